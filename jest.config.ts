@@ -1,0 +1,49 @@
+import { readFileSync } from 'node:fs';
+import type { Config } from 'jest';
+
+const { paths } = JSON.parse(readFileSync('tsconfig.json', 'utf8')).compilerOptions as {
+  paths: Record<string, [string]>;
+};
+
+// Sources and `.test.ts` files are CommonJS, as the package is. A `.test.mts` file is an ES
+// module, for libraries that load in no other way.
+const shared: Config = {
+  moduleNameMapper: Object.fromEntries(
+    Object.entries(paths).map(([entry, [file]]) => [`^${entry}$`, `<rootDir>/${file}`]),
+  ),
+  modulePathIgnorePatterns: ['<rootDir>/dist/'],
+  moduleFileExtensions: ['ts', 'mts', 'js', 'mjs', 'cjs', 'json'],
+  extensionsToTreatAsEsm: ['.mts'],
+  transform: {
+    '\\.ts$': ['ts-jest', { tsconfig: 'tsconfig.jest.json' }],
+    '\\.mts$': ['ts-jest', { tsconfig: 'tsconfig.jest.json', useESM: true }],
+  },
+};
+
+/** `npm test` runs `unit`. The others need data, servers or a browser, and have their own scripts. */
+const SUITES = ['corpus', 'services', 'browser'];
+
+const config: Config = {
+  testTimeout: 60_000,
+  projects: [
+    {
+      ...shared,
+      displayName: 'unit',
+      testRegex: '\\.test\\.m?ts$',
+      testPathIgnorePatterns: [
+        '/node_modules/',
+        '/\\.toolwright/',
+        `\\.(${SUITES.join('|')})\\.test\\.`,
+      ],
+    },
+    // The tests that the manual shows, once `test/docs` has copied them out.
+    { ...shared, displayName: 'manual', testRegex: '/\\.toolwright/docs/.*\\.test\\.ts$' },
+    ...SUITES.map((suite) => ({
+      ...shared,
+      displayName: suite,
+      testRegex: `\\.${suite}\\.test\\.m?ts$`,
+    })),
+  ],
+};
+
+export default config;
