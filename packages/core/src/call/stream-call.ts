@@ -1,0 +1,19 @@
+import { channel } from '../support/channel';
+import type { MaybePromise } from '../support/maybe-async';
+import type { CallContext } from './context';
+import type { ToolReturn } from './tool-return';
+
+/** Yields each value of a call and then its result, unless that was the last value. */
+export function streamCall(
+  options: CallContext,
+  call: (options: CallContext) => MaybePromise<ToolReturn>,
+): AsyncGenerator<ToolReturn, void> {
+  return channel<ToolReturn>(options.signal, async (send, signal) => {
+    let last: ToolReturn | undefined;
+    const onProgress = (value: ToolReturn) => send((last = value));
+    const result = await call({ ...options, signal, onProgress });
+    const isRepeat =
+      result.ok && result.resultForLlm === last?.resultForLlm && result.origin === last.origin;
+    if (!isRepeat) await send(result);
+  });
+}

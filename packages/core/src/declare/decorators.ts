@@ -1,0 +1,91 @@
+import type { InterceptorSource } from '../call/interceptor';
+import { checkPositions, type ChatToolPosition, type DeskToolPosition } from '../prompt/positions';
+import { DESCRIPTION } from '../schema/dto/metadata';
+import type { CheckRun } from './args';
+import { type BindOf, checkToolOptions, invalidOption, type ToolOptions } from './options';
+import { checkInterceptorSource } from './resolve';
+import { type AnyClass, type AnyMethod, type ClassOrMethodDecorator, decorator } from './site';
+
+type CheckClass<Target, Params, Bind> = Target extends abstract new (...args: never[]) => {
+  run: infer Run;
+}
+  ? CheckRun<Run, Params, Bind>
+  : unknown;
+
+export interface ToolDecorator<Params, Bind> {
+  <Method extends AnyMethod>(
+    target: object,
+    key: string | symbol,
+    descriptor: TypedPropertyDescriptor<Method> & CheckRun<Method, Params, Bind>,
+  ): void;
+  <Method extends AnyMethod>(
+    method: Method & CheckRun<Method, Params, Bind>,
+    context: { kind: 'method' },
+  ): void;
+  <Target extends AnyClass>(
+    target: Target & CheckClass<Target, Params, Bind>,
+    context?: ClassDecoratorContext,
+  ): void;
+}
+
+/** Makes a tool of a class with a `run` method, or of one method of a service. */
+export function Tool<
+  const Params extends object | undefined = undefined,
+  const Bind extends BindOf<Params> = undefined,
+>(options: ToolOptions<Params, Bind>): ToolDecorator<Params, Bind> {
+  if (typeof options === 'function') checkToolOptions(undefined, (options as AnyClass).name);
+  return decorator('Tool', ({ label, notes }) => {
+    checkToolOptions(options, label);
+    if (notes.tool) throw invalidOption(label, '@Tool stands here twice. Keep one');
+    notes.tool = { ...options };
+  });
+}
+
+export interface MergeContextDecorator extends ClassOrMethodDecorator {
+  (target: object, key: string | symbol | undefined, parameterIndex: number): void;
+}
+
+/** Marks the parameter that gets the `ToolContext`. On a method or class, it follows the arguments. */
+export function MergeContext(): MergeContextDecorator {
+  return decorator(
+    'MergeContext',
+    ({ notes, parameterIndex }) => {
+      notes.contextIndexes ??= [];
+      if (parameterIndex !== undefined) notes.contextIndexes.push(parameterIndex);
+    },
+    { onParameters: true },
+  );
+}
+
+/** Says where the text of `formatToPrompt` goes for each family of model. `null` is silence. */
+export function PromptPosition(
+  chat: ChatToolPosition | null,
+  desk: DeskToolPosition | null,
+): ClassOrMethodDecorator {
+  return decorator('PromptPosition', ({ label, notes }) => {
+    if (notes.positions) throw invalidOption(label, '@PromptPosition stands here twice. Keep one');
+    notes.positions = checkPositions(chat, desk, label);
+  });
+}
+
+/** Asks the model for the reason of each call, or never does, whatever the registry's setting. */
+export function ThinkAugment(on = true): ClassOrMethodDecorator {
+  return decorator('ThinkAugment', ({ label, notes }) => {
+    checkToolOptions({ thinkAugment: on }, label);
+    notes.thinkAugment = on;
+  });
+}
+
+/** Wraps the tool in interceptors. The first, and the topmost decorator, is outermost. */
+export function Intercept(...interceptors: InterceptorSource[]): ClassOrMethodDecorator {
+  return decorator('Intercept', ({ label, notes }) => {
+    for (const source of interceptors) checkInterceptorSource(source, label);
+    // Decorators run from the bottom up.
+    notes.interceptors = [...interceptors, ...(notes.interceptors ?? [])];
+  });
+}
+
+/** Describes a field of a DTO to the model, which class-validator has no way to do. */
+export function Describe(description: string): PropertyDecorator {
+  return (target, key) => Reflect.defineMetadata(DESCRIPTION, description, target, key);
+}

@@ -1,0 +1,111 @@
+import type { ToolContext } from '../call/context';
+import type { InterceptorSource } from '../call/interceptor';
+import { ToolDefinitionError } from '../errors';
+import { type ChatToolPosition, checkPositions, type DeskToolPosition } from '../prompt/positions';
+import type { Prompt, PromptContext } from '../prompt/prompt';
+import type { RunParameters } from './args';
+import { type Declaration, promptSourceOf } from './definition';
+import {
+  type BindOf,
+  checkToolOptions,
+  type OptionRules,
+  TOOL_OPTION_RULES,
+  type ToolOptions,
+} from './options';
+import { checkInterceptorSource } from './resolve';
+
+export interface DefineToolOptions<Params, Bind, Deps> extends ToolOptions<Params, Bind> {
+  name: string;
+  /** Passes the `ToolContext` to `run`, after the arguments. */
+  mergeContext?: boolean;
+  promptPosition?:
+    | readonly [chat: ChatToolPosition | null, desk: DeskToolPosition | null]
+    | { chat: ChatToolPosition | null; desk: DeskToolPosition | null };
+  formatToPrompt?(context: PromptContext<Deps>): string | Prompt | null | undefined;
+  interceptors?: readonly InterceptorSource[];
+}
+
+type Untyped = Record<string, unknown>;
+type Given<Params, Bind> = RunParameters<Params, Bind, Untyped>;
+
+const DECLARE = Symbol.for('toolwright.definedTool');
+
+/** What `defineTool` gives: a source for `register`, `loadTool` or `callTool`. */
+export interface DefinedTool {
+  readonly name: string;
+  readonly description: string;
+  /** @internal */
+  readonly [DECLARE]: () => Declaration;
+}
+
+const isFunction = (value: unknown) => typeof value === 'function';
+
+const RULES: OptionRules = {
+  ...TOOL_OPTION_RULES,
+  run: ['anything', () => true],
+  mergeContext: ['true or false', (value) => typeof value === 'boolean'],
+  promptPosition: ['[chat, desk]', (value) => typeof value === 'object' && value !== null],
+  formatToPrompt: ['a function', isFunction],
+  interceptors: ['a list of interceptors', Array.isArray],
+};
+
+/** Declares a tool without decorators. */
+export function defineTool<const Params extends object, Deps = unknown>(
+  options: DefineToolOptions<Params, undefined, Deps> & {
+    params: Params;
+    run: (...args: [...NoInfer<Given<Params, undefined>>, context: ToolContext<Deps>]) => unknown;
+  },
+): DefinedTool;
+export function defineTool<Deps = unknown>(
+  options: DefineToolOptions<undefined, undefined, Deps> & {
+    run: (context: ToolContext<Deps>) => unknown;
+  },
+): DefinedTool;
+export function defineTool<
+  const Params extends object,
+  const Bind extends NonNullable<BindOf<Params>>,
+  Deps = unknown,
+>(
+  options: DefineToolOptions<Params, Bind, Deps> & {
+    bind: Bind;
+    run: (...args: [...NoInfer<Given<Params, Bind>>, context: ToolContext<Deps>]) => unknown;
+  },
+): DefinedTool;
+export function defineTool(
+  options: DefineToolOptions<unknown, readonly string[] | undefined, unknown> & { run: unknown },
+): DefinedTool {
+  const owner = `defineTool(${JSON.stringify(options?.name) ?? ''})`;
+  checkToolOptions(options, owner, RULES);
+  const { run, mergeContext, promptPosition, formatToPrompt, interceptors = [], ...rest } = options;
+  for (const source of interceptors) checkInterceptorSource(source, owner);
+  const [chat, desk] =
+    promptPosition && 'chat' in promptPosition
+      ? [promptPosition.chat, promptPosition.desk]
+      : (promptPosition ?? []);
+  const positions = promptPosition && checkPositions(chat, desk, owner);
+
+  const declare = (): Declaration => {
+    if (typeof run !== 'function') {
+      const message = `${owner}: a tool needs a run function, and it has none. Add run(args).`;
+      throw new ToolDefinitionError('missing_run', message);
+    }
+    return {
+      owner,
+      options: rest,
+      method: run as Declaration['method'],
+      instance: options,
+      contextIndexes: mergeContext ? [] : undefined,
+      interceptors,
+      prompt: promptSourceOf(owner, positions, formatToPrompt, 'promptPosition: [chat, desk]'),
+    };
+  };
+  return { name: options.name, description: options.description, [DECLARE]: declare };
+}
+
+export function isDefinedTool(source: unknown): source is DefinedTool {
+  return DECLARE in Object(source);
+}
+
+export function declarationOf(tool: DefinedTool): Declaration {
+  return tool[DECLARE]();
+}

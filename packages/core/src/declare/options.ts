@@ -1,0 +1,63 @@
+import { ToolDefinitionError } from '../errors';
+import { preview } from '../support/text';
+import type { FieldOf } from './args';
+import { checkName } from './names';
+
+export interface ToolOptions<Params = unknown, Bind = readonly string[] | undefined> {
+  /** By default, the class or method name in snake case. */
+  name?: string;
+  /** What the model reads to decide whether to call the tool. */
+  description: string;
+  version?: string;
+  /** A TypeBox schema, a DTO class, JSON Schema, or a Standard Schema such as Zod's. */
+  params?: Params;
+  /** Passes these fields as positional parameters instead of one object. */
+  bind?: Bind;
+  tags?: readonly string[];
+  /** Overrides the registry's setting, either way. */
+  thinkAugment?: boolean;
+  /** Running it twice does no harm, so a call with an unknown outcome may be repeated. */
+  idempotent?: boolean;
+}
+
+export type BindOf<Params> = readonly FieldOf<Params>[] | undefined;
+
+const isString = (value: unknown) => typeof value === 'string';
+const isBoolean = (value: unknown) => typeof value === 'boolean';
+const isStrings = (value: unknown) => Array.isArray(value) && value.every(isString);
+
+export type OptionRules = Record<string, [expected: string, holds: (value: unknown) => boolean]>;
+
+export const TOOL_OPTION_RULES: OptionRules = {
+  name: ['anything', () => true],
+  params: ['anything', () => true],
+  description: ['a string', isString],
+  version: ['a string', isString],
+  bind: ['a list of field names', isStrings],
+  tags: ['a list of strings', isStrings],
+  thinkAugment: ['true or false', isBoolean],
+  idempotent: ['true or false', isBoolean],
+};
+
+/** Checks each option alone. How they combine is checked at load. */
+export function checkToolOptions(options: unknown, owner: string, rules = TOOL_OPTION_RULES): void {
+  if (typeof options !== 'object' || options === null) {
+    throw invalidOption(owner, `a tool needs options. Pass { description: '…' }`);
+  }
+  for (const [key, value] of Object.entries(options)) {
+    const rule = Object.hasOwn(rules, key) ? rules[key] : undefined;
+    if (rule === undefined) {
+      const known = Object.keys(rules).join(', ');
+      throw invalidOption(owner, `"${key}" is not an option of a tool. Use one of ${known}`);
+    }
+    if (value !== undefined && !rule[1](value)) {
+      throw invalidOption(owner, `${key} is ${preview(value)}. Make it ${rule[0]}`);
+    }
+  }
+  const { name } = options as ToolOptions;
+  if (name !== undefined) checkName(name, owner);
+}
+
+export function invalidOption(owner: string, problem: string): ToolDefinitionError {
+  return new ToolDefinitionError('invalid_option', `${owner}: ${problem}.`);
+}

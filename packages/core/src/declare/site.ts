@@ -1,0 +1,75 @@
+import { lineageOf, type Notes, notesOn, ownValue } from './notes';
+import { invalidOption } from './options';
+
+export type AnyClass = abstract new (...args: never[]) => object;
+export type AnyMethod = (...args: never[]) => unknown;
+
+/** Goes on a class or a method, with legacy or standard decorators. */
+export interface ClassOrMethodDecorator {
+  (target: AnyClass, context?: ClassDecoratorContext): void;
+  (target: object, key: string | symbol, descriptor: PropertyDescriptor): void;
+  (method: AnyMethod, context: { kind: 'method' }): void;
+}
+
+/** Where a decorator stands, whichever dialect applied it. */
+export interface Site {
+  /** For messages, such as `Orders.find`. */
+  label: string;
+  notes: Notes;
+  isClass: boolean;
+  parameterIndex?: number;
+}
+
+/** Builds a decorator for both dialects from a function that takes notes. */
+export function decorator(
+  name: string,
+  record: (site: Site) => void,
+  { onParameters = false } = {},
+) {
+  return (target: object, second?: unknown, third?: unknown): void => {
+    const isStandard = typeof second === 'object' && second !== null;
+    const site = isStandard
+      ? standardSite(target, second as DecoratorContext)
+      : legacySite(target, second, third);
+    if (typeof site === 'string' || (site.parameterIndex !== undefined && !onParameters)) {
+      const label = typeof site === 'string' ? site : site.label;
+      throw invalidOption(
+        label,
+        `@${name} cannot stand here. Put it on a class or a public method`,
+      );
+    }
+    record(site);
+  };
+}
+
+/** Each gives just a label for a place where none of our decorators may stand. */
+function legacySite(target: object, key: unknown, third: unknown): Site | string {
+  if (typeof target === 'function') {
+    if (key !== undefined || third !== undefined)
+      return `${target.name}.${String(key ?? 'constructor')}`;
+    return { label: target.name, notes: notesOn(target), isClass: true };
+  }
+  const label = `${target.constructor.name}.${String(key)}`;
+  if (typeof key !== 'string' || typeof ownValue(target, key) !== 'function') return label;
+  const parameterIndex = typeof third === 'number' ? third : undefined;
+  return { label, notes: notesOn(target, key), isClass: false, parameterIndex };
+}
+
+function standardSite(target: object, context: DecoratorContext): Site | string {
+  const label = String(context.name ?? 'An unnamed class');
+  if (context.kind === 'class') return { label, notes: notesOn(target), isClass: true };
+  if (context.kind !== 'method' || context.static || context.private) return label;
+
+  const notes = notesOn(target, label);
+  // Another decorator may replace the function that holds the notes. Losing them could lose a
+  // guard, so they are moved to its replacement when an instance shows which one that is.
+  context.addInitializer(function (this: unknown) {
+    const methods = lineageOf(this as object).map((level) => ownValue(level, label));
+    const replacement = methods.findLast((method) => typeof method === 'function');
+    if (methods.includes(target) || replacement === undefined) return;
+    const moved = notesOn(replacement, label);
+    const interceptors = new Set([...(moved.interceptors ?? []), ...(notes.interceptors ?? [])]);
+    Object.assign(moved, { ...notes, ...moved, interceptors: [...interceptors] });
+  });
+  return { label, notes, isClass: false };
+}

@@ -1,0 +1,40 @@
+// What the other packages may use: the public entry, and these internals.
+export * from './public';
+
+export type { DepsOption, OptionsArgument } from './call/context';
+export type { Class, InterceptorSource } from './call/interceptor';
+export { REASON_FIELD } from './call/reason';
+export { renderValue } from './call/render-value';
+export { failure, OUTCOME_UNKNOWN } from './call/tool-return';
+export { guardKindOf } from './guards/guard';
+export {
+  contentOf,
+  emptyTrace,
+  imagesOf,
+  isContent,
+  type MessageToolCall,
+  newMessageId,
+  randomHex,
+  textOf,
+} from './messages';
+export type { Layout, Model, ModelReply, ModelRequest, ModelToolCall, Usage } from './model';
+export { constructPromptContext, isPrompt, joinContent } from './prompt/prompt';
+export { promptWriters, renderToolPrompts } from './prompt/tool-prompts';
+export { importTool, isToolSource, loadPerCallClass } from './registry/load';
+export { optionsOf } from './registry/program-door';
+export { unknownTool } from './registry/unknown-tool';
+export { ToolView } from './registry/view';
+export * from './support/abort';
+export * from './support/channel';
+export * from './support/concurrency';
+export * from './support/lazy';
+export * from './support/maybe-async';
+export * from './support/objects';
+export * from './support/options';
+export * from './support/text';
+export * from './telemetry';
+export { type ArgumentLimits, DEFAULT_LIMITS } from './arguments/limits';
+export { mendName } from './declare/names';
+export { hasTools } from './declare/read-class';
+export * from './schema/json-schema';
+export * from './wire';

@@ -1,0 +1,124 @@
+import { preview } from './support/text';
+
+export interface TextPart {
+  type: 'text';
+  text: string;
+}
+
+export interface ImagePart {
+  type: 'image';
+  /** Such as `image/png`. */
+  mediaType: string;
+  /** The image's bytes in base64. */
+  data: string;
+}
+
+export type ContentPart = TextPart | ImagePart;
+export type Content = string | ContentPart[];
+
+interface BaseMessage {
+  id: string;
+  content: Content;
+  /** Milliseconds since 1970. */
+  createdAt: number;
+  additionalKwargs?: Record<string, unknown>;
+}
+
+export interface SystemMessage extends BaseMessage {
+  role: 'system';
+}
+
+export interface UserMessage extends BaseMessage {
+  role: 'user';
+  intermediateTrace: IntermediateTrace;
+}
+
+export interface MessageToolCall {
+  id: string;
+  name: string;
+  /** As the model wrote them: JSON text, which may be broken, or a parsed value. */
+  arguments: unknown;
+}
+
+export interface AssistantMessage extends BaseMessage {
+  role: 'assistant';
+  toolCalls?: MessageToolCall[];
+  /** Opaque JSON, such as signed reasoning, that goes back only to the provider that made it. */
+  providerData?: unknown;
+}
+
+export interface ToolMessage extends BaseMessage {
+  role: 'tool';
+  toolCallId: string;
+  isError?: boolean;
+}
+
+export type Message = SystemMessage | UserMessage | AssistantMessage | ToolMessage;
+
+/** How much of a trace the model is shown. */
+export interface TraceView {
+  mode: 'tail' | 'span' | 'all';
+  chars: number;
+  spanIds: string[];
+}
+
+/** What was done in answer to one user message. */
+export interface IntermediateTrace {
+  records: Message[];
+  view: TraceView;
+}
+
+export function emptyTrace(): IntermediateTrace {
+  return { records: [], view: { mode: 'tail', chars: 2000, spanIds: [] } };
+}
+
+export function randomHex(bytes: number): string {
+  return Buffer.from(crypto.getRandomValues(new Uint8Array(bytes))).toString('hex');
+}
+
+let idPrefix: string | undefined;
+let idCount = 0;
+
+/** Unique across processes, at the cost of one random draw per process. */
+export function newMessageId(): string {
+  return (idPrefix ??= `msg_${randomHex(8)}_`) + idCount++;
+}
+
+export function userMessage(content: Content): UserMessage {
+  if (!isContent(content)) {
+    throw new TypeError(`A message holds text or content parts, but got ${preview(content)}.`);
+  }
+  return {
+    id: newMessageId(),
+    role: 'user',
+    content,
+    createdAt: Date.now(),
+    intermediateTrace: emptyTrace(),
+  };
+}
+
+export function isContent(value: unknown): value is Content {
+  if (!Array.isArray(value)) return typeof value === 'string';
+  return value.every((part: ContentPart | undefined) =>
+    part?.type === 'text' ? typeof part.text === 'string' : isImagePart(part),
+  );
+}
+
+export function isImagePart(value: unknown): value is ImagePart {
+  const { type, mediaType, data } = Object(value) as Partial<ImagePart>;
+  return type === 'image' && typeof mediaType === 'string' && typeof data === 'string';
+}
+
+/** The text of a message's content, without its images. */
+export function textOf(content: Content): string {
+  if (typeof content === 'string') return content;
+  return content.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n');
+}
+
+export function imagesOf(content: Content): ImagePart[] {
+  return typeof content === 'string' ? [] : content.filter((part) => part.type === 'image');
+}
+
+export function contentOf(text: string, images: readonly ImagePart[] | undefined): Content {
+  return images?.length ? [{ type: 'text', text }, ...images] : text;
+}

@@ -1,0 +1,46 @@
+import type { Message } from './messages';
+import type { ToolSchema } from './wire/formats';
+
+export interface ModelRequest {
+  /** Well formed: each call is followed directly by its one result, and call ids are unique. */
+  readonly messages: readonly Message[];
+  /** The same frozen array for as long as the tools stay the same. */
+  readonly tools: readonly ToolSchema[];
+  readonly signal: AbortSignal;
+  /** Given when someone is watching the run. Call it with each piece of text as it arrives. */
+  readonly onText?: ((delta: string) => void) | undefined;
+}
+
+export interface Usage {
+  /** Cached tokens included. */
+  inputTokens: number;
+  outputTokens: number;
+  cachedInputTokens?: number;
+}
+
+export interface ModelToolCall {
+  id?: string | undefined;
+  name: string;
+  /** JSON text, which may be broken, or a parsed value. */
+  arguments?: unknown;
+}
+
+export interface ModelReply {
+  text?: string | undefined;
+  toolCalls?: readonly ModelToolCall[] | undefined;
+  /** Calls are run only after `stop`, which is the default. */
+  finish?: 'stop' | 'length' | 'refused' | undefined;
+  usage?: Partial<Usage> | undefined;
+  /** Opaque JSON to keep on the assistant message, for this provider to read back. */
+  providerData?: unknown;
+}
+
+export type Layout = 'in-place' | 'append-only';
+
+export interface Model {
+  generate(request: ModelRequest): Promise<ModelReply>;
+  readonly preferredLayout?: Layout;
+  /** For traces: the provider, such as `openai`, and the model's name there. */
+  readonly provider?: string;
+  readonly modelId?: string;
+}

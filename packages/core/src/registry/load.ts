@@ -1,0 +1,105 @@
+import type { ToolContext } from '../call/context';
+import { Host, type ToolRegistryOptions } from '../call/host';
+import type { Class, InterceptorSource } from '../call/interceptor';
+import { declarationOf, type DefinedTool, isDefinedTool } from '../declare/define-tool';
+import { type Declaration, toDefinition, type ToolDefinition } from '../declare/definition';
+import { mendName } from '../declare/names';
+import { invalidOption, type ToolOptions } from '../declare/options';
+import { hasTools, readInstance } from '../declare/read-class';
+import { construct, instantiate, type Resolve } from '../declare/resolve';
+import { ToolDefinitionError } from '../errors';
+import { andThen, type MaybePromise } from '../support/maybe-async';
+import { preview } from '../support/text';
+import { LoadedTool } from './loaded-tool';
+
+/** A class with `@Tool`, an instance of one, the result of `defineTool`, or a loaded tool. */
+export type ToolSource = Class | DefinedTool | LoadedTool | object;
+
+export function definitionsOf(source: ToolSource, resolve: Resolve): ToolDefinition[] {
+  if (source instanceof LoadedTool) return [{ ...source.definition, name: source.name }];
+  const declarations = isDefinedTool(source)
+    ? [declarationOf(source)]
+    : readInstance(instanceOf(source, resolve));
+  return declarations.map((declaration) => toDefinition(declaration, resolve));
+}
+
+function instanceOf(source: unknown, resolve: Resolve): object {
+  if (typeof source === 'object' && source !== null) {
+    if (!('then' in source)) return source;
+    throw new ToolDefinitionError('missing_tool', 'A promise is not a tool. Await it first.');
+  }
+  if (typeof source === 'function' && source.prototype) {
+    // A class with no tools is not built, as its constructor's error would hide the real one.
+    return hasTools(source)
+      ? instantiate(source as Class, resolve)
+      : Object.create(source.prototype);
+  }
+  throw new ToolDefinitionError(
+    'missing_tool',
+    `${preview(source)} is not a tool. Pass a class with @Tool, an instance of one, or the ` +
+      `result of defineTool. If it is undefined, look for a circular import.`,
+  );
+}
+
+export function isToolSource(value: unknown): value is ToolSource {
+  if (value instanceof LoadedTool || isDefinedTool(value)) return true;
+  return Object(value) === value && hasTools(value as object);
+}
+
+export interface LoadToolOptions extends ToolRegistryOptions {
+  /** Which tool to load, from a class that has several. */
+  name?: string;
+}
+
+/** Loads one tool without a registry, with all of a registry's checks. */
+export function loadTool(source: ToolSource, options: LoadToolOptions = {}): LoadedTool {
+  const host = new Host(options);
+  const definitions = definitionsOf(source, host.resolve);
+  const [chosen, another] = definitions.filter(({ name }) => name === (options.name ?? name));
+  if (chosen === undefined || another !== undefined) {
+    const names = definitions.map(({ name }) => name).join(', ');
+    const owner = definitions[0]?.owner.split('.')[0] ?? 'loadTool';
+    throw invalidOption(owner, `say which tool is meant. Pass { name } with one of ${names}`);
+  }
+  const tool = new LoadedTool(chosen, host);
+  if (options.neural) tool.connectToNeural(options.neural);
+  return tool;
+}
+
+export interface ImportedTool extends Omit<ToolOptions, 'bind' | 'name'> {
+  name: string;
+  /** Where it comes from, for messages, such as `MCP server "files"`. */
+  source: string;
+  interceptors?: readonly InterceptorSource[];
+  /** Gets the validated root value whole. It may be a generator. */
+  run(args: unknown, context: ToolContext): unknown;
+}
+
+/** Makes a `LoadedTool` of another system's tool: its name is mended, and no field is reserved. */
+export function importTool(tool: ImportedTool): LoadedTool {
+  const { source, run, interceptors = [], ...options } = tool;
+  const declaration: Declaration = {
+    owner: `${preview(tool.name)} of ${source}`,
+    options: { ...options, name: mendName(tool.name) },
+    method: run as Declaration['method'],
+    instance: tool,
+    contextIndexes: [],
+    interceptors,
+    prompt: undefined,
+    isImported: true,
+  };
+  return new LoadedTool(toDefinition(declaration, construct), new Host());
+}
+
+/** Loads the tools of a class that a container builds afresh for each call. */
+export function loadPerCallClass(
+  type: Class,
+  instanceFor: (context: ToolContext) => MaybePromise<object>,
+  resolve: Resolve,
+): LoadedTool[] {
+  return definitionsOf(Object.create(type.prototype) as object, resolve).map((definition) => {
+    const run: ToolDefinition['run'] = (value, context) =>
+      andThen(instanceFor(context), (instance) => definition.run(value, context, instance));
+    return new LoadedTool({ ...definition, run }, new Host());
+  });
+}

@@ -1,0 +1,128 @@
+import { Host, type ToolRegistryOptions } from '../call/host';
+import type { InterceptorSource } from '../call/interceptor';
+import type { ToolDefinition } from '../declare/definition';
+import { checkName, mendName } from '../declare/names';
+import { buildInterceptor } from '../declare/resolve';
+import { preview } from '../support/text';
+import { Catalog } from './catalog';
+import { type ToolFilter, toPredicate } from './filter';
+import { definitionsOf, type ToolSource } from './load';
+import { LoadedTool } from './loaded-tool';
+import type { Neural } from './neural';
+import { suggestNames } from './unknown-tool';
+import { ToolView } from './view';
+
+export interface RegisterOptions {
+  /** Names each tool `<namespace>_<name>`. */
+  namespace?: string;
+  /** Wrap just these tools, inside the registry's interceptors and outside their own. */
+  interceptors?: readonly InterceptorSource[];
+  /** A chain offers these tools only after the model has found them with `search_tools`. */
+  deferred?: boolean;
+}
+
+/** Holds tools, checks them as they are loaded, and answers a model's calls. */
+export class ToolRegistry<Deps = unknown> extends ToolView<Deps> {
+  readonly neural: Neural | undefined;
+  readonly #catalog: Catalog;
+
+  constructor(options: ToolRegistryOptions = {}) {
+    const catalog = new Catalog(new Host(options));
+    super(catalog);
+    this.#catalog = catalog;
+    this.neural = options.neural;
+  }
+
+  /** Throws a `ToolDefinitionError`, and adds nothing, if any tool is at fault. */
+  register(sources: ToolSource | readonly ToolSource[], options: RegisterOptions = {}): this {
+    const { namespace, deferred } = checkRegisterOptions(options);
+    const { host } = this.#catalog;
+    const interceptors = options.interceptors?.map((source) =>
+      buildInterceptor(source, host.resolve, 'register'),
+    );
+    const tools = [sources]
+      .flat(2)
+      .flatMap((source: ToolSource) => definitionsOf(source, host.resolve))
+      .map((definition) => {
+        const name = qualifiedName(definition, namespace);
+        return new LoadedTool(definition, host, { name, namespace, deferred, interceptors });
+      });
+
+    const { neural } = this;
+    for (const tool of tools) neural?.requireRoomFor(tool);
+    this.#catalog.add(tools);
+    if (neural) for (const tool of tools) tool.connectToNeural(neural);
+    this.#catalog.changed('register', tools);
+    return this;
+  }
+
+  /** Removes the matching tools, and returns whether there were any. */
+  unregister(filter: ToolFilter): boolean {
+    const tools = this.#matching(filter);
+    for (const tool of tools) {
+      this.#catalog.remove(tool);
+      if (tool.neural) tool.disconnectFromNeural(tool.neural);
+    }
+    if (tools.length > 0) this.#catalog.changed('unregister', tools);
+    return tools.length > 0;
+  }
+
+  enable(filter: ToolFilter): this {
+    return this.#setEnabled(filter, true);
+  }
+
+  /** A disabled tool is neither shown, suggested nor run, through any door. */
+  disable(filter: ToolFilter): this {
+    return this.#setEnabled(filter, false);
+  }
+
+  enableThinkAugment(): this {
+    return this.#setThinkAugment(true);
+  }
+
+  disableThinkAugment(): this {
+    return this.#setThinkAugment(false);
+  }
+
+  #setEnabled(filter: ToolFilter, isEnabled: boolean): this {
+    const tools = this.#matching(filter);
+    // A misspelt name would otherwise leave a dangerous tool on.
+    if (tools.length === 0 && typeof filter === 'string') {
+      const near = suggestNames(filter, [...this.#catalog.tools.keys()]);
+      throw new RangeError(`No tool has the name, namespace or tag ${preview(filter)}.${near}`);
+    }
+    for (const tool of tools) tool.isEnabled = isEnabled;
+    this.#catalog.changed(isEnabled ? 'enable' : 'disable', tools);
+    return this;
+  }
+
+  #setThinkAugment(isOn: boolean): this {
+    this.#catalog.host.thinkAugment = isOn;
+    this.#catalog.changed('thinkAugment', this.#catalog.tools.values());
+    return this;
+  }
+
+  #matching(filter: ToolFilter): LoadedTool[] {
+    return [...this.#catalog.tools.values()].filter(toPredicate(filter));
+  }
+}
+
+function checkRegisterOptions(options: RegisterOptions): RegisterOptions {
+  const known = ['namespace', 'interceptors', 'deferred'];
+  if (typeof options === 'object' && Object.keys(options).every((key) => known.includes(key))) {
+    if (options.namespace !== undefined) checkName(options.namespace, 'The namespace');
+    return options;
+  }
+  throw new TypeError(
+    `The second argument of register takes ${known.join(', ')}. ` +
+      `To register several tools, pass them as one array.`,
+  );
+}
+
+function qualifiedName({ name, owner, isImported }: ToolDefinition, namespace?: string): string {
+  if (namespace === undefined) return name;
+  const qualified = `${namespace}_${name}`;
+  if (isImported) return mendName(qualified);
+  checkName(qualified, owner);
+  return qualified;
+}

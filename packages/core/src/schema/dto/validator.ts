@@ -1,0 +1,56 @@
+import type { ValidationError } from 'class-validator';
+import type { ValidationExecutor } from 'class-validator/types/validation/ValidationExecutor';
+import type { ToolIssue } from '../../call/tool-return';
+import { lazy } from '../../support/lazy';
+import { explain, issueAt, MAX_ISSUES } from '../explain';
+import { pointerTo } from '../json-schema';
+import { Matcher } from '../matcher';
+import { normalizeSchema } from '../normalize';
+import { refuse, type Validator, type Verdict } from '../validator';
+import { cloneJson } from '../../support/objects';
+import { type DtoClass, dtoLibraries } from './metadata';
+import { dtoToJsonSchema } from './to-json-schema';
+
+// `validateSync` passes over async rules and `validate` always waits. The executor behind both
+// says whether there is anything to wait for.
+const loadExecutor = lazy(
+  () =>
+    (require('class-validator/cjs/validation/ValidationExecutor') as Record<string, unknown>)
+      .ValidationExecutor as typeof ValidationExecutor,
+);
+
+export function dtoValidator(dto: DtoClass): Validator {
+  const { validator, transformer } = dtoLibraries();
+  const structure = normalizeSchema(dtoToJsonSchema(dto, 'structure'));
+  const matcher = new Matcher(structure);
+
+  return (value) => {
+    if (!matcher.matches(structure.root, value)) {
+      return { ok: false, issues: () => explain(matcher, structure.root, value) };
+    }
+    // class-transformer deletes a discriminator from the object that it is given.
+    const instance = transformer.plainToInstance(dto, cloneJson(value), {
+      exposeDefaultValues: true,
+    });
+    const executor = new (loadExecutor())(new validator.Validator());
+    const errors: ValidationError[] = [];
+    executor.execute(instance, '', errors);
+
+    const verdict = (): Verdict => {
+      const issues = toIssues(executor.stripEmptyErrors(errors), '');
+      return issues.length > 0 ? refuse(issues) : { ok: true, value: instance };
+    };
+    const { awaitingPromises } = executor;
+    return awaitingPromises.length > 0 ? Promise.all(awaitingPromises).then(verdict) : verdict();
+  };
+}
+
+function toIssues(errors: ValidationError[], parent: string): ToolIssue[] {
+  const issues = errors.slice(0, MAX_ISSUES).flatMap((error) => {
+    const path = parent + pointerTo(error.property);
+    const broken = Object.values(error.constraints ?? {}).join('; ');
+    const own = error.constraints ? [issueAt(path, `a valid value (${broken})`, error.value)] : [];
+    return [...own, ...toIssues(error.children ?? [], path)];
+  });
+  return issues.slice(0, MAX_ISSUES);
+}

@@ -1,0 +1,89 @@
+import type { ToolIssue } from '../call/tool-return';
+import { getOwn, isRecord } from '../support/objects';
+import { clip, preview } from '../support/text';
+import { PREDICATE } from './compiler';
+import { describeSchema, resembles } from './describe';
+import {
+  branchesOf,
+  childSchema,
+  conjunctsOf,
+  type JsonSchema,
+  pointerTo,
+  type SubSchema,
+} from './json-schema';
+import type { Matcher } from './matcher';
+import { hooksOf } from './typebox-hooks';
+
+export const MAX_ISSUES = 10;
+
+const SHAPE_KEYWORDS = new Set(['type', 'enum', 'const', 'anyOf', 'oneOf']);
+
+export function issueAt(path: string, expected: string, received: unknown): ToolIssue {
+  return {
+    path: clip(path, 300),
+    expected,
+    received: received === undefined ? 'nothing' : preview(received),
+  };
+}
+
+/**
+ * Lists the first few places where a value fails its schema. Ajv's `allErrors` has no bound and
+ * reports every branch of a union, so this follows only the branch that was plainly meant.
+ */
+export function explain(matcher: Matcher, root: SubSchema, rootValue: unknown): ToolIssue[] {
+  const { definitions } = matcher;
+  const issues: ToolIssue[] = [];
+  const report = (path: string, expected: string, received: unknown) => {
+    if (issues.length < MAX_ISSUES) issues.push(issueAt(path, expected, received));
+  };
+
+  function visit(schema: SubSchema | undefined, value: unknown, path: string): void {
+    if (schema === undefined || issues.length >= MAX_ISSUES) return;
+    if (matcher.matches(schema, value)) return;
+    if (typeof schema === 'boolean') return report(path, 'nothing here', value);
+
+    const before = issues.length;
+    for (const part of conjunctsOf(schema, definitions)) visit(part, value, path);
+    const meant = branchesOf(schema)?.filter((branch) => resembles(branch, value, definitions));
+    if (meant?.length === 1) visit(meant[0], value, path);
+    if (isRecord(value)) visitFields(schema, value, path);
+    if (Array.isArray(value)) {
+      value.forEach((item, index) => visit(childSchema(schema, index), item, `${path}/${index}`));
+    }
+    if (issues.length === before) report(path, expectation(schema, value), value);
+  }
+
+  function visitFields(schema: JsonSchema, value: Record<string, unknown>, path: string): void {
+    for (const name of schema.required ?? []) {
+      if (Object.hasOwn(value, name)) continue;
+      const wanted = describeSchema(getOwn(schema.properties, name), definitions);
+      report(path + pointerTo(name), `${wanted} (required)`, undefined);
+    }
+    for (const name of Object.keys(value)) {
+      if (issues.length >= MAX_ISSUES) return;
+      const field = childSchema(schema, name);
+      if (field === false) report(path + pointerTo(name), noSuchField(schema), value[name]);
+      else visit(field, value[name], path + pointerTo(name));
+    }
+  }
+
+  function expectation(schema: JsonSchema, value: unknown): string {
+    const { keyword = 'type', message = '', params } = matcher.refusal(schema, value) ?? {};
+    if (params?.passingSchemas) return 'a value that fits exactly one of the alternatives';
+    if (SHAPE_KEYWORDS.has(keyword)) {
+      const branches = keyword.endsWith('Of') ? { anyOf: branchesOf(schema) } : schema;
+      return describeSchema(branches, definitions);
+    }
+    if (keyword !== PREDICATE) return `a value that ${message.replace('NOT', 'not')}`;
+    const failed = hooksOf.get(schema)?.refinements?.find((one) => !one.check(value));
+    return `a value that passes this check: ${failed?.error?.(value) ?? 'a custom refinement'}`;
+  }
+
+  visit(root, rootValue, '');
+  return issues;
+}
+
+function noSuchField({ properties = {} }: JsonSchema): string {
+  const known = Object.keys(properties).join(', ');
+  return known ? `no such field (the fields are ${clip(known, 600)})` : 'no fields at all';
+}

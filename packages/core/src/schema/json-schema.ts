@@ -1,0 +1,114 @@
+import { getOwn, isRecord, mapValues } from '../support/objects';
+
+/** JSON Schema 2020-12. The keywords that the SDK reads are typed; others pass through. */
+export interface JsonSchema {
+  type?: string | string[];
+  description?: string;
+  properties?: Record<string, SubSchema>;
+  patternProperties?: Record<string, SubSchema>;
+  additionalProperties?: SubSchema;
+  required?: string[];
+  prefixItems?: SubSchema[];
+  items?: SubSchema;
+  anyOf?: SubSchema[];
+  oneOf?: SubSchema[];
+  allOf?: SubSchema[];
+  enum?: unknown[];
+  $ref?: string;
+  $defs?: Record<string, SubSchema>;
+  [keyword: string]: unknown;
+}
+
+export type SubSchema = JsonSchema | boolean;
+
+export interface ObjectSchema extends JsonSchema {
+  type: 'object';
+}
+
+/** Every `$ref` of a normalised schema is this prefix and a plain name. */
+export const DEFS = '#/$defs/';
+
+export type Definitions = Record<string, SubSchema>;
+
+const holding = (shape: 'one' | 'list' | 'map', keywords: string) =>
+  keywords.split(' ').map((keyword) => [keyword, shape] as const);
+
+/** The keywords whose values are schemas, and how each holds them. */
+export const SUBSCHEMA_KEYWORDS = new Map([
+  ...holding('one', 'items contains additionalProperties propertyNames not if then else'),
+  ...holding('one', 'unevaluatedItems unevaluatedProperties'),
+  ...holding('list', 'prefixItems anyOf oneOf allOf'),
+  ...holding('map', 'properties patternProperties dependentSchemas $defs'),
+]);
+
+/** A copy of `schema` with each direct subschema changed. `path` is a JSON Pointer from it. */
+export function mapSubschemas(
+  schema: JsonSchema,
+  change: (child: SubSchema, path: string) => SubSchema,
+): JsonSchema {
+  return mapValues(schema, (value, keyword) => {
+    const at = (child: SubSchema, key: string | number) =>
+      change(child, `/${keyword}${pointerTo(key)}`);
+    switch (SUBSCHEMA_KEYWORDS.get(keyword)) {
+      case 'one':
+        return change(value as SubSchema, `/${keyword}`);
+      case 'list':
+        return (value as SubSchema[]).map(at);
+      case 'map':
+        return mapValues(value as Definitions, at);
+      default:
+        return value;
+    }
+  });
+}
+
+export function pointerTo(key: string | number): string {
+  return `/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`;
+}
+
+export function refTarget(schema: JsonSchema, definitions: Definitions): SubSchema | undefined {
+  return schema.$ref === undefined ? undefined : definitions[schema.$ref.slice(DEFS.length)];
+}
+
+/** The schemas that apply to the same value as `schema` does, whatever that value is. */
+export function conjunctsOf(schema: JsonSchema, definitions: Definitions): SubSchema[] {
+  const target = refTarget(schema, definitions);
+  return target === undefined ? (schema.allOf ?? []) : [target, ...(schema.allOf ?? [])];
+}
+
+export function branchesOf(schema: JsonSchema): SubSchema[] | undefined {
+  return schema.anyOf ?? schema.oneOf;
+}
+
+/** The schema of one field or item of a value, if `schema` itself gives one. */
+export function childSchema(schema: JsonSchema, key: string | number): SubSchema | undefined {
+  if (typeof key === 'number') return schema.prefixItems?.[key] ?? schema.items;
+  const declared = getOwn(schema.properties, key);
+  if (declared !== undefined) return declared;
+  for (const [pattern, child] of Object.entries(schema.patternProperties ?? {})) {
+    if (compilePattern(pattern).test(key)) return child;
+  }
+  return schema.additionalProperties;
+}
+
+/** Real schemas hold patterns, such as `\-`, that only the older syntax allows. */
+export function compilePattern(pattern: string): RegExp {
+  try {
+    return new RegExp(pattern, 'u');
+  } catch {
+    return new RegExp(pattern);
+  }
+}
+
+export function jsonTypeOf(value: unknown): string {
+  if (value === null) return 'null';
+  return Array.isArray(value) ? 'array' : typeof value;
+}
+
+export function asObject(schema: SubSchema | undefined): JsonSchema {
+  if (isRecord(schema)) return schema;
+  return schema === false ? { not: {} } : {};
+}
+
+/** Says what is wrong with a schema. Loading turns it into an `invalid_schema` error. */
+export class SchemaFault extends Error {}

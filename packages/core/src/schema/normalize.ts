@@ -1,0 +1,141 @@
+import { cloneJson, isRecord, mapValues, setOwn } from '../support/objects';
+import { preview } from '../support/text';
+import {
+  conjunctsOf,
+  type Definitions,
+  DEFS,
+  type JsonSchema,
+  pointerTo,
+  SchemaFault,
+  SUBSCHEMA_KEYWORDS,
+  type SubSchema,
+} from './json-schema';
+import { KEYWORD_RULES } from './keywords';
+import { enterScope, type Referent, resolveReference, type Scope } from './references';
+import { hooksOf, readHooks } from './typebox-hooks';
+import { upgradeKeywords } from './upgrade';
+
+/** A well-formed 2020-12 schema with no `$id`, whose every `$ref` names one of `definitions`. */
+export interface NormalSchema {
+  root: SubSchema;
+  definitions: Definitions;
+  hasDefaults: boolean;
+  hasCodecs: boolean;
+  /** Whether it uses `unevaluated*`, which needs to see through references. */
+  tracksEvaluation: boolean;
+}
+
+const DROPPED = new Set([
+  ...['$schema', '$id', 'id', '$anchor', '$dynamicAnchor', '$recursiveAnchor', '$vocabulary'],
+  ...['$defs', 'definitions', '$async', '~kind', '~optional', '~readonly', '~refine', '~codec'],
+]);
+
+/** Copies a schema of any draft into normal form, and throws a `SchemaFault` if it is malformed. */
+export function normalizeSchema(source: Record<string, unknown>): NormalSchema {
+  return new Normalizer().run(source);
+}
+
+class Normalizer {
+  readonly #result: NormalSchema = {
+    root: true,
+    definitions: {},
+    hasDefaults: false,
+    hasCodecs: false,
+    tracksEvaluation: false,
+  };
+  /** `null` marks a schema whose copy is under way. */
+  readonly #copies = new Map<object, JsonSchema | null>();
+  readonly #referenced = new Map<unknown, Referent & { name: string }>();
+
+  run(source: Record<string, unknown>): NormalSchema {
+    const result = this.#result;
+    result.root = this.#schema(source, { schema: source }, '#');
+    for (const { name, target, scope } of this.#referenced.values()) {
+      result.definitions[name] = this.#schema(target, scope, DEFS + name);
+    }
+    if (this.#referenced.size > 0) refuseEndlessReferences(result.definitions);
+    return result;
+  }
+
+  #schema(source: unknown, outer: Scope, path: string): SubSchema {
+    if (typeof source === 'boolean') return source;
+    if (!isRecord(source)) throw fault(path, 'a schema', source);
+    const known = this.#copies.get(source);
+    if (known) return known;
+    if (known === null) throw new SchemaFault(`${path} contains itself. Use $ref for recursion`);
+    this.#copies.set(source, null);
+
+    const scope = enterScope(source, outer);
+    const upgraded = upgradeKeywords(source);
+    const copy: JsonSchema = {};
+    for (const keyword of Object.keys(upgraded)) {
+      const value = upgraded[keyword];
+      if (value === undefined || DROPPED.has(keyword)) continue;
+      setOwn(copy, keyword, this.#keyword(keyword, value, scope, `${path}/${keyword}`));
+    }
+    if (copy.prefixItems?.length === 0) delete copy.prefixItems;
+
+    const hooks = readHooks(source);
+    if (hooks) hooksOf.set(copy, hooks);
+    if (hooks?.decode) this.#result.hasCodecs = true;
+    if ('default' in copy) this.#result.hasDefaults = true;
+    this.#copies.set(source, copy);
+    return copy;
+  }
+
+  #keyword(keyword: string, value: unknown, scope: Scope, path: string): unknown {
+    const rule = KEYWORD_RULES.get(keyword);
+    if (rule && !rule[1](value)) throw fault(path, rule[0], value);
+    if (keyword === '$ref') return DEFS + this.#definitionName(value, scope, path);
+    if (keyword.startsWith('unevaluated')) this.#result.tracksEvaluation = true;
+
+    const child = (source: unknown, key: string | number) =>
+      this.#schema(source, scope, path + pointerTo(key));
+    switch (SUBSCHEMA_KEYWORDS.get(keyword)) {
+      case 'one':
+        return this.#schema(value, scope, path);
+      case 'list':
+        return (value as unknown[]).map(child);
+      case 'map':
+        return mapValues(value as Record<string, unknown>, child);
+      default:
+        if (typeof value === 'bigint') throw fault(path, 'a JSON value', value);
+        return typeof value === 'function' ? undefined : cloneJson(value);
+    }
+  }
+
+  #definitionName(reference: unknown, scope: Scope, path: string): string {
+    const referent = typeof reference === 'string' && resolveReference(reference, scope);
+    if (!referent) throw fault(path, 'a reference to a part of this schema', reference);
+    const known = this.#referenced.get(referent.target);
+    if (known) return known.name;
+
+    const { definitions } = this.#result;
+    const stem = /[A-Za-z\d][\w.-]*$/.exec(reference.slice(-64))?.[0] ?? 'Root';
+    let name = stem;
+    for (let n = 2; name in definitions; n++) name = `${stem}${n}`;
+    definitions[name] = true;
+    this.#referenced.set(referent.target, { ...referent, name });
+    return name;
+  }
+}
+
+function fault(path: string, expected: string, found: unknown): SchemaFault {
+  return new SchemaFault(`${path} must be ${expected}, but is ${preview(found)}`);
+}
+
+/** A reference that comes back to itself without entering a field or an item never ends. */
+function refuseEndlessReferences(definitions: Definitions): void {
+  const finished = new Map<SubSchema, boolean>();
+  const visit = (schema: SubSchema, name: string) => {
+    if (typeof schema === 'boolean' || finished.get(schema)) return;
+    if (finished.has(schema)) {
+      throw new SchemaFault(`${DEFS}${name} refers to itself without describing a value`);
+    }
+    finished.set(schema, false);
+    const { anyOf = [], oneOf = [] } = schema;
+    for (const next of [...conjunctsOf(schema, definitions), ...anyOf, ...oneOf]) visit(next, name);
+    finished.set(schema, true);
+  };
+  for (const [name, schema] of Object.entries(definitions)) visit(schema, name);
+}

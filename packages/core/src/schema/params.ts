@@ -1,0 +1,78 @@
+import { lazy } from '../support/lazy';
+import { isRecord } from '../support/objects';
+import { preview } from '../support/text';
+import type { DtoClass } from './dto/metadata';
+import { type ObjectSchema, SchemaFault, SUBSCHEMA_KEYWORDS, type SubSchema } from './json-schema';
+import { jsonValidator } from './json-validator';
+import { Matcher } from './matcher';
+import { type NormalSchema, normalizeSchema } from './normalize';
+import { argumentsSchema, NO_PARAMS, type RootShape, shapeOf, toDocument } from './root';
+import { isStandardSchema, standardJsonSchema, standardValidator } from './standard-schema';
+import { isTypeBox } from './typebox-hooks';
+import type { Validator } from './validator';
+
+/** A tool's `params`, whichever library they were written with. */
+export interface Params {
+  shape: RootShape;
+  /** What is advertised: always an object, with other roots wrapped. */
+  jsonSchema: ObjectSchema;
+  /** The schema of the root value, and what checks its parts. They guide repair. */
+  root: SubSchema;
+  matcher: Matcher;
+  /** Takes the root value, unwrapped. */
+  validate: Validator;
+}
+
+const dtoSupport = lazy(() => ({
+  ...(require('./dto/to-json-schema') as typeof import('./dto/to-json-schema')),
+  ...(require('./dto/validator') as typeof import('./dto/validator')),
+}));
+
+const noParams = lazy(() => assemble(normalizeSchema(NO_PARAMS), { kind: 'none' }));
+
+/** Reads a schema without compiling it. Throws a `SchemaFault` if it cannot be used. */
+export function readParams(params: unknown): Params {
+  if (params === undefined) return noParams();
+  if (typeof params !== 'function' && !isRecord(params)) {
+    throw new SchemaFault(`it must be a schema or a DTO class, but is ${preview(params)}`);
+  }
+  if (isStandardSchema(params)) {
+    return fromJsonSchema(standardJsonSchema(params), false, standardValidator(params));
+  }
+  if (typeof params === 'function') {
+    const { dtoToJsonSchema, dtoValidator } = dtoSupport();
+    const dto = params as DtoClass;
+    return fromJsonSchema(dtoToJsonSchema(dto, 'advertised'), true, dtoValidator(dto));
+  }
+  refuseBareFields(params);
+  return fromJsonSchema(params, !isTypeBox(params));
+}
+
+/** `{ city: Type.String() }` is a valid schema that accepts anything, and never what was meant. */
+function refuseBareFields(params: Record<string, unknown>): void {
+  const says = ['type', 'properties', '$ref', 'anyOf', 'oneOf', 'allOf'].some((k) => k in params);
+  const isSchema = (value: unknown) =>
+    typeof Object(value).type === 'string' || '~standard' in Object(value);
+  const field = Object.keys(params).find(
+    (key) => !SUBSCHEMA_KEYWORDS.has(key) && isSchema(params[key]),
+  );
+  if (field === undefined || (says && !isSchema(params.type))) return;
+  throw new SchemaFault(`"${field}" is not a keyword. Wrap the fields in an object schema`);
+}
+
+function fromJsonSchema(
+  source: Record<string, unknown>,
+  untypedIsObject: boolean,
+  validate?: Validator,
+): Params {
+  const schema = normalizeSchema(source);
+  const shape = shapeOf(schema, untypedIsObject);
+  return shape.kind === 'none' ? noParams() : assemble(schema, shape, validate);
+}
+
+function assemble(schema: NormalSchema, shape: RootShape, validate?: Validator): Params {
+  const { root, definitions } = schema;
+  const matcher = new Matcher(schema);
+  const jsonSchema = toDocument(argumentsSchema(root, shape), definitions);
+  return { shape, jsonSchema, root, matcher, validate: validate ?? jsonValidator(schema, matcher) };
+}

@@ -1,0 +1,37 @@
+import type { JsonSchema } from './json-schema';
+
+export interface Refinement {
+  check(value: unknown): boolean;
+  error?(value: unknown): string;
+}
+
+/** The parts of a TypeBox type that are code, and so cannot be said in JSON Schema. */
+export interface Hooks {
+  refinements?: Refinement[];
+  decode?: (value: unknown) => unknown;
+}
+
+const KIND = Symbol.for('TypeBox.Kind');
+const TRANSFORM = Symbol.for('TypeBox.Transform');
+
+/** The hidden keys of both TypeBoxes. Reading them by shape works for any installed copy. */
+interface HiddenKeys {
+  '~kind'?: string;
+  '~refine'?: Refinement[];
+  '~codec'?: { decode: Hooks['decode'] };
+  [KIND]?: string;
+  [TRANSFORM]?: { Decode: Hooks['decode'] };
+}
+
+export function isTypeBox(schema: object): boolean {
+  return KIND in schema || '~kind' in schema;
+}
+
+export function readHooks(source: HiddenKeys): Hooks | undefined {
+  const refinements = source['~refine'];
+  const decode = source['~codec']?.decode ?? source[TRANSFORM]?.Decode;
+  return refinements || decode ? { refinements, decode } : undefined;
+}
+
+/** Hooks by normalised schema, kept aside so that the schema itself stays plain JSON. */
+export const hooksOf = new WeakMap<JsonSchema, Hooks>();

@@ -1,0 +1,83 @@
+import { setMaxListeners } from 'node:events';
+
+interface Watch {
+  listeners: Set<() => void>;
+  notify: () => void;
+}
+
+const watches = new WeakMap<AbortSignal, Watch>();
+
+/**
+ * Calls `listener` when `signal` aborts, at once if it already has, and returns a way to stop.
+ * Any number of calls share one real listener, which is cheaper and sets off no leak warning.
+ */
+export function onAbort(signal: AbortSignal | undefined, listener: () => void): () => void {
+  if (signal === undefined || signal.aborted) {
+    if (signal) listener();
+    return () => {};
+  }
+  const { listeners, notify } = watches.get(signal) ?? startWatching(signal);
+  listeners.add(listener);
+  return () => {
+    if (!listeners.delete(listener) || listeners.size > 0) return;
+    watches.delete(signal);
+    signal.removeEventListener('abort', notify);
+  };
+}
+
+function startWatching(signal: AbortSignal): Watch {
+  const listeners = new Set<() => void>();
+  const watch = { listeners, notify: () => listeners.forEach((listener) => listener()) };
+  watches.set(signal, watch);
+  signal.addEventListener('abort', watch.notify, { once: true });
+  return watch;
+}
+
+export interface AbortScope {
+  signal: AbortSignal;
+  abort(reason?: unknown): void;
+  /** Unties the scope from its parent, so that a long-lived parent holds on to nothing. */
+  release(): void;
+}
+
+/** A signal that follows `parent` and can also be aborted on its own. */
+export function abortScope(parent?: AbortSignal): AbortScope {
+  const controller = new AbortController();
+  const { signal } = controller;
+  try {
+    // Every call of a batch may listen, and that is no leak.
+    setMaxListeners(0, signal);
+  } catch {
+    // A simulated DOM's signal is not Node's, and has no limit to lift.
+  }
+  const abort = (reason?: unknown) => controller.abort(reason);
+  return { signal, abort, release: onAbort(parent, () => abort(parent?.reason)) };
+}
+
+/** Settles as `work` does, or with `whenAborted()` as soon as the signal aborts. */
+export function unlessAborted<T>(
+  work: PromiseLike<T>,
+  signal: AbortSignal,
+  whenAborted: () => T,
+): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const stop = onAbort(signal, () => resolve(whenAborted()));
+    work.then(
+      (value) => {
+        stop();
+        resolve(value);
+      },
+      (error: unknown) => {
+        stop();
+        reject(error);
+      },
+    );
+  });
+}
+
+/** Waits for `ms`, or less if the signal aborts. */
+export async function sleep(ms: number, signal: AbortSignal): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  const elapsed = new Promise<void>((resolve) => (timer = setTimeout(resolve, ms)));
+  await unlessAborted(elapsed, signal, () => clearTimeout(timer));
+}

@@ -1,0 +1,64 @@
+/** `SearchDocs` becomes `search_docs`, and `readPDFFile` becomes `read_pdf_file`. */
+export function snakeCase(name: string): string {
+  return name
+    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
+    .replace(/([A-Z])([A-Z][a-z])/g, '$1_$2')
+    .toLowerCase();
+}
+
+/** Moves an index back by one if it would cut a surrogate pair in half. */
+export function wholeCharacterIndex(text: string, index: number): number {
+  return index > 0 && (text.codePointAt(index - 1) ?? 0) > 0xffff ? index - 1 : index;
+}
+
+export function clip(text: string, maxChars: number): string {
+  return text.length <= maxChars ? text : `${text.slice(0, wholeCharacterIndex(text, maxChars))}…`;
+}
+
+/** A short rendering of any value, for error messages. */
+export function preview(value: unknown, maxChars = 80): string {
+  if (typeof value === 'function') return value.name ? `function ${value.name}` : 'a function';
+  try {
+    return clip(JSON.stringify(value) ?? String(value), maxChars);
+  } catch {
+    return typeof value === 'bigint' ? `${value}n` : 'an object';
+  }
+}
+
+/** The message of whatever was thrown, and never its stack. */
+export function messageOf(thrown: unknown): string {
+  try {
+    if (typeof thrown === 'string') return thrown;
+    const { message, name, errors } = Object(thrown) as Partial<AggregateError>;
+    if (typeof message !== 'string') return preview(thrown, 1000);
+    // A refused connection to a host with two addresses is an AggregateError with no message.
+    return message || (errors?.length ? messageOf(errors[0]) : (name ?? 'Error'));
+  } catch {
+    return 'an unreadable error';
+  }
+}
+
+/** Eight characters that depend only on the text (FNV-1a). Not for secrets. */
+export function shortHash(text: string): string {
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return (hash >>> 0).toString(16).padStart(8, '0');
+}
+
+/**
+ * Keeps the head and the tail of a text, with a note between them that says how to read the rest.
+ * The note counts towards `maxChars` unless it would crowd out most of the text.
+ */
+export function shorten(text: string, maxChars: number, callId?: string): string {
+  if (text.length <= maxChars) return text;
+  const note = (omitted: number, offset: number) => {
+    const call = JSON.stringify({ call_id: callId, offset });
+    const hint = callId === undefined ? '' : ` If offered, read_result(${call}) shows them.`;
+    return `\n[… ${omitted} characters omitted.${hint}]\n`;
+  };
+  const kept = Math.max(maxChars - note(text.length, text.length).length, Math.min(maxChars, 40));
+  const headEnd = wholeCharacterIndex(text, Math.ceil(kept / 2));
+  let tailStart = text.length - Math.floor(kept / 2);
+  if (wholeCharacterIndex(text, tailStart) !== tailStart) tailStart++;
+  return text.slice(0, headEnd) + note(tailStart - headEnd, headEnd) + text.slice(tailStart);
+}

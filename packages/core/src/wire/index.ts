@@ -1,0 +1,2 @@
+export { SCHEMA_FORMATS, toWireTools } from './formats';
+export { portableName, wireName } from './names';
