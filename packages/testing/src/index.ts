@@ -1,0 +1,4 @@
+export { callTool } from './call-tool';
+export { createPromptContext, createToolContext } from './contexts';
+export { type ToolMatchers, toolMatchers } from './jest';
+export { type ScriptedModel, scriptedModel, type ScriptedReply } from './scripted-model';
