@@ -1,0 +1,74 @@
+import { type ImagePart, isRecord, preview, type ToolReturn, toolReturn } from '../../core/src';
+
+/** One block of an MCP result. Binary `data` and `blob` are in base64. */
+export type McpContent =
+  | { type: 'text'; text: string }
+  | { type: 'image' | 'audio'; data: string; mimeType: string }
+  | { type: 'resource_link'; uri: string; name: string; mimeType?: string }
+  | {
+      type: 'resource';
+      resource: { uri: string; mimeType?: string } & ({ text: string } | { blob: string });
+    };
+
+/** Where a result's `_meta` carries the error code, from our server to our client. */
+export const ERROR_CODE_KEY = 'toolwright/errorCode';
+
+/** The results that `mcpContent` made, by their blocks. */
+const made = new WeakMap<object, ToolReturn>();
+
+/** A result that reaches an MCP client as these very blocks, and any other caller as text and images. */
+export function mcpContent(blocks: readonly McpContent[]): ToolReturn {
+  if (!Array.isArray(blocks) || blocks.some((block) => !isRecord(block))) {
+    throw new TypeError(`mcpContent takes a list of content blocks, but got ${preview(blocks)}.`);
+  }
+  const origin: McpContent[] = [...blocks];
+  const { text, images } = readContent(origin);
+  const result = toolReturn({ origin, resultForLlm: text, images });
+  made.set(origin, result);
+  return result;
+}
+
+/** The blocks given to `mcpContent`, unless an interceptor or a limit has changed the result since. */
+export function ownBlocksOf(result: ToolReturn): McpContent[] | undefined {
+  const original = made.get(result.origin as object);
+  const isIntact =
+    original?.resultForLlm === result.resultForLlm && original.images === result.images;
+  return isIntact ? (result.origin as McpContent[]) : undefined;
+}
+
+/** What a model can take of the blocks. The rest is named, so that it knows what it is missing. */
+export function readContent(blocks: readonly McpContent[]): { text: string; images: ImagePart[] } {
+  const lines: string[] = [];
+  const images: ImagePart[] = [];
+  for (const part of blocks.map(readBlock)) {
+    if (typeof part === 'string') lines.push(part);
+    else images.push(part);
+  }
+  if (lines.length === 0 && images.length > 0) {
+    lines.push(images.length === 1 ? '[1 image]' : `[${images.length} images]`);
+  }
+  return { text: lines.join('\n'), images };
+}
+
+function readBlock(block: McpContent): string | ImagePart {
+  switch (block.type) {
+    case 'text':
+      return block.text;
+    case 'image':
+      return { type: 'image', mediaType: block.mimeType, data: block.data };
+    case 'audio':
+      return `[audio, ${block.mimeType}, not shown]`;
+    case 'resource_link':
+      return `[resource ${block.name}: ${block.uri}]`;
+    case 'resource': {
+      const { resource } = block;
+      if ('text' in resource) return `[resource ${resource.uri}]\n${resource.text}`;
+      const { uri, mimeType = 'binary', blob } = resource;
+      return mimeType.startsWith('image/')
+        ? { type: 'image', mediaType: mimeType, data: blob }
+        : `[resource ${uri}, ${mimeType}, not shown]`;
+    }
+    default:
+      throw new TypeError(`${preview(block)} is not an MCP content block.`);
+  }
+}

@@ -1,0 +1,114 @@
+import { once } from 'node:events';
+import { createServer as createHttpServer } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { AuthInfo } from '@modelcontextprotocol/server';
+import { DEFAULT_LIMITS, requireCount, type ToolView } from '../../../core/src';
+import { createServer, loggerOf, onToolsChange, requireTools } from './create-server';
+import { createGate, MCP_PATH, urlHostOf } from './gate';
+import { LegacySessions } from './legacy-sessions';
+import type { McpServerOptions } from './options';
+import { nodeSdk, serverSdk } from './sdk';
+
+type Refusal = undefined | null | false;
+type Authenticate<Deps> = (request: IncomingMessage) => Deps | Refusal | Promise<Deps | Refusal>;
+
+export interface McpHttpOptions<Deps = unknown> extends McpServerOptions {
+  /** A free one by default. */
+  port?: number;
+  /** The address to bind. `127.0.0.1` by default. */
+  host?: string;
+  /** Host names that the `Host` header may have, besides loopback's and `host`. */
+  allowedHosts?: readonly string[];
+  /** Host names that the `Origin` header may have, besides loopback's. */
+  allowedOrigins?: readonly string[];
+  /** 4 MiB by default. */
+  maxBodyBytes?: number;
+  /** Gives a request's `deps`. A falsy value or a throw refuses the request with 401. */
+  authenticate?: Authenticate<Deps>;
+  /** The `deps` of every call, when there is no `authenticate`. */
+  deps?: Deps;
+}
+
+/** Tools that need `deps` must be told where they come from. */
+type HttpArguments<Deps> = undefined extends Deps
+  ? [options?: McpHttpOptions<Deps>]
+  : [options: McpHttpOptions<Deps> & ({ authenticate: Authenticate<Deps> } | { deps: Deps })];
+
+export interface McpHttpServer {
+  /** Such as `http://127.0.0.1:3000/mcp`. */
+  url: string;
+  /** Stops listening, and cancels the calls under way. */
+  close(): Promise<void>;
+}
+
+/** Serves the tools over Streamable HTTP, to clients of the 2025 and the 2026 protocol. */
+export function serveMcpHttp<Deps>(
+  tools: ToolView<Deps>,
+  ...options: HttpArguments<NoInfer<Deps>>
+): Promise<McpHttpServer>;
+export async function serveMcpHttp<Deps>(
+  tools: ToolView<Deps>,
+  options: McpHttpOptions<Deps> = {},
+): Promise<McpHttpServer> {
+  requireTools(tools, 'serveMcpHttp');
+  const { port = 0 } = options;
+  // To Node, an empty host means every interface.
+  const host = options.host || '127.0.0.1';
+  const endpoint = createEndpoint(tools, host, options);
+  const server = createHttpServer((request, response) => {
+    endpoint.answer(request, response).catch((error: unknown) => {
+      loggerOf(options).error('An MCP request failed.', error);
+      response.destroy();
+    });
+  });
+  await once(server.listen({ port, host }), 'listening');
+  const stopWatching = onToolsChange(tools, endpoint.toolsChanged);
+
+  const bound = server.address() as AddressInfo;
+  if (!options.authenticate && !/^(127\.|::1$)/.test(bound.address)) {
+    loggerOf(options).warn(`Anyone who can reach ${host} can call these tools. Pass authenticate.`);
+  }
+  const reachable = { '0.0.0.0': '127.0.0.1', '::': '::1' }[host] ?? host;
+  return {
+    url: `http://${urlHostOf(reachable)}:${bound.port}${MCP_PATH}`,
+    async close() {
+      stopWatching();
+      const closed = new Promise((resolve) => server.close(resolve));
+      server.closeAllConnections();
+      await Promise.all([endpoint.close(), closed]);
+    },
+  };
+}
+
+function createEndpoint<Deps>(tools: ToolView<Deps>, host: string, options: McpHttpOptions<Deps>) {
+  const maxBodyBytes = requireCount(
+    'maxBodyBytes',
+    options.maxBodyBytes ?? DEFAULT_LIMITS.maxBytes,
+  );
+  const limit = { maxRequestBodySize: Math.min(maxBodyBytes, Number.MAX_SAFE_INTEGER) };
+  const admit = createGate(host, options);
+  const sessions = new LegacySessions();
+  const handler = serverSdk().createMcpHandler(({ era, authInfo, requestInfo }) => {
+    const deps = authInfo?.extra?.deps as Deps;
+    if (era === 'modern') return createServer(tools, options, { deps });
+    return sessions.link(requestInfo, (onCall) => createServer(tools, options, { deps, onCall }));
+  }, limit);
+  const serve = nodeSdk().toNodeHandler(handler, limit);
+
+  return {
+    async answer(request: IncomingMessage, response: ServerResponse) {
+      const admitted = await admit(request, response);
+      if (!admitted || sessions.serveStream(request, response)) return;
+      sessions.offerId(request, response);
+      // `auth` is how the SDK carries a value from a request to the factory above.
+      const auth: AuthInfo = { token: '', clientId: '', scopes: [], extra: admitted };
+      await serve(Object.assign(request, { auth }), response);
+    },
+    toolsChanged() {
+      handler.notify.toolsChanged();
+      sessions.toolsChanged();
+    },
+    close: handler.close,
+  };
+}
