@@ -8,7 +8,7 @@ import {
 } from '../schema/json-schema';
 import { canonicalJson, remember } from '../support/objects';
 
-const REFUSED_AT_ROOT = ['anyOf', 'oneOf', 'allOf', 'enum', 'const', 'not'];
+export const REFUSED_AT_ROOT = ['anyOf', 'oneOf', 'allOf', 'enum', 'const', 'not'];
 
 /**
  * OpenAI and Anthropic refuse a request whose root schema combines others. This shows the same

@@ -1,8 +1,7 @@
 import type { ObjectSchema } from '../schema/json-schema';
 import { deepFreeze } from '../support/objects';
 import { preview } from '../support/text';
-import { flattenRoot } from './flatten-root';
-import { wireName } from './names';
+import { type ShownTool, showTools } from './show';
 
 /** A tool as a `Model` is given it, in no provider's format. */
 export interface ToolSchema {
@@ -39,40 +38,47 @@ export interface WireTools {
 
 export type SchemaFormat = keyof WireTools;
 
-type Shown = Described & { parameters: WireSchema };
+/** The formats in which a model is called. */
+export type ModelFormat = Exclude<SchemaFormat, 'mcp'>;
 
-const LAYOUTS: { [Format in SchemaFormat]: (tools: Shown[]) => WireTools[Format] } = {
-  'openai-chat': (tools) =>
-    tools.map((tool) => ({ type: 'function', function: { ...tool, strict: false } })),
-  'openai-responses': (tools) =>
-    tools.map((tool) => ({ type: 'function', ...tool, strict: false })),
+const LAYOUTS: { [Format in SchemaFormat]: (tools: ShownTool[]) => WireTools[Format] } = {
+  'openai-chat': (tools) => tools.map((tool) => ({ type: 'function', function: tool })),
+  // Responses turns strict mode on unless the flag is sent.
+  'openai-responses': (tools) => tools.map((tool) => ({ type: 'function', ...tool })),
   anthropic: (tools) =>
-    tools.map(({ parameters, ...rest }) => ({ ...rest, input_schema: parameters })),
-  gemini: (tools) => {
-    const functionDeclarations = tools.map(({ parameters, ...rest }) => ({
+    tools.map(({ parameters, strict, ...rest }) => ({
       ...rest,
+      input_schema: parameters,
+      ...(strict && { strict }),
+    })),
+  gemini: (tools) => {
+    const functionDeclarations = tools.map(({ name, description, parameters }) => ({
+      name,
+      description,
       parametersJsonSchema: parameters,
     }));
     return tools.length > 0 ? [{ functionDeclarations }] : [];
   },
-  mcp: (tools) => tools.map(({ parameters, ...rest }) => ({ ...rest, inputSchema: parameters })),
+  mcp: (tools) =>
+    tools.map(({ name, description, parameters }) => ({
+      name,
+      description,
+      inputSchema: parameters,
+    })),
 };
 
 export const SCHEMA_FORMATS = Object.keys(LAYOUTS) as SchemaFormat[];
 
+export function requireFormat(format: string, known: readonly string[] = SCHEMA_FORMATS): void {
+  if (known.includes(format)) return;
+  throw new TypeError(`${preview(format)} is not a schema format. Use one of ${known.join(', ')}.`);
+}
+
 export function toWireTools<Format extends SchemaFormat>(
   format: Format,
   tools: readonly ToolSchema[],
-  _options: { strict: boolean },
+  { strict }: { strict: boolean },
 ): WireTools[Format] {
-  if (!SCHEMA_FORMATS.includes(format)) {
-    const known = SCHEMA_FORMATS.join(', ');
-    throw new TypeError(`${preview(format)} is not a schema format. Use one of ${known}.`);
-  }
-  const shown = tools.map(({ name, description, parameters }) => ({
-    name: wireName(name, format),
-    description,
-    parameters: (format === 'mcp' ? parameters : flattenRoot(parameters)) as WireSchema,
-  }));
-  return deepFreeze(LAYOUTS[format](shown));
+  requireFormat(format);
+  return deepFreeze(LAYOUTS[format](showTools(format, tools, strict)));
 }

@@ -1,0 +1,148 @@
+import type { ToolView } from '../registry/view';
+import { type ObjectSchema, pointerTo } from '../schema/json-schema';
+import { preview } from '../support/text';
+import { flattenRoot, REFUSED_AT_ROOT } from './flatten-root';
+import { requireFormat, SCHEMA_FORMATS, type SchemaFormat, type ToolSchema } from './formats';
+import { ANTHROPIC_FIELD, escapeField, wireName } from './names';
+import { planStrict, type StrictPlan } from './strict/plan';
+
+export type FindingCode =
+  | 'too_many_tools'
+  | 'field_refused'
+  | 'field_renamed'
+  | 'tool_renamed'
+  | 'root_flattened'
+  | 'not_strict'
+  | 'not_enforced'
+  | 'strict_limit';
+
+export interface ToolFinding {
+  /** Absent when the finding is about the whole request. */
+  toolName?: string;
+  format: SchemaFormat;
+  /** An error is refused by the provider. After a warning the request works, with a loss. */
+  severity: 'error' | 'warning';
+  code: FindingCode;
+  /** A JSON Pointer into the tool's advertised schema; empty for the whole. */
+  path: string;
+  message: string;
+  fix: string;
+}
+
+export interface ToolCheck {
+  /** Whether no finding is an error. */
+  ok: boolean;
+  findings: ToolFinding[];
+}
+
+export interface CheckToolsOptions {
+  /** All five by default. */
+  formats?: readonly SchemaFormat[];
+  /** Whether to report on strict mode too. True by default. */
+  strict?: boolean;
+}
+
+type Note = Pick<ToolFinding, 'code' | 'path' | 'message' | 'fix'>;
+
+const ERRORS: FindingCode[] = ['too_many_tools', 'field_refused'];
+const MOST_TOOLS: Partial<Record<SchemaFormat, number>> = { 'openai-chat': 128, gemini: 512 };
+
+export function checkTools(registry: ToolView<never>, options: CheckToolsOptions = {}): ToolCheck {
+  const { formats = SCHEMA_FORMATS, strict = true } = options;
+  if (!Array.isArray(registry?.offered)) {
+    throw new TypeError(`checkTools takes a ToolRegistry or a view, but got ${preview(registry)}.`);
+  }
+  const tools = registry.offered.map((tool) => tool.advertised);
+  const findings = formats.flatMap((format) => {
+    requireFormat(format);
+    const plans = (strict && planStrict(format, tools)) || [];
+    const finding = (note: Note): ToolFinding => ({
+      format,
+      severity: ERRORS.includes(note.code) ? 'error' : 'warning',
+      ...note,
+    });
+    const perTool = tools.flatMap((tool, index) =>
+      [...toolNotes(format, tool), ...strictNotes(plans[index])].map((note) => ({
+        toolName: tool.name,
+        ...finding(note),
+      })),
+    );
+    return [...Array.from(requestNotes(format, tools, plans), finding), ...perTool];
+  });
+  return { ok: findings.every(({ severity }) => severity !== 'error'), findings };
+}
+
+function* requestNotes(
+  format: SchemaFormat,
+  tools: ToolSchema[],
+  plans: StrictPlan[],
+): Generator<Note> {
+  const most = MOST_TOOLS[format] ?? Infinity;
+  if (tools.length > most) {
+    yield {
+      code: 'too_many_tools',
+      path: '',
+      message: `The request would hold ${tools.length} tools, and the provider takes ${most}.`,
+      fix: 'Offer fewer at a time, with registry.select() or registry.search().',
+    };
+  }
+  for (const limit of new Set(plans.flatMap((plan) => plan.crowdedOutBy ?? []))) {
+    const names = tools.filter((_, i) => plans[i]?.crowdedOutBy === limit).map(({ name }) => name);
+    yield {
+      code: 'strict_limit',
+      path: '',
+      message: `A strict request takes ${limit} in all, so these go non-strict: ${names.join(', ')}.`,
+      fix: 'Register first the tools that most need strict mode, or offer fewer at a time.',
+    };
+  }
+}
+
+function* toolNotes(format: SchemaFormat, { name, parameters }: ToolSchema): Generator<Note> {
+  if (wireName(name, format) !== name) {
+    yield {
+      code: 'tool_renamed',
+      path: '',
+      message: `The name would be refused, so the model sees "${wireName(name, format)}".`,
+      fix: 'Use up to 64 letters, digits, "_" and "-", if your prompts mention the tool by name.',
+    };
+  }
+  for (const keyword of format === 'mcp' ? [] : REFUSED_AT_ROOT) {
+    if (!(keyword in parameters) || keyword === 'allOf') continue;
+    yield {
+      code: 'root_flattened',
+      path: `/${keyword}`,
+      message: `A root cannot hold ${keyword}, so the model sees only the fields, as one object.`,
+      fix: 'Move it inside a field, or state the rule in the description.',
+    };
+  }
+  if (format === 'anthropic') yield* fieldNotes(parameters);
+}
+
+function* fieldNotes(parameters: ObjectSchema): Generator<Note> {
+  for (const field of Object.keys(flattenRoot(parameters).properties ?? {})) {
+    const [escaped, path] = [escapeField(field), `/properties${pointerTo(field)}`];
+    const fix = 'Name the field with 1 to 64 letters, digits, "_", "." and "-".';
+    if (!ANTHROPIC_FIELD.test(escaped)) {
+      const message = `The field's name has ${escaped.length} characters as sent, and is refused.`;
+      yield { code: 'field_refused', path, message, fix };
+    } else if (escaped !== field) {
+      const message = `The model sees "${escaped}". anthropicMessages and parseToolCalls undo this.`;
+      yield { code: 'field_renamed', path, message, fix };
+    }
+  }
+}
+
+function* strictNotes(plan: StrictPlan | undefined): Generator<Note> {
+  for (const { path, reason, fix } of plan?.obstacles ?? []) {
+    const message = `The tool goes non-strict because of ${path || 'its root'}: ${reason}.`;
+    yield { code: 'not_strict', path, message, fix };
+  }
+  for (const { path, keywords } of plan?.unenforced ?? []) {
+    yield {
+      code: 'not_enforced',
+      path,
+      message: `Strict mode does not enforce ${keywords.join(', ')}; the description says it instead.`,
+      fix: 'None is needed, as calls are still validated. An enum would be enforced.',
+    };
+  }
+}
