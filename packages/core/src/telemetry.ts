@@ -6,6 +6,9 @@ export interface SpanLink {
   traceId: string;
   spanId: string;
   traceFlags: number;
+  /** The W3C `tracestate` header, in which samplers and vendors keep their own notes. */
+  traceState?: string;
+  isRemote?: boolean;
 }
 
 export type SpanAttributes = Record<string, string | number | string[] | undefined>;
@@ -44,7 +47,7 @@ export function startSpan(
   const api = loadApi();
   if (!api) return undefined;
   const { context, trace, SpanKind, SpanStatusCode } = api;
-  const outer = parent ? trace.setSpanContext(context.active(), parent) : context.active();
+  const outer = parent ? contextUnder(parent, api) : context.active();
   const span = trace.getTracer('toolwright').startSpan(
     subject ? `${operation} ${subject}` : operation,
     {
@@ -53,9 +56,11 @@ export function startSpan(
     },
     outer,
   );
-  const { traceId, spanId, traceFlags } = span.spanContext();
+  const { traceId, spanId, traceFlags, traceState } = span.spanContext();
+  const link: SpanLink = { traceId, spanId, traceFlags };
+  if (traceState) link.traceState = traceState.serialize();
   return {
-    link: { traceId, spanId, traceFlags },
+    link,
     isRecording: span.isRecording(),
     set: (more) => void span.setAttributes(more),
     around: (work) => context.with(trace.setSpan(outer, span), work),
@@ -66,4 +71,9 @@ export function startSpan(
       span.end();
     },
   };
+}
+
+function contextUnder(parent: SpanLink, api: typeof OpenTelemetry): OpenTelemetry.Context {
+  const traceState = parent.traceState ? api.createTraceState(parent.traceState) : undefined;
+  return api.trace.setSpanContext(api.context.active(), { ...parent, traceState });
 }

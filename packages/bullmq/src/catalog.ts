@@ -1,0 +1,83 @@
+import {
+  guardKindOf,
+  importTool,
+  type LoadedTool,
+  MaxResultChars,
+  type ObjectSchema,
+  REASON_FIELD,
+  type ToolCall,
+  type ToolContext,
+} from '../../core/src';
+import { FORMAT_VERSION, versionMismatch } from './protocol';
+
+/** What a caller needs to stand in for a worker's tool. */
+export interface ServedTool extends Pick<
+  LoadedTool,
+  'name' | 'description' | 'version' | 'tags' | 'idempotent' | 'thinkAugment'
+> {
+  schema: ObjectSchema;
+  /** The root is not an object, and `schema` holds it as `input`. */
+  isWrapped: boolean;
+  maxResultChars: number | undefined;
+}
+
+export function writeCatalog(tools: readonly LoadedTool[]): string {
+  return JSON.stringify({ v: FORMAT_VERSION, tools: tools.map(describe) });
+}
+
+export function readCatalog(text: string, queue: string): ServedTool[] {
+  const { v, tools } = JSON.parse(text) as { v: unknown; tools: ServedTool[] };
+  if (v !== FORMAT_VERSION) throw new Error(versionMismatch(queue, v));
+  return tools;
+}
+
+function describe(tool: LoadedTool): ServedTool {
+  const { name, description, version, tags, idempotent, thinkAugment } = tool;
+  const schema = schemaOf(tool);
+  const isWrapped = wraps(tool) && Object.keys(schema.properties ?? {}).join() === 'input';
+  const maxResultChars = resultLimitOf(tool);
+  const declared = { name, description, version, tags, idempotent, thinkAugment };
+  return { ...declared, schema, isWrapped, maxResultChars };
+}
+
+const wraps = (tool: LoadedTool) => ['value', 'tuple'].includes(tool.definition.params.shape.kind);
+
+/** What the worker's interceptors advertise. Whether to ask for a reason is up to the caller. */
+function schemaOf({ advertised: { parameters }, paramsJsonSchema }: LoadedTool): ObjectSchema {
+  if (Object.hasOwn(paramsJsonSchema.properties ?? {}, REASON_FIELD)) return parameters;
+  const { [REASON_FIELD]: _, ...properties } = parameters.properties ?? {};
+  return { ...parameters, properties };
+}
+
+/** The guard tells its limit to a call, so it is shown a stand-in for one. */
+function resultLimitOf(tool: LoadedTool): number | undefined {
+  const invocation: { maxResultChars?: number } = {};
+  const guard = tool.preparers.findLast((one) => guardKindOf(one) === 'MaxResultChars');
+  void guard?.prepare?.({ context: { invocation } } as ToolCall);
+  const limit = invocation.maxResultChars;
+  return limit && Math.min(limit, Number.MAX_SAFE_INTEGER);
+}
+
+/** Makes the caller's tool. `send` gets the arguments as a model would write them. */
+export function standIn(
+  served: ServedTool,
+  queue: string,
+  send: (args: unknown, context: ToolContext) => unknown,
+): LoadedTool {
+  const { schema, isWrapped, maxResultChars, ...declared } = served;
+  const load = (params: object) =>
+    importTool({
+      ...declared,
+      params,
+      source: `the queue "${queue}"`,
+      interceptors: maxResultChars === undefined ? [] : [MaxResultChars(maxResultChars)],
+      run: (value, context) => send(isWrapped ? { input: value } : value, context),
+    });
+  if (!isWrapped) return load(schema);
+
+  const root = schema.properties?.input;
+  const definitions = schema.$defs && { $defs: schema.$defs };
+  const tool = load({ ...Object(root), ...definitions });
+  // A root that takes anything would be read as an object.
+  return wraps(tool) ? tool : load({ anyOf: [root], ...definitions });
+}

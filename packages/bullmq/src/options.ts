@@ -1,0 +1,56 @@
+import type { Redis, RedisOptions } from 'ioredis';
+import { isRecord, type Logger, preview, requireCount } from '../../core/src';
+
+export interface QueueOptions {
+  /** A Redis URL, ioredis options, or an ioredis client, which is copied and left as it is. */
+  connection: string | (RedisOptions & { url?: string }) | Redis;
+  /** A BullMQ queue that carries nothing else. `toolwright` by default. */
+  queue?: string;
+  /** BullMQ's key prefix. `bull` by default. */
+  prefix?: string;
+  /** How long this process may be silent before the other side takes it for dead. 15 s by default. */
+  leaseMs?: number;
+  logger?: Logger;
+}
+
+export interface CloseOptions {
+  /** How long calls under way may take to finish before they are cancelled. 30 s by default. */
+  timeoutMs?: number;
+}
+
+export type Settings = Required<QueueOptions>;
+
+/** The longest delay that a Node.js timer can hold. */
+const MAX_DELAY_MS = 2 ** 31 - 1;
+
+export function settingsOf(options: QueueOptions & { deps?: unknown }): Settings {
+  const given = Object(options) as typeof options;
+  const { connection, queue = 'toolwright', prefix = 'bull', logger = console } = given;
+  const isUrl = typeof connection === 'string' && connection !== '';
+  // The value is not shown, as it may hold a password.
+  if (!isUrl && !isRecord(connection)) {
+    throw new TypeError('connection must be a Redis URL, ioredis options or an ioredis client.');
+  }
+  if (Object(connection).isCluster) {
+    throw new TypeError('Redis Cluster is not supported. Use one server, or Sentinel.');
+  }
+  if (Object(connection).keyPrefix || Object(connection).options?.keyPrefix) {
+    throw new TypeError("BullMQ cannot use ioredis's keyPrefix. Use the prefix option instead.");
+  }
+  if (typeof queue !== 'string' || !/^[^:]+$/.test(queue)) {
+    throw new TypeError(`queue must be a name with no colon, but got ${preview(queue)}.`);
+  }
+  if (given.deps !== undefined && typeof given.deps !== 'function') {
+    throw new TypeError('deps must be a function, as it is worked out for each call.');
+  }
+  const leaseMs = requireDelay('leaseMs', given.leaseMs ?? 15_000, 100);
+  return { connection, queue, prefix, leaseMs, logger };
+}
+
+export function requireDelay(option: string, ms: number, minimum: number): number {
+  return Math.min(requireCount(option, ms, minimum), MAX_DELAY_MS);
+}
+
+export function drainTimeOf(options: CloseOptions | undefined): number {
+  return requireDelay('timeoutMs', options?.timeoutMs ?? 30_000, 0);
+}

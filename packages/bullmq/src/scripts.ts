@@ -1,0 +1,149 @@
+import { FORMAT_VERSION } from './protocol';
+
+/*
+ * BullMQ delivers a job at least once. A ticket, one field of its caller's hash, makes that at most
+ * once: it goes from waiting, to one worker's claim, to done, and never back. The keys:
+ *
+ *   tickets:<caller>   the tickets, for as long as the caller renews its lease
+ *   inbox:<process>    a stream of letters
+ *   lease:<worker>     there while the worker lives
+ *   catalog:<worker>   its tools, there while it takes new calls
+ *   workers            worker ids, by the time that they started
+ *
+ * A client sends a command again after a broken connection, so each script is safe to repeat.
+ */
+
+/** How long letters wait for a process that has stopped reading them. */
+const INBOX_TTL_MS = 60_000;
+
+const PRELUDE = `
+local base, me = ARGV[1], ARGV[2]
+local call = redis.call
+
+-- A waiting ticket names this run of the server. One that came back from a snapshot or a replica
+-- may have been claimed since, so it counts as lost.
+local waitingMark
+local function waiting()
+  if not waitingMark then
+    local info = redis.pcall('INFO', 'server')
+    waitingMark = '?' .. (type(info) == 'string' and string.match(info, 'run_id:(%w+)') or '')
+  end
+  return waitingMark
+end
+
+local function holderOf(ticket) return ticket and string.match(ticket, '^(%w+) ') end
+
+local function post(to, letter)
+  call('XADD', base .. 'inbox:' .. to, '*', 'letter', letter)
+  call('PEXPIRE', base .. 'inbox:' .. to, ${INBOX_TTL_MS})
+end
+
+local function newestWorker()
+  for _, worker in ipairs(call('ZREVRANGE', base .. 'workers', 0, -1)) do
+    if call('EXISTS', base .. 'catalog:' .. worker) == 1 then return worker end
+    call('ZREM', base .. 'workers', worker)
+  end
+end
+`;
+
+const BODIES = {
+  /** leaseMs, ...ids */
+  open: `
+    for i = 4, #ARGV do call('HSETNX', base .. 'tickets:' .. me, ARGV[i], waiting()) end
+    call('PEXPIRE', base .. 'tickets:' .. me, ARGV[3])`,
+
+  /** leaseMs, ...(id, isOverdue). It answers by letter, which cannot overtake a result. */
+  check: `
+    local tickets, lost, withdrawn = base .. 'tickets:' .. me, {}, {}
+    for i = 4, #ARGV, 2 do
+      local ticket = call('HGET', tickets, ARGV[i])
+      local holder = holderOf(ticket)
+      if ticket ~= waiting() then
+        if not holder or call('EXISTS', base .. 'lease:' .. holder) == 0 then
+          table.insert(lost, ARGV[i])
+        end
+      elseif ARGV[i + 1] == '1' then
+        call('HSET', tickets, ARGV[i], 'done')
+        table.insert(withdrawn, ARGV[i])
+      end
+    end
+    call('PEXPIRE', tickets, ARGV[3])
+    post(me, cjson.encode({
+      v = ${FORMAT_VERSION}, type = 'checked', hasWorker = newestWorker() ~= nil,
+      lost = table.concat(lost, ' '), withdrawn = table.concat(withdrawn, ' ')
+    }))`,
+
+  /** id, letter for the worker that holds it */
+  cancel: `
+    local holder = holderOf(call('HGET', base .. 'tickets:' .. me, ARGV[3]))
+    call('HDEL', base .. 'tickets:' .. me, ARGV[3])
+    if holder and call('EXISTS', base .. 'lease:' .. holder) == 1 then post(holder, ARGV[4]) end`,
+
+  /** worker, letter */
+  tell: `if call('EXISTS', base .. 'lease:' .. ARGV[3]) == 1 then post(ARGV[3], ARGV[4]) end`,
+
+  catalog: `
+    local worker = newestWorker()
+    return worker and call('GET', base .. 'catalog:' .. worker)`,
+
+  /** leaseMs, ...(caller, id, claim). Gives the claims that were granted. */
+  claim: `
+    call('SET', base .. 'lease:' .. me, 1, 'PX', ARGV[3])
+    local granted = {}
+    for i = 4, #ARGV, 3 do
+      local tickets, id, claim = base .. 'tickets:' .. ARGV[i], ARGV[i + 1], ARGV[i + 2]
+      local ticket = call('HGET', tickets, id)
+      if ticket == waiting() or ticket == claim then
+        call('HSET', tickets, id, claim)
+        table.insert(granted, claim)
+      end
+    end
+    return granted`,
+
+  /** ...(caller, id, isLast, letter) */
+  reply: `
+    for i = 3, #ARGV, 4 do
+      local tickets = base .. 'tickets:' .. ARGV[i]
+      if holderOf(call('HGET', tickets, ARGV[i + 1])) == me then
+        post(ARGV[i], ARGV[i + 3])
+        if ARGV[i + 2] == '1' then call('HSET', tickets, ARGV[i + 1], 'done') end
+      end
+    end`,
+
+  /** caller, id. It only deletes, which a server that is out of memory still allows. */
+  release: `
+    local tickets = base .. 'tickets:' .. ARGV[3]
+    if holderOf(call('HGET', tickets, ARGV[4])) == me then call('HDEL', tickets, ARGV[4]) end`,
+
+  /** leaseMs, startedAt, catalog (empty while draining), ...(caller, id). Gives the unwanted ids. */
+  beat: `
+    local workers, unwanted = base .. 'workers', {}
+    call('SET', base .. 'lease:' .. me, 1, 'PX', ARGV[3])
+    if ARGV[5] == '' then
+      call('DEL', base .. 'catalog:' .. me)
+      call('ZREM', workers, me)
+    else
+      call('SET', base .. 'catalog:' .. me, ARGV[5], 'PX', ARGV[3])
+      call('ZADD', workers, ARGV[4], me)
+      if call('PTTL', workers) < tonumber(ARGV[3]) then call('PEXPIRE', workers, ARGV[3]) end
+    end
+    for i = 6, #ARGV, 2 do
+      if holderOf(call('HGET', base .. 'tickets:' .. ARGV[i], ARGV[i + 1])) ~= me then
+        table.insert(unwanted, ARGV[i + 1])
+      end
+    end
+    return unwanted`,
+
+  leave: `
+    call('ZREM', base .. 'workers', me)
+    for _, kind in ipairs({ 'tickets:', 'inbox:', 'lease:', 'catalog:' }) do
+      call('DEL', base .. kind .. me)
+    end`,
+};
+
+export type ScriptName = keyof typeof BODIES;
+
+export const SCRIPTS = Object.entries(BODIES).map(([name, body]) => ({
+  name,
+  lua: PRELUDE + body,
+}));

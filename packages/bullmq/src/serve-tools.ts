@@ -1,0 +1,105 @@
+import { Worker } from 'bullmq';
+import { type LoadedTool, requireCount, ToolDefinitionError, ToolView } from '../../core/src';
+import { writeCatalog } from './catalog';
+import { JobRunner } from './job-runner';
+import { Link } from './link';
+import { type CloseOptions, drainTimeOf, type QueueOptions, settingsOf } from './options';
+import type { JobData, LetterToWorker } from './protocol';
+import { LAST_WORDS_MS, within } from './timing';
+
+export interface ServeToolsOptions<Deps = unknown, Sent = unknown> extends QueueOptions {
+  /** The most calls that this worker runs at once. 16 by default. */
+  concurrency?: number;
+  /** Builds a call's `deps` from what its caller sent. By default, that is passed on as it is. */
+  deps?: (sent: Sent) => Deps | Promise<Deps>;
+}
+
+export interface ToolWorker {
+  /** Resolves once callers can find the worker. While Redis is down, the worker keeps trying. */
+  readonly ready: Promise<void>;
+  /** Takes no new calls, lets those under way finish, and disconnects. */
+  close(options?: CloseOptions): Promise<void>;
+}
+
+const BEATS_PER_LEASE = 4;
+
+/** Runs the tools of a registry or a view for the callers of a queue. */
+export function serveTools<Deps = unknown, Sent = unknown>(
+  registry: ToolView<Deps>,
+  options: ServeToolsOptions<NoInfer<Deps>, Sent>,
+): ToolWorker {
+  if (!(registry instanceof ToolView)) {
+    throw new TypeError('serveTools takes a ToolRegistry, or a view of one, and then options.');
+  }
+  const settings = settingsOf(options);
+  const { queue, prefix, leaseMs, logger } = settings;
+  const concurrency = requireCount('concurrency', options.concurrency ?? 16);
+  const refused = registry.list().find(writesPrompts);
+  if (refused) throw promptRefusal(refused);
+  const tools = registry.select((tool) => !writesPrompts(tool));
+  let catalog = writeCatalog(tools.list());
+
+  const link = new Link<LetterToWorker>(settings);
+  const runner = new JobRunner(link, tools, options.deps);
+  const worker = new Worker<JobData>(queue, (job) => runner.run(job.data), {
+    connection: link.redis,
+    prefix,
+    concurrency: Math.min(concurrency, Number.MAX_SAFE_INTEGER),
+    lockDuration: leaseMs,
+    stalledInterval: Math.ceil(leaseMs / 2),
+    // A job may come round any number of times. Its ticket lets it run only once.
+    maxStalledCount: Number.MAX_SAFE_INTEGER,
+    runRetryDelay: 500,
+  }).on('error', link.report);
+  void link.listen((letter) => runner.receive(letter));
+
+  const startedAt = Date.now();
+  let markReady = () => {};
+  const ready = new Promise<void>((resolve) => (markReady = resolve));
+  /** Renews the lease, and stops the calls whose callers have died or given up. */
+  const beat = () => {
+    if (!link.isConnected) return;
+    const held = runner.claimed.flatMap(({ caller, id }) => [caller, id]);
+    link.run<string[]>('beat', [leaseMs, startedAt, catalog, ...held]).then((unwanted) => {
+      for (const id of unwanted) runner.cancel(id);
+      markReady();
+    }, link.report);
+  };
+  const follow = ({ names }: { names: string[] }) => {
+    for (const tool of registry.list().filter(writesPrompts)) {
+      if (names.includes(tool.name)) logger.error(promptRefusal(tool).message);
+    }
+    catalog = writeCatalog(tools.list());
+    beat();
+  };
+  const heart = setInterval(beat, leaseMs / BEATS_PER_LEASE);
+  link.redis.on('ready', beat);
+  registry.events.on('change', follow);
+
+  async function drain(timeoutMs: number): Promise<void> {
+    registry.events.off('change', follow);
+    catalog = '';
+    beat();
+    const drained = worker.pause();
+    if (link.isConnected || runner.claimed.length > 0) await within(timeoutMs, drained);
+    runner.cancelAll();
+    await within(LAST_WORDS_MS, drained);
+    clearInterval(heart);
+    await worker.close(true);
+    await link.close();
+  }
+
+  let closing: Promise<void> | undefined;
+  return { ready, close: async (how) => (closing ??= drain(drainTimeOf(how))) };
+}
+
+const writesPrompts = (tool: LoadedTool) => tool.definition.prompt !== undefined;
+
+function promptRefusal({ definition }: LoadedTool): ToolDefinitionError {
+  return new ToolDefinitionError(
+    'invalid_option',
+    `${definition.owner}: a tool with formatToPrompt cannot be served over a queue, because that ` +
+      `method reads the chain's live state, synchronously, in the caller's process. Register ` +
+      `the tool there, and leave it out here with registry.select().`,
+  );
+}

@@ -1,0 +1,132 @@
+// Calls per second through `toolwright/bullmq`, beside bare BullMQ jobs that do the same work: send
+// two numbers to a worker process, and wait for their sum. The contenders take turns in one run.
+// Build first. TOOLWRIGHT_DIST names another build, and REDIS_URL a server other than a throwaway one.
+import assert from 'node:assert/strict';
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { createRequire } from 'node:module';
+import { availableParallelism, cpus } from 'node:os';
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { Queue, QueueEvents, Worker } from 'bullmq';
+import { Redis } from 'ioredis';
+import { start } from '../services/redis.mjs';
+
+const ROUNDS = 7;
+const ROUND_MS = 1000;
+const WORKER_CONCURRENCY = 16;
+const IN_FLIGHT = [1, 16, 128];
+
+const dist = process.env.TOOLWRIGHT_DIST ?? fileURLToPath(new URL('../../dist', import.meta.url));
+const load = (file) => createRequire(import.meta.url)(resolve(dist, file));
+const { defineTool, ToolRegistry } = load('core/src/public.js');
+const { remoteTools, serveTools } = load('bullmq/src/index.js');
+
+const add = ({ a, b }) => ({ sum: a + b });
+
+const contenders = {
+  // The quickest plain way to get an answer: `job.waitUntilFinished` costs one more command.
+  bare: {
+    async serve(connection, queue) {
+      const options = { connection, concurrency: WORKER_CONCURRENCY };
+      await new Worker(queue, async (job) => add(job.data), options).waitUntilReady();
+    },
+    async connect(connection, name) {
+      const queue = new Queue(name, { connection, defaultJobOptions: { removeOnComplete: true } });
+      const events = new QueueEvents(name, { connection, lastEventId: '0' });
+      const waiting = new Map();
+      events.on('completed', ({ jobId, returnvalue }) => {
+        waiting.get(jobId)(returnvalue);
+        waiting.delete(jobId);
+      });
+      let count = 0;
+      const call = (data) =>
+        new Promise((answer, reject) => {
+          const jobId = `job-${++count}`;
+          waiting.set(jobId, answer);
+          queue.add('add', data, { jobId }).catch(reject);
+        });
+      return { call, close: () => Promise.all([queue.close(), events.close()]) };
+    },
+  },
+  toolwright: {
+    async serve(connection, queue) {
+      const number = { type: 'number' };
+      const params = { type: 'object', properties: { a: number, b: number }, required: ['a', 'b'] };
+      const tool = defineTool({ name: 'add', description: 'Adds.', params, run: add });
+      const options = { connection, queue, concurrency: WORKER_CONCURRENCY };
+      await serveTools(new ToolRegistry().register(tool), options).ready;
+    },
+    async connect(connection, queue) {
+      const tools = await remoteTools({ connection, queue });
+      const registry = new ToolRegistry().register(tools);
+      const call = async (data) =>
+        (await registry.call({ id: 'call', name: 'add', arguments: data })).origin;
+      return { call, close: tools.close };
+    },
+  },
+};
+
+async function callsPerSecond({ call }, inFlight) {
+  const began = performance.now();
+  let count = 0;
+  const lane = async () => {
+    while (performance.now() - began < ROUND_MS) {
+      const a = count++;
+      assert.equal((await call({ a, b: 1 })).sum, a + 1);
+    }
+  };
+  await Promise.all(Array.from({ length: inFlight }, lane));
+  return (count * 1000) / (performance.now() - began);
+}
+
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const percent = (ratio) => `${Math.round(ratio * 100)}%`;
+
+async function compare(clients, inFlight) {
+  const rates = { bare: [], toolwright: [] };
+  for (const client of Object.values(clients)) await callsPerSecond(client, inFlight);
+  for (let round = 0; round < ROUNDS; round++) {
+    const order = round % 2 ? ['bare', 'toolwright'] : ['toolwright', 'bare'];
+    for (const name of order) rates[name].push(await callsPerSecond(clients[name], inFlight));
+  }
+  const ratios = rates.toolwright.map((rate, round) => rate / rates.bare[round]);
+  const range = `${percent(Math.min(...ratios))} to ${percent(Math.max(...ratios))}`;
+  const [bare, toolwright] = [rates.bare, rates.toolwright].map((all) => Math.round(median(all)));
+  return `| ${inFlight} | ${bare} | ${toolwright} | ${percent(median(ratios))} (${range}) |`;
+}
+
+async function main() {
+  const { env, stop } = await start();
+  const url = env.REDIS_URL;
+  const run = `bench-${Date.now()}`;
+  const [workers, clients] = [[], {}];
+  try {
+    for (const [name, { connect }] of Object.entries(contenders)) {
+      workers.push(fork(fileURLToPath(import.meta.url), [name, url, `${run}-${name}`]));
+      await once(workers.at(-1), 'message');
+      clients[name] = await connect({ url }, `${run}-${name}`);
+    }
+    console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0].model}`);
+    console.log(`Medians of ${ROUNDS} rounds of ${ROUND_MS} ms\n`);
+    console.log('| Calls in flight | Bare BullMQ, calls/s | Toolwright, calls/s | Ratio (range) |');
+    console.log('|---|---|---|---|');
+    for (const inFlight of IN_FLIGHT) console.log(await compare(clients, inFlight));
+  } finally {
+    await Promise.all(Object.values(clients).map((client) => client.close()));
+    await Promise.all(workers.map((worker) => worker.kill() && once(worker, 'exit')));
+    const redis = new Redis(url);
+    for await (const keys of redis.scanStream({ match: `bull:${run}-*` })) {
+      if (keys.length > 0) await redis.del(keys);
+    }
+    redis.disconnect();
+    await stop();
+  }
+}
+
+const [role, url, queue] = process.argv.slice(2);
+if (role === undefined) await main();
+else {
+  await contenders[role].serve({ url }, queue);
+  process.on('disconnect', () => process.exit()).send('ready');
+}
