@@ -1,5 +1,6 @@
 import type { ToolErrorCode } from '../../core/src';
 import { resultMatchers } from './matchers';
+import { portabilityMatchers, type PortabilityOptions } from './portability-matcher';
 
 export interface ToolMatchers<Result = void> {
   toSucceed(): Result;
@@ -9,6 +10,8 @@ export interface ToolMatchers<Result = void> {
   toFailWith(code: ToolErrorCode, text?: string | RegExp): Result;
   /** `path` is a field's name or a JSON Pointer. */
   toRejectArgument(path: string): Result;
+  /** For a registry or a view: `checkTools` finds nothing that a provider would refuse. */
+  toBePortable(options?: PortabilityOptions): Result;
 }
 
 declare global {
@@ -20,7 +23,7 @@ declare global {
 }
 
 /** For `expect.extend`, where `expect` is not a global. */
-export const toolMatchers = { ...resultMatchers };
+export const toolMatchers = { ...resultMatchers, ...portabilityMatchers };
 
 // Importing this entry in a Jest test is all the setup there is.
 (globalThis as { expect?: { extend?(matchers: object): void } }).expect?.extend?.(toolMatchers);

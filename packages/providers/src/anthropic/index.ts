@@ -1,0 +1,1 @@
+export { anthropicMessages, type AnthropicMessagesOptions } from './model';

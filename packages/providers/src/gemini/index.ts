@@ -1,0 +1,1 @@
+export { geminiModel, type GeminiModelOptions } from './model';

@@ -1,0 +1,3 @@
+export { openaiChat, type OpenAIChatOptions } from './chat';
+export { openaiCompletions, type OpenAICompletionsOptions } from './completions';
+export { openaiResponses, type OpenAIResponsesOptions } from './responses';

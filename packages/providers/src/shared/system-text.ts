@@ -1,0 +1,54 @@
+import { type ContentPart, imagesOf, textOf } from '../../../core/src';
+import { type Exchange, GO_ON, textPart, type Turn } from './turns';
+
+export interface UserTurn {
+  role: 'user';
+  parts: ContentPart[];
+  /** Whether it holds nothing but the application's notes. */
+  isNote: boolean;
+}
+
+export interface Dialogue {
+  system: string;
+  /** Starts with a user turn and ends with one or with results. No two in a row share a role. */
+  turns: (UserTurn | Exchange)[];
+}
+
+/** Marks text as the application's. It cannot end its own mark, whatever it quotes. */
+export function asNote(parts: ContentPart[]): ContentPart[] {
+  const text = textOf(parts).replace(/<(?=\s*\/?\s*system_note)/gi, '&lt;');
+  return [textPart(`<system_note>\n${text}\n</system_note>`), ...imagesOf(parts)];
+}
+
+/** For providers that take system text only at the start. Later text becomes marked user text. */
+export function toDialogue(history: Turn[]): Dialogue {
+  const system: string[] = [];
+  const turns: Dialogue['turns'] = [];
+  const say = (parts: ContentPart[], isNote: boolean) => {
+    const last = turns.at(-1);
+    if (last?.role !== 'user') turns.push({ role: 'user', parts: [...parts], isNote });
+    else Object.assign(last, { parts: [...last.parts, ...parts], isNote: last.isNote && isNote });
+  };
+  const handOver = () => {
+    const last = turns.at(-1);
+    if (last?.role !== 'user' && !last?.calls.length) say([textPart(GO_ON)], false);
+  };
+
+  let isAtStart = true;
+  for (const turn of history) {
+    isAtStart &&= turn.role === 'system';
+    if (turn.role === 'assistant') {
+      handOver();
+      turns.push(turn);
+    } else if (isAtStart) {
+      const [text, images] = [textOf(turn.parts), imagesOf(turn.parts)];
+      if (text) system.push(text);
+      if (images.length > 0)
+        say(asNote([textPart('Images for the instructions.'), ...images]), true);
+    } else {
+      say(turn.role === 'system' ? asNote(turn.parts) : turn.parts, turn.role === 'system');
+    }
+  }
+  handOver();
+  return { system: system.join('\n\n'), turns };
+}

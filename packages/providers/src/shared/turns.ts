@@ -1,0 +1,119 @@
+import {
+  type AssistantMessage,
+  type CallResult,
+  type Content,
+  type ContentPart,
+  imageRefusal,
+  imagesOf,
+  isRecord,
+  type Message,
+  type ModelFormat,
+  OUTCOME_UNKNOWN,
+  shortHash,
+  textOf,
+  type ToolMessage,
+  wellFormed,
+  wireName,
+} from '../../../core/src';
+
+export interface Call {
+  id: string;
+  name: string;
+  /** Always an object: most servers refuse a history that holds broken arguments. */
+  input: Record<string, unknown>;
+}
+
+export interface Exchange {
+  role: 'assistant';
+  message: AssistantMessage;
+  text: string;
+  calls: Call[];
+  results: CallResult[];
+}
+
+export type Turn = { role: 'system' | 'user'; parts: ContentPart[] } | Exchange;
+
+export const NO_REPLY = '(no reply)';
+export const GO_ON = '(continue)';
+
+/** A history with nothing in it that a provider would refuse: blanks, odd ids, odd images. */
+export function toTurns(format: ModelFormat, messages: readonly Message[]): Turn[] {
+  const ids = new Set<string>();
+  return messages.flatMap((message, index): Turn[] => {
+    if (message.role === 'tool') return [];
+    if (message.role === 'assistant') {
+      return [toExchange(format, message, resultsAfter(messages, index), ids)];
+    }
+    const parts = toParts(format, message.content);
+    if (parts.length > 0) return [{ role: message.role, parts }];
+    return message.role === 'user' ? [{ role: 'user', parts: [textPart('(empty)')] }] : [];
+  });
+}
+
+export const textPart = (text: string) => ({ type: 'text' as const, text });
+
+function toParts(format: ModelFormat, content: Content): ContentPart[] {
+  return (typeof content === 'string' ? [textPart(content)] : content).flatMap(
+    (part): ContentPart[] => {
+      if (part.type === 'text') return part.text.trim() ? [textPart(wellFormed(part.text))] : [];
+      const refusal = imageRefusal(format, part);
+      return [refusal ? textPart(refusal) : part];
+    },
+  );
+}
+
+function resultsAfter(messages: readonly Message[], index: number): Map<string, ToolMessage> {
+  const results = new Map<string, ToolMessage>();
+  for (let next = messages[++index]; next?.role === 'tool'; next = messages[++index]) {
+    results.set(next.toolCallId, next);
+  }
+  return results;
+}
+
+function toExchange(
+  format: ModelFormat,
+  message: AssistantMessage,
+  answers: Map<string, ToolMessage>,
+  ids: Set<string>,
+): Exchange {
+  const said = wellFormed(textOf(message.content));
+  const silence = message.toolCalls?.length ? '' : NO_REPLY;
+  const text = said.trim() ? said : silence;
+  const exchange: Exchange = { role: 'assistant', message, text, calls: [], results: [] };
+  for (const call of message.toolCalls ?? []) {
+    const [id, name] = [claimId(call.id, ids), wireName(call.name, format)];
+    const answer = answers.get(call.id);
+    const content = answer?.content ?? `Error: The call was not answered. ${OUTCOME_UNKNOWN}`;
+    exchange.calls.push({ id, name, input: toInput(call.arguments) });
+    exchange.results.push({
+      callId: id,
+      toolName: name,
+      text: textOf(content),
+      images: imagesOf(content),
+      isError: answer === undefined || answer.isError === true,
+    });
+  }
+  return exchange;
+}
+
+/** An id that every provider takes. It depends only on the history before it. */
+function claimId(original: string, taken: Set<string>): string {
+  let id = original;
+  for (let n = 0; !/^[\w-]{1,40}$/.test(id) || taken.has(id); n++) {
+    id = `call_${shortHash(`${original} ${taken.size} ${n}`)}`;
+  }
+  taken.add(id);
+  return id;
+}
+
+function toInput(args: unknown): Record<string, unknown> {
+  if (args === undefined || args === '') return {};
+  let value: unknown = args;
+  try {
+    if (typeof args === 'string') value = JSON.parse(args);
+  } catch {
+    // The model is still shown what it wrote, so that the error after it makes sense.
+    return { invalid_json: wellFormed(String(args)) };
+  }
+  return isRecord(value) ? value : { input: value };
+}
