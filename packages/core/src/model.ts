@@ -7,6 +7,8 @@ export interface ModelRequest {
   /** The same frozen array for as long as the tools stay the same. */
   readonly tools: readonly ToolSchema[];
   readonly signal: AbortSignal;
+  /** Given by `DeskLLM`: texts at which the model should stop writing. */
+  readonly stop?: readonly string[] | undefined;
   /** Given when someone is watching the run. Call it with each piece of text as it arrives. */
   readonly onText?: ((delta: string) => void) | undefined;
 }

@@ -1,0 +1,19 @@
+import { ToolRegistry } from '../../../core/src';
+import { DCChains, type DCChainsOptions } from '../chains/dc-chains';
+import { ExpandContextTool } from '../tools/expand-context';
+import { ReadResultTool } from '../tools/read-result';
+import { Brain, type BrainOptions } from './brain';
+
+export type DCBrainOptions<Deps> = Omit<BrainOptions<Deps>, 'chain'> &
+  Omit<DCChainsOptions<Deps>, 'name'> & {
+    /** The planner's name. `planner` by default. */
+    name?: string;
+  };
+
+/** A brain over `DCChains`. The planner and every sub-chain can look back through the trace. */
+export class DCBrain<Deps = unknown> extends Brain<Deps> {
+  constructor(options: DCBrainOptions<Deps>) {
+    super({ ...options, chain: new DCChains({ ...options, name: options.name ?? 'planner' }) });
+    this.sharedTools = new ToolRegistry().register([ExpandContextTool, ReadResultTool]);
+  }
+}

@@ -1,0 +1,36 @@
+import type { IntermediateTrace, Message } from '../../../core/src';
+import { denyPending, isPlaceholder } from '../trace/pending';
+import { callsOf, unknownResult, withState } from '../trace/record';
+
+/**
+ * The trace that a run would have left, rebuilt from the steps that it saved before it died. Its
+ * records are `aborted`, and a call with no result is closed as "outcome unknown".
+ */
+export function foldSteps(trace: IntermediateTrace, steps: readonly Message[]): IntermediateTrace {
+  const results = new Map<string, Message>();
+  for (const step of steps) {
+    if (step.role === 'tool') results.set(step.toolCallId, withState(step, 'aborted'));
+  }
+  // A resumed run answers calls that its pause had already put in the trace.
+  const records = trace.records.map(
+    (record) => (isPlaceholder(record) && results.get(record.toolCallId)) || record,
+  );
+  const known = new Set(records.map(({ id }) => id));
+
+  for (const step of steps) {
+    if (step.role === 'tool' || known.has(step.id)) continue;
+    known.add(step.id);
+    const asked = withState(step, 'aborted');
+    records.push(asked);
+    for (const { id } of callsOf(asked)) records.push(results.get(id) ?? closeOpenCall(asked, id));
+  }
+
+  const folded = { view: trace.view, records };
+  if (steps.length > 0) denyPending(folded, 'The run ended before anyone decided.');
+  return folded;
+}
+
+function closeOpenCall(asked: Message, callId: string): Message {
+  const result = unknownResult(asked, callId);
+  return { ...result, additionalKwargs: { ...asked.additionalKwargs, ...result.additionalKwargs } };
+}

@@ -1,0 +1,119 @@
+import { cloneJson, type IntermediateTrace, type Message, remember } from '../../../core/src';
+import type { Checkpoint } from '../run/checkpoint';
+import { checkMessage } from '../run/start';
+import { foldSteps } from './fold-steps';
+import {
+  checkConversationId,
+  type ConversationSummary,
+  type Memory,
+  noSuchUserMessage,
+  type RecallOptions,
+  type Unlock,
+} from './memory';
+import { recentTurns } from './recent-turns';
+import { TurnQueue } from './turn-queue';
+
+interface Conversation {
+  messages: Map<string, Message>;
+  steps: Map<string, Message[]>;
+  pause?: Checkpoint | undefined;
+  updatedAt: number;
+}
+
+/** Keeps conversations until the process ends. It is a brain's default. */
+export class InMemoryMemory implements Required<Memory> {
+  /** In the order of their last write. */
+  readonly #conversations = new Map<string, Conversation>();
+  readonly #turns = new TurnQueue();
+
+  async commitMessage(conversationId: string, message: Message): Promise<void> {
+    const copy = cloneJson(checkMessage(message, 'A message to commit'));
+    this.#write(conversationId).messages.set(copy.id, copy);
+  }
+
+  async recall(conversationId: string, { maxChars }: RecallOptions = {}): Promise<Message[]> {
+    const conversation = this.#read(conversationId);
+    const isRunning = this.#turns.isBusy(conversationId);
+    const messages = [...(conversation?.messages.values() ?? [])];
+    return recentTurns(messages, maxChars).map((message) =>
+      cloneJson(isRunning ? message : withSteps(message, conversation?.steps.get(message.id))),
+    );
+  }
+
+  async updateMessageTrace(
+    conversationId: string,
+    messageId: string,
+    trace: IntermediateTrace,
+  ): Promise<void> {
+    const message = this.#read(conversationId)?.messages.get(messageId);
+    if (message?.role !== 'user') throw noSuchUserMessage(conversationId, messageId);
+    message.intermediateTrace = cloneJson(trace);
+    this.#write(conversationId).steps.delete(messageId);
+  }
+
+  async saveStep(conversationId: string, messageId: string, record: Message): Promise<void> {
+    remember(this.#write(conversationId).steps, messageId, () => []).push(cloneJson(record));
+  }
+
+  async lock(
+    conversationId: string,
+    options?: { signal?: AbortSignal | undefined },
+  ): Promise<Unlock> {
+    checkConversationId(conversationId);
+    const unlock = await this.#turns.lock(conversationId, options?.signal);
+    // Steps that are here now were left by a run that is over.
+    const { messages, steps } = this.#read(conversationId) ?? {};
+    for (const [id, left] of steps ?? []) {
+      const message = messages?.get(id);
+      if (message) messages?.set(id, withSteps(message, left));
+    }
+    steps?.clear();
+    return unlock;
+  }
+
+  async savePause(conversationId: string, checkpoint: Checkpoint): Promise<void> {
+    this.#write(conversationId).pause = cloneJson(checkpoint);
+  }
+
+  async loadPause(conversationId: string): Promise<Checkpoint | undefined> {
+    return cloneJson(this.#read(conversationId)?.pause);
+  }
+
+  async claimPause(conversationId: string, checkpointId: string): Promise<boolean> {
+    const conversation = this.#read(conversationId);
+    if (!conversation?.pause || conversation.pause.id !== checkpointId) return false;
+    conversation.pause = undefined;
+    return true;
+  }
+
+  async listConversations(): Promise<ConversationSummary[]> {
+    return Array.from(this.#conversations, ([id, { updatedAt }]) => ({ id, updatedAt })).reverse();
+  }
+
+  async deleteConversation(conversationId: string): Promise<boolean> {
+    checkConversationId(conversationId);
+    return this.#conversations.delete(conversationId);
+  }
+
+  #read(conversationId: string): Conversation | undefined {
+    checkConversationId(conversationId);
+    return this.#conversations.get(conversationId);
+  }
+
+  #write(conversationId: string): Conversation {
+    const conversation = this.#read(conversationId) ?? {
+      messages: new Map(),
+      steps: new Map(),
+      updatedAt: 0,
+    };
+    conversation.updatedAt = Date.now();
+    this.#conversations.delete(conversationId);
+    this.#conversations.set(conversationId, conversation);
+    return conversation;
+  }
+}
+
+function withSteps(message: Message, steps: Message[] | undefined): Message {
+  if (!steps || message.role !== 'user') return message;
+  return { ...message, intermediateTrace: foldSteps(message.intermediateTrace, steps) };
+}

@@ -1,0 +1,62 @@
+import { type IntermediateTrace, type Message, preview } from '../../../core/src';
+import type { Checkpoint } from '../run/checkpoint';
+
+export interface RecallOptions {
+  /** Keep the newest whole turns whose text fits, and always the last one. Traces do not count. */
+  maxChars?: number | undefined;
+}
+
+export interface ConversationSummary {
+  id: string;
+  /** The time of its last write, in milliseconds since 1970. */
+  updatedAt: number;
+}
+
+/** Where a brain keeps conversations. A store copies what it is given and what it gives back. */
+export interface Memory {
+  /** Adds a message, or replaces the one of the same id in its place. */
+  commitMessage(conversationId: string, message: Message): Promise<void>;
+  /** Oldest first. Steps that a dead run left are folded in, with `foldSteps`. */
+  recall(conversationId: string, options?: RecallOptions): Promise<Message[]>;
+
+  /** Replaces a user message's trace and, in the same write, drops that message's steps. */
+  updateMessageTrace?(
+    conversationId: string,
+    messageId: string,
+    trace: IntermediateTrace,
+  ): Promise<void>;
+  /** Keeps one record of a run in progress, until the trace of `messageId` is next updated. */
+  saveStep?(conversationId: string, messageId: string, record: Message): Promise<void>;
+  /**
+   * Waits until no other run holds the conversation, and gives the function that lets it go. A
+   * holder that has died does not count. It rejects if the signal aborts first.
+   */
+  lock?(conversationId: string, options?: { signal?: AbortSignal | undefined }): Promise<Unlock>;
+
+  /** Keeps the conversation's one pause, in place of any other. */
+  savePause?(conversationId: string, checkpoint: Checkpoint): Promise<void>;
+  loadPause?(conversationId: string): Promise<Checkpoint | undefined>;
+  /** Removes the pause of this id. Of all who try, in any process, exactly one gets `true`. */
+  claimPause?(conversationId: string, checkpointId: string): Promise<boolean>;
+
+  /** The most recently written first. */
+  listConversations?(): Promise<ConversationSummary[]>;
+  /** Removes all of a conversation, and says whether there was one. */
+  deleteConversation?(conversationId: string): Promise<boolean>;
+}
+
+export type Unlock = () => Promise<void>;
+
+export function checkConversationId(conversationId: unknown): asserts conversationId is string {
+  if (typeof conversationId === 'string' && conversationId !== '') return;
+  throw new TypeError(
+    `A conversation id must be text that is not empty, but is ${preview(conversationId)}.`,
+  );
+}
+
+export function noSuchUserMessage(conversationId: string, messageId: string): Error {
+  return new Error(
+    `The conversation ${preview(conversationId)} has no user message ${preview(messageId)}. ` +
+      `Commit it before updating its trace.`,
+  );
+}

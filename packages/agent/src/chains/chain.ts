@@ -1,0 +1,67 @@
+import { type Message, requireCount, type SpanAttributes, ToolView } from '../../../core/src';
+import { LLM } from '../prompt/llm';
+import { misplaced, type SavedRun } from '../run/checkpoint';
+import type { Outcome } from '../run/result';
+import { Runnable, type RunnableOptions } from '../run/runnable';
+import type { RunScope, RunSpan } from '../run/scope';
+import { ChainRun, type ChainSetup, type SavedChain } from './chain-run';
+import { modelAttributes } from './think';
+
+export interface ChainOptions<Deps> extends RunnableOptions {
+  llm: LLM<Deps>;
+  /** A registry or a view, or a function that picks one for each run. */
+  tools?: ToolView<Deps> | ((deps: Deps) => ToolView<Deps>);
+  /** The most model calls in one run. 20 by default. */
+  maxThinkTimes?: number;
+}
+
+/** Thinks, does the calls that the model asks for, and thinks again, until there is an answer. */
+export class Chain<Deps = unknown> extends Runnable<Deps> {
+  /** @internal */
+  protected readonly setup: ChainSetup;
+
+  constructor(options: ChainOptions<Deps>) {
+    super('chain', options);
+    const { llm, tools, maxThinkTimes = 20 } = options;
+    if (!(llm instanceof LLM)) {
+      throw new TypeError(`${this.name}: llm must be a ChatLLM or a DeskLLM, made with { model }.`);
+    }
+    if (tools !== undefined && typeof tools !== 'function' && !(tools instanceof ToolView)) {
+      throw new TypeError(
+        `${this.name}: tools must be a ToolRegistry, or a function that gives one.`,
+      );
+    }
+    this.setup = {
+      llm,
+      toolsFor: (deps) => (typeof tools === 'function' ? tools(deps as Deps) : tools),
+      maxThinkTimes: requireCount('maxThinkTimes', maxThinkTimes),
+    };
+  }
+
+  /** @internal */
+  override checkSaved(saved: SavedRun | undefined): void {
+    super.checkSaved(saved);
+    for (const { subChain } of (saved as SavedChain).waiting) {
+      if (subChain === undefined) continue;
+      const chain = this.setup.subChains?.chains.find(({ name }) => name === subChain.name);
+      if (chain === undefined)
+        throw misplaced(subChain, `no sub-chain of "${this.name}" has that name`);
+      chain.checkSaved(subChain);
+    }
+  }
+
+  /** @internal */
+  override modelAttributes(): SpanAttributes {
+    return modelAttributes(this.setup.llm.model);
+  }
+
+  /** @internal */
+  protected perform(
+    input: Message,
+    scope: RunScope,
+    span: RunSpan,
+    saved: SavedRun | undefined,
+  ): Promise<Outcome> {
+    return new ChainRun(this.setup, input, scope, span, saved as SavedChain | undefined).perform();
+  }
+}

@@ -1,0 +1,133 @@
+import { lazy, type Message, newMessageId } from '../../../core/src';
+import { misplaced, type SavedRun } from '../run/checkpoint';
+import { addUsage, noUsage, type Outcome, type RunState, toResult } from '../run/result';
+import type { RunScope, RunSpan } from '../run/scope';
+import { toExchanges, traceOf } from '../trace/record';
+import { Container, type ContainerOptions } from './container';
+
+/** A child at the time of a pause: paused itself, or ended. */
+interface SavedBranch {
+  recordIds: string[];
+  paused?: SavedRun | undefined;
+  ended?: { state: RunState; output: string | undefined; error: string | undefined };
+}
+
+interface SavedParallel extends SavedRun {
+  branches: SavedBranch[];
+}
+
+interface Branch {
+  outcome: Outcome;
+  records: Message[];
+}
+
+/** The whole takes the first of these that any child has. */
+const PRECEDENCE: RunState[] = ['aborted', 'paused', 'failed'];
+
+/** Runs chains at once on the same input. None sees another's work until all have ended. */
+export class ParallelChains<Deps = unknown> extends Container<Deps> {
+  constructor(options: ContainerOptions<Deps>) {
+    super('parallel', options);
+  }
+
+  /** @internal */
+  override checkSaved(saved: SavedRun | undefined): void {
+    super.checkSaved(saved);
+    const { branches } = saved as SavedParallel;
+    if (branches.length !== this.chains.length)
+      throw misplaced(saved, 'its number of chains differs');
+    branches.forEach(({ paused }, index) => paused && this.chains[index]?.checkSaved(paused));
+  }
+
+  /** @internal */
+  protected async perform(
+    input: Message,
+    scope: RunScope,
+    span: RunSpan,
+    savedRun: SavedRun | undefined,
+  ): Promise<Outcome> {
+    const saved = (savedRun as SavedParallel | undefined)?.branches;
+    const trace = traceOf(input);
+    // A pause merged the children's records. Each takes its own back, to stay apart again.
+    const owners = new Map(saved?.flatMap((one) => one.recordIds.map((id) => [id, one] as const)));
+    const ownedBy = (owner?: SavedBranch) =>
+      trace?.records.filter(({ id }) => owners.get(id) === owner) ?? [];
+    const before = ownedBy(undefined);
+
+    const branches = await Promise.all(
+      this.chains.map(async (chain, index): Promise<Branch> => {
+        const earlier = saved?.[index];
+        const own = earlier ? ownedBy(earlier) : [];
+        if (earlier?.ended) return { outcome: restore(earlier.ended, input, own), records: own };
+        // The view stays shared. Only the list of records is the child's own.
+        const fork = trace && { records: before.concat(own), view: trace.view };
+        const given = fork ? { ...input, intermediateTrace: fork } : input;
+        const outcome = await chain.execute(given, scope, span, earlier?.paused);
+        return {
+          outcome: { ...outcome, input },
+          records: fork?.records.slice(before.length) ?? [],
+        };
+      }),
+    );
+
+    if (trace) {
+      if (saved) trace.records = before;
+      for (const record of byTime(branches.map(({ records }) => records)))
+        trace.records.push(record);
+    }
+    return this.#combine(branches, input, span);
+  }
+
+  #combine(branches: Branch[], input: Message, span: RunSpan): Outcome {
+    const outcomes = branches.map(({ outcome }) => outcome);
+    const state = PRECEDENCE.find((one) => outcomes.some((o) => o.state === one)) ?? 'succeeded';
+    const whole: Outcome = {
+      state,
+      input,
+      intermediateMsgs: byTime(outcomes.map(({ intermediateMsgs }) => intermediateMsgs)),
+      usage: outcomes.reduce((total, { usage }) => addUsage(total, usage), noUsage()),
+      results: outcomes.map(toResult),
+    };
+    if (state === 'failed') whole.error = outcomes.find(({ error }) => error)?.error;
+    if (state === 'succeeded') {
+      const content = outcomes.map(({ output }) => output).join('\n\n');
+      whole.output = content;
+      whole.answer = { id: newMessageId(), role: 'assistant', content, createdAt: Date.now() };
+    }
+    if (state === 'paused') {
+      const { kind, name } = this;
+      const saved: SavedParallel = { kind, name, spanId: span.id, branches: branches.map(save) };
+      whole.pending = outcomes.flatMap(({ pending = [] }) => pending);
+      whole.saved = saved;
+    }
+    return whole;
+  }
+}
+
+function save({ outcome, records }: Branch): SavedBranch {
+  const recordIds = records.map(({ id }) => id);
+  const { saved, state, output, error } = outcome;
+  return saved
+    ? { recordIds, paused: saved }
+    : { recordIds, ended: { state, output, error: error?.message } };
+}
+
+function restore(
+  ended: NonNullable<SavedBranch['ended']>,
+  input: Message,
+  own: Message[],
+): Outcome {
+  const { state, output } = ended;
+  const error = ended.error === undefined ? undefined : new Error(ended.error);
+  return { state, output, error, input, intermediateMsgs: own, usage: noUsage() };
+}
+
+const idOrder = lazy(() => new Intl.Collator('en', { numeric: true }));
+
+/** Merges whole exchanges by when each began. Ids count upwards, which settles a tie. */
+function byTime(lists: Message[][]): Message[] {
+  const exchanges = lists.flatMap(toExchanges) as [Message, ...Message[]][];
+  return exchanges
+    .sort(([a], [b]) => a.createdAt - b.createdAt || idOrder().compare(a.id, b.id))
+    .flat();
+}

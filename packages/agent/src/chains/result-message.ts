@@ -1,0 +1,27 @@
+import { contentOf, newMessageId, type ToolMessage, type ToolReturn } from '../../../core/src';
+import { TraceExpansion } from '../tools/expand-context';
+import { KWARG } from '../trace/record';
+
+/** A call's result as the conversation keeps it: text and images, and never the raw value. */
+export function resultMessage(toolCallId: string, result: ToolReturn): ToolMessage {
+  const { resultForLlm, images, error, fullText, origin, meta } = result;
+  const message: ToolMessage = {
+    id: newMessageId(),
+    role: 'tool',
+    toolCallId,
+    content: contentOf(resultForLlm, images),
+    createdAt: Date.now(),
+  };
+  if (error) {
+    message.isError = true;
+    note(message, KWARG.errorCode, error.code);
+  }
+  if (fullText !== undefined) note(message, KWARG.fullText, fullText);
+  if (meta.reason !== undefined) note(message, KWARG.reason, meta.reason);
+  if (origin instanceof TraceExpansion) note(message, KWARG.expanded, origin.messageId);
+  return message;
+}
+
+function note(message: ToolMessage, key: string, value: string): void {
+  (message.additionalKwargs ??= {})[key] = value;
+}

@@ -1,0 +1,68 @@
+import {
+  type DeskToolPosition,
+  emptyTrace,
+  joinContent,
+  type Message,
+  type ModelReply,
+  type ModelRequest,
+  type ToolSchema,
+} from '../../../core/src';
+import { readDeskReply } from './desk-reply';
+import { describeTools, DESK_STOPS, writeDesk } from './desk-text';
+import { LLM, type LLMOptions } from './llm';
+import type { Prompts } from './transcript';
+
+export type DeskPosition =
+  | DeskToolPosition
+  | 'original_desk_screenshot_prompt'
+  | 'purpose_prompt'
+  | 'reformat_input_prompt'
+  | 'prefix_prompt';
+
+const ORDER = [
+  'system_prompt',
+  'instruction_prompt',
+  'original_desk_screenshot_prompt',
+  'conversation',
+  'purpose_prompt',
+  'input',
+  'trace',
+  'intermediate_prompt',
+  'live',
+  'current_desk_screenshot_prompt',
+  'prefix_prompt',
+];
+
+const NO_TOOLS = Object.freeze([]);
+
+/** For a model that works on a document or an editor's state from one text prompt. */
+export class DeskLLM<Deps = unknown> extends LLM<Deps> {
+  constructor(options: LLMOptions<DeskPosition, Deps>) {
+    super('desk', ORDER, options);
+  }
+
+  /** @internal */
+  override completePrompts(prompts: Prompts, tools: readonly ToolSchema[]): Prompts {
+    return {
+      ...prompts,
+      system_prompt: joinContent(prompts.system_prompt, describeTools(tools)),
+      prefix_prompt: prompts.prefix_prompt ?? '',
+    };
+  }
+
+  /** @internal No text is streamed, as it may turn out to be a call. */
+  override async ask(
+    messages: () => Message[],
+    { signal }: Omit<ModelRequest, 'messages'>,
+  ): Promise<ModelReply> {
+    const asOneMessage = (): Message[] => {
+      const all = messages();
+      const { id = 'desk', createdAt = 0 } = all.at(-1) ?? {};
+      const content = writeDesk(all);
+      return [{ id, role: 'user', content, createdAt, intermediateTrace: emptyTrace() }];
+    };
+    return readDeskReply(
+      await super.ask(asOneMessage, { tools: NO_TOOLS, signal, stop: DESK_STOPS }),
+    );
+  }
+}

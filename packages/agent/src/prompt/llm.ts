@@ -1,0 +1,81 @@
+import {
+  type Layout,
+  type Message,
+  type Model,
+  type ModelReply,
+  type ModelRequest,
+  preview,
+  type PromptFamily,
+  requireCount,
+  type ToolSchema,
+} from '../../../core/src';
+import { DEFAULT_MAX_TRACE_CHARS } from '../trace/inject';
+import { checkPromptValues, type PromptValue, type PromptValues } from './app-prompts';
+import type { Prompts } from './transcript';
+
+export interface LLMOptions<Position extends string, Deps> {
+  model: Model;
+  /** The application's own text, by position. Tools' text follows it. */
+  prompts?: Partial<Record<Position, PromptValue<Deps>>>;
+  /** Show each user message's trace after it. On by default. */
+  injectTrace?: boolean;
+  /** The most characters of trace in one request. 100,000 by default. */
+  maxTraceChars?: number;
+  /** By default, what the model prefers, or else `in-place`. */
+  layout?: Layout;
+}
+
+const SLOTS = ['conversation', 'input', 'trace', 'live'];
+
+/** Turns a run's state into requests for one family of model. It keeps no run state itself. */
+export abstract class LLM<Deps = unknown> {
+  declare protected readonly needs?: (deps: Deps) => void;
+  readonly model: Model;
+  readonly layout: Layout;
+  /** @internal */
+  readonly family: PromptFamily;
+  /** @internal */
+  readonly order: readonly string[];
+  /** @internal */
+  readonly prompts: PromptValues;
+  /** @internal Zero when traces are not injected. */
+  readonly maxTraceChars: number;
+
+  /** @internal */
+  constructor(family: PromptFamily, order: readonly string[], options: LLMOptions<string, Deps>) {
+    if (typeof options?.model?.generate !== 'function') {
+      throw new TypeError(`${new.target.name} needs a model: an object with a generate method.`);
+    }
+    const { model, prompts = {}, injectTrace = true } = options;
+    const { maxTraceChars = DEFAULT_MAX_TRACE_CHARS, layout = model.preferredLayout } = options;
+    if (layout !== undefined && layout !== 'in-place' && layout !== 'append-only') {
+      throw new TypeError(`layout must be "in-place" or "append-only", but is ${preview(layout)}.`);
+    }
+    const positions = order.filter((slot) => !SLOTS.includes(slot));
+    checkPromptValues(prompts, [...positions, 'reformat_input_prompt']);
+
+    this.model = model;
+    this.layout = layout ?? 'in-place';
+    this.family = family;
+    this.order = order;
+    this.prompts = { ...prompts };
+    this.maxTraceChars = injectTrace ? requireCount('maxTraceChars', maxTraceChars, 0) : 0;
+  }
+
+  /** @internal Adds the family's own text to the prompts. */
+  completePrompts(prompts: Prompts, _tools: readonly ToolSchema[]): Prompts {
+    return prompts;
+  }
+
+  /** @internal */
+  ask(messages: () => Message[], rest: Omit<ModelRequest, 'messages'>): Promise<ModelReply> {
+    let made: Message[] | undefined;
+    return this.model.generate({
+      // Made on first read, so that a step itself costs the same however long the history is.
+      get messages() {
+        return (made ??= messages());
+      },
+      ...rest,
+    });
+  }
+}

@@ -1,0 +1,79 @@
+import {
+  constructPromptContext,
+  type Content,
+  type IntermediateResult,
+  joinContent,
+  type LoadedTool,
+  type Message,
+  renderToolPrompts,
+  type ToolSchema,
+} from '../../../core/src';
+import { renderPromptValue } from './app-prompts';
+import { AppendOnlyTranscript } from './append-only';
+import { InPlaceTranscript } from './in-place';
+import type { LLM } from './llm';
+import type { Prompts, Transcript } from './transcript';
+
+/** The tools of one request. It is the same object for as long as they stay the same. */
+export interface Offer {
+  tools: readonly LoadedTool[];
+  schemas: readonly ToolSchema[];
+  /** The tools to ask for a prompt. */
+  writers: readonly LoadedTool[];
+}
+
+export interface SavedRequests {
+  transcript: unknown;
+  originalDesk: Content | undefined;
+}
+
+const ORIGINAL_DESK = 'original_desk_screenshot_prompt';
+
+/** Builds the requests of one run, for either family. */
+export class RequestBuilder {
+  readonly #transcript: Transcript;
+  readonly #hasFixedPrompts: boolean;
+  #last: { offer: Offer; prompts: Prompts } | undefined;
+  #originalDesk: Content | undefined;
+
+  constructor(
+    private readonly llm: LLM<never>,
+    private readonly state: Pick<IntermediateResult, 'context' | 'additionalInfo'>,
+    private readonly run: { deps: unknown; locale: string | undefined; isExposed: boolean },
+    saved?: SavedRequests,
+  ) {
+    this.#transcript =
+      llm.layout === 'append-only'
+        ? new AppendOnlyTranscript(llm, saved?.transcript)
+        : new InPlaceTranscript(llm);
+    this.#originalDesk = saved?.originalDesk;
+    this.#hasFixedPrompts = Object.values(llm.prompts).every((value) => typeof value === 'string');
+  }
+
+  next(offer: Offer): () => Message[] {
+    const { isExposed } = this.run;
+    const { conversation, currentInput: input, intermediateMsgs: live } = this.state.context;
+    const isFixed = this.#hasFixedPrompts && offer.writers.length === 0 && !isExposed;
+    if (!isFixed || this.#last?.offer !== offer)
+      this.#last = { offer, prompts: this.#render(offer) };
+    const { prompts } = this.#last;
+    return this.#transcript.next({ prompts, conversation, input, live, isExposed });
+  }
+
+  save(): SavedRequests {
+    return { transcript: this.#transcript.save(), originalDesk: this.#originalDesk };
+  }
+
+  #render({ tools, schemas, writers }: Offer): Prompts {
+    const { llm, run } = this;
+    const context = constructPromptContext(this.state, tools, run.deps, run.locale);
+    const prompts: Prompts = renderToolPrompts(writers, llm.family, context);
+    for (const [position, value] of Object.entries(llm.prompts)) {
+      const render = () => renderPromptValue(position, value, context);
+      // The desk at the start is looked at once, at the start.
+      const own = position === ORIGINAL_DESK ? (this.#originalDesk ??= render() ?? '') : render();
+      prompts[position] = joinContent(own, prompts[position]);
+    }
+    return llm.completePrompts(prompts, schemas);
+  }
+}

@@ -1,0 +1,110 @@
+import { cloneJson, isRecord, type Message, preview, randomHex } from '../../../core/src';
+
+export const CHECKPOINT_VERSION = 1;
+
+export interface PendingCall {
+  callId: string;
+  toolName: string;
+  arguments: unknown;
+  reason?: string;
+}
+
+/** By call id. A call that has no decision stays pending. */
+export type Decisions = Record<string, { approved: boolean; message?: string }>;
+
+/** Where one chain or container stood. Each kind adds its own fields. */
+export interface SavedRun {
+  kind: string;
+  name: string;
+  spanId: string;
+}
+
+/** A paused run, as JSON. It holds the conversation and the tools' results, but never `deps`. */
+export interface Checkpoint {
+  version: number;
+  id: string;
+  pending: PendingCall[];
+  /** @internal */
+  input: Message;
+  /** @internal */
+  conversation: Message[];
+  /** @internal */
+  additionalInfo: [string, unknown][];
+  /** @internal */
+  locale?: string | undefined;
+  /** @internal */
+  run: SavedRun;
+}
+
+/** `resume` was refused, and nothing has run or changed. */
+export class ResumeError extends Error {
+  override readonly name = 'ResumeError';
+
+  constructor(
+    readonly code: 'nothing_pending' | 'invalid_decision' | 'invalid_checkpoint',
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function misplaced(saved: SavedRun | undefined, problem: string): ResumeError {
+  const held = `The checkpoint holds ${saved?.kind} "${saved?.name}", but ${problem}.`;
+  return new ResumeError('invalid_checkpoint', `${held} Resume it on the chains that made it.`);
+}
+
+export function createCheckpoint(
+  parts: Omit<Checkpoint, 'version' | 'id' | 'additionalInfo'>,
+  additionalInfo: Map<string, unknown>,
+): Checkpoint {
+  const checkpoint: Checkpoint = {
+    version: CHECKPOINT_VERSION,
+    id: randomHex(8),
+    ...parts,
+    additionalInfo: [...additionalInfo].filter(([, value]) => isJson(value)),
+  };
+  return JSON.parse(JSON.stringify(checkpoint)) as Checkpoint;
+}
+
+/** A Map or a client would come back as something else, which is worse than not coming back. */
+function isJson(value: unknown, depth = 0): boolean {
+  if (typeof value !== 'object' || value === null) {
+    return (
+      !['function', 'symbol', 'bigint'].includes(typeof value) && (depth > 0 || value !== undefined)
+    );
+  }
+  const prototype = Object.getPrototypeOf(value) as object | null;
+  const isPlain = Array.isArray(value) || !prototype || !Object.getPrototypeOf(prototype);
+  return isPlain && depth < 64 && Object.values(value).every((child) => isJson(child, depth + 1));
+}
+
+/** Checks a checkpoint and the decisions on it, and gives a copy that the run may change. */
+export function openCheckpoint(checkpoint: Checkpoint, decisions: Decisions): Checkpoint {
+  const { version, pending, run, input } = Object(checkpoint) as Partial<Checkpoint>;
+  if (typeof version === 'number' && version > CHECKPOINT_VERSION) {
+    const message = `This checkpoint has format version ${version}, and this release reads up to ${CHECKPOINT_VERSION}. Upgrade toolwright.`;
+    throw new ResumeError('invalid_checkpoint', message);
+  }
+  if (version !== CHECKPOINT_VERSION || !Array.isArray(pending) || !run || !input) {
+    const message = `resume takes the checkpoint of a paused result, but got ${preview(checkpoint)}.`;
+    throw new ResumeError('invalid_checkpoint', message);
+  }
+  checkDecisions(decisions, pending);
+  return cloneJson(checkpoint);
+}
+
+function checkDecisions(decisions: Decisions, pending: PendingCall[]): void {
+  const refuse = (problem: string) => {
+    const ids = pending.map(({ callId }) => callId).join(', ');
+    return new ResumeError('invalid_decision', `${problem} The pending calls are ${ids}.`);
+  };
+  if (!isRecord(decisions)) throw refuse('resume needs decisions: { [callId]: { approved } }.');
+  for (const [callId, decision] of Object.entries(decisions)) {
+    if (!pending.some((call) => call.callId === callId)) {
+      throw refuse(`The call ${preview(callId)} is not waiting for a decision.`);
+    }
+    if (typeof decision?.approved !== 'boolean') {
+      throw refuse(`The decision on ${callId} must be { approved: true } or { approved: false }.`);
+    }
+  }
+}

@@ -1,0 +1,55 @@
+import { type AssistantMessage, type Message, messageOf, type Usage } from '../../../core/src';
+import type { Checkpoint, PendingCall, SavedRun } from './checkpoint';
+
+export type RunState = 'succeeded' | 'failed' | 'aborted' | 'paused';
+
+export interface RunResult {
+  state: RunState;
+  /** The answer's text. */
+  output?: string;
+  /** Present when the answer is only as much as the model's output limit allowed. */
+  truncated?: true;
+  /** Why it failed: the model's own error, for instance. */
+  error?: Error;
+  /** The input as a message. Its trace now holds this run's work. */
+  input: Message;
+  /** The exchanges of this run, without its answer. */
+  intermediateMsgs: Message[];
+  /** Summed over sub-chains. After `resume`, only what was spent since the pause. */
+  usage: Usage;
+  /** From `ParallelChains`: each child's result, in declared order. */
+  results?: RunResult[];
+  /** When paused: the calls that wait for a decision. */
+  pending?: PendingCall[];
+  /** When paused: JSON to pass to `resume`. */
+  checkpoint?: Checkpoint;
+}
+
+/** A result on its way up, with what only the runtime needs. */
+export interface Outcome extends RunResult {
+  answer?: AssistantMessage;
+  saved?: SavedRun;
+  spanId?: string;
+}
+
+export function toResult(outcome: Outcome): RunResult {
+  const { answer, saved, spanId, ...result } = outcome;
+  return result;
+}
+
+export const noUsage = (): Usage => ({ inputTokens: 0, outputTokens: 0 });
+
+export function addUsage(total: Usage, more: Partial<Usage> | undefined): Usage {
+  if (!more) return total;
+  total.inputTokens += more.inputTokens ?? 0;
+  total.outputTokens += more.outputTokens ?? 0;
+  if (more.cachedInputTokens !== undefined) {
+    total.cachedInputTokens = (total.cachedInputTokens ?? 0) + more.cachedInputTokens;
+  }
+  return total;
+}
+
+export function toError(thrown: unknown): Error {
+  const isError = typeof (thrown as Partial<Error> | null | undefined)?.message === 'string';
+  return isError ? (thrown as Error) : new Error(messageOf(thrown), { cause: thrown });
+}

@@ -1,0 +1,82 @@
+import {
+  abortScope,
+  type Content,
+  isContent,
+  type Message,
+  preview,
+  userMessage,
+} from '../../../core/src';
+import { denyPending } from '../trace/pending';
+import { traceOf, withTrace } from '../trace/record';
+import { type Checkpoint, createCheckpoint, type Decisions } from './checkpoint';
+import type { Outcome } from './result';
+import type { Runnable } from './runnable';
+import { RunCallIds, type RunScope } from './scope';
+
+export type RunInput = Content | Message;
+
+export interface Start extends Partial<
+  Pick<RunScope, 'deps' | 'locale' | 'conversationId' | 'emit' | 'saveStep' | 'sharedTools'>
+> {
+  input: Message;
+  conversation: readonly Message[];
+  signal?: AbortSignal | undefined;
+  resuming?: { checkpoint: Checkpoint; decisions: Decisions };
+}
+
+const ROLES: unknown[] = ['system', 'user', 'assistant', 'tool'];
+
+export function toMessage(input: RunInput): Message {
+  return isContent(input) ? userMessage(input) : checkMessage(input, 'The input');
+}
+
+export function checkMessage(message: Message, label: string): Message {
+  const { id, role, content } = Object(message) as Partial<Message>;
+  if (typeof id === 'string' && id !== '' && ROLES.includes(role) && isContent(content)) {
+    return withTrace(message);
+  }
+  throw new TypeError(
+    `${label} must be a message with an id, a role and content, but is ${preview(message)}. ` +
+      `userMessage(text) builds one.`,
+  );
+}
+
+/** Runs a chain or container as the root of a run. */
+export async function startRun(
+  root: Runnable<never>,
+  start: Start,
+): Promise<Outcome & { spanId: string }> {
+  const { input, resuming } = start;
+  const conversation = start.conversation.map((message, index) =>
+    checkMessage(message, `conversation[${index}]`),
+  );
+  const scope: RunScope = {
+    deps: start.deps,
+    locale: start.locale ?? resuming?.checkpoint.locale,
+    conversation,
+    conversationId: start.conversationId,
+    additionalInfo: new Map(resuming?.checkpoint.additionalInfo),
+    callIds: new RunCallIds([...conversation, input]),
+    cancellation: abortScope(start.signal),
+    decisions: resuming?.decisions ?? {},
+    emit: start.emit,
+    saveStep: start.saveStep,
+    sharedTools: start.sharedTools,
+    isExposed: false,
+  };
+
+  try {
+    const outcome = await root.execute(input, scope, undefined, resuming?.checkpoint.run);
+    const { saved: run, pending = [] } = outcome;
+    const trace = traceOf(input);
+    if (run) {
+      const parts = { pending, input, conversation, locale: scope.locale, run };
+      outcome.checkpoint = createCheckpoint(parts, scope.additionalInfo);
+    } else if (trace && outcome.state !== 'succeeded') {
+      denyPending(trace, 'The run ended before anyone decided.');
+    }
+    return outcome;
+  } finally {
+    scope.cancellation.release();
+  }
+}

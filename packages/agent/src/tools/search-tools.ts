@@ -1,0 +1,38 @@
+import {
+  type Args,
+  clip,
+  type LoadedTool,
+  MergeContext,
+  Tool,
+  ToolContext,
+} from '../../../core/src';
+
+/** Searches a run's deferred tools, and offers what it finds to that run alone. */
+export interface ToolFinder {
+  find(query: string, limit: number): LoadedTool[];
+}
+
+const Params = {
+  type: 'object',
+  properties: {
+    query: { type: 'string', minLength: 1, description: 'What you need to do, in a few words.' },
+    limit: { type: 'integer', minimum: 1, maximum: 20, default: 5 },
+  },
+  required: ['query'],
+} as const;
+
+@Tool({
+  description: 'Finds more tools than those listed. The ones that it finds can then be called.',
+  params: Params,
+})
+export class SearchTools {
+  run(
+    { query, limit = 5 }: Args<typeof Params>,
+    @MergeContext() { deps }: ToolContext<ToolFinder>,
+  ) {
+    const found = deps.find(query, limit);
+    if (found.length === 0) return 'No tool matches. Try other words.';
+    const lines = found.map(({ name, description }) => `- ${name}: ${clip(description, 200)}`);
+    return ['These tools can now be called:', ...lines].join('\n');
+  }
+}

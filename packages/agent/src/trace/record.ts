@@ -1,0 +1,132 @@
+import {
+  emptyTrace,
+  imagesOf,
+  type IntermediateTrace,
+  type Message,
+  type MessageToolCall,
+  OUTCOME_UNKNOWN,
+  textOf,
+  type ToolMessage,
+} from '../../../core/src';
+
+/** The keys of `additionalKwargs` that the runtime writes. They are stored, so they never change. */
+export const KWARG = {
+  meta: '__trace_meta',
+  /** The nearest chain above, when a container, which has no records, is the direct parent. */
+  caller: '__trace_caller',
+  fullText: '__full_text',
+  errorCode: '__error_code',
+  reason: '__reason',
+  /** The id of the message whose trace an `expand_context` call widened. */
+  expanded: '__expanded',
+} as const;
+
+export interface TraceMeta {
+  span_id: string;
+  parent_span_id: string | null;
+  chain_name: string;
+  state: string;
+}
+
+const UNTAGGED: TraceMeta = {
+  span_id: 'unknown',
+  parent_span_id: null,
+  chain_name: '(untagged)',
+  state: 'unknown',
+};
+
+/** An image has no characters, yet it is far from free. */
+const IMAGE_CHARS = 1000;
+
+export function kwargOf(message: Message, key: keyof typeof KWARG): string | undefined {
+  const value = message.additionalKwargs?.[KWARG[key]];
+  return typeof value === 'string' ? value : undefined;
+}
+
+/** Records whose tag is missing or malformed all fall into one span, `unknown`. */
+export function metaOf(record: Message): TraceMeta {
+  try {
+    const meta = JSON.parse(kwargOf(record, 'meta') ?? '') as Record<string, unknown>;
+    const text = (key: keyof TraceMeta) => (typeof meta[key] === 'string' ? meta[key] : undefined);
+    const spanId = text('span_id');
+    if (!spanId) return UNTAGGED;
+    return {
+      span_id: spanId,
+      parent_span_id: text('parent_span_id') ?? null,
+      chain_name: text('chain_name') ?? UNTAGGED.chain_name,
+      state: text('state') ?? UNTAGGED.state,
+    };
+  } catch {
+    return UNTAGGED;
+  }
+}
+
+export function withState(record: Message, state: string): Message {
+  const meta = JSON.stringify({ ...metaOf(record), state });
+  return { ...record, additionalKwargs: { ...record.additionalKwargs, [KWARG.meta]: meta } };
+}
+
+export function callsOf(message: Message): readonly MessageToolCall[] {
+  return (message.role === 'assistant' && message.toolCalls) || [];
+}
+
+export function argumentsText({ arguments: args }: MessageToolCall): string {
+  return typeof args === 'string' ? args : (JSON.stringify(args) ?? '');
+}
+
+/** A result's whole text, even if the model was shown less. */
+export function fullTextOf(message: Message): string {
+  return kwargOf(message, 'fullText') ?? textOf(message.content);
+}
+
+export function sizeOf(message: Message): number {
+  const { content } = message;
+  let size = textOf(content).length + imagesOf(content).length * IMAGE_CHARS;
+  for (const call of callsOf(message)) size += call.name.length + argumentsText(call).length;
+  return size;
+}
+
+export function totalSize(messages: readonly Message[]): number {
+  return messages.reduce((sum, message) => sum + sizeOf(message), 0);
+}
+
+/** Answers a call that has no result. The id is derived, so that every reader gets the same. */
+export function unknownResult(asked: Message, callId: string): ToolMessage {
+  return {
+    id: `${asked.id}_${callId}`,
+    role: 'tool',
+    toolCallId: callId,
+    content: `Error: The call was interrupted. ${OUTCOME_UNKNOWN}`,
+    isError: true,
+    createdAt: asked.createdAt,
+    additionalKwargs: { [KWARG.errorCode]: 'aborted' },
+  };
+}
+
+export function traceOf(message: Message): IntermediateTrace | undefined {
+  return message.role === 'user' ? message.intermediateTrace : undefined;
+}
+
+/** The same message, or a copy if it is a user message that lacks a whole trace. */
+export function withTrace(message: Message): Message {
+  if (message.role !== 'user') return message;
+  const trace = message.intermediateTrace as Partial<IntermediateTrace> | null | undefined;
+  if (Array.isArray(trace?.records) && Array.isArray(trace.view?.spanIds)) return message;
+  const empty = emptyTrace();
+  const intermediateTrace = {
+    records: trace?.records ?? [],
+    view: { ...empty.view, ...trace?.view },
+  };
+  return { ...message, intermediateTrace };
+}
+
+/** Splits records so that each part is one message and the results that follow it. */
+export function toExchanges(records: readonly Message[]): Message[][] {
+  const exchanges: Message[][] = [];
+  for (const record of records) {
+    const open = record.role === 'tool' ? exchanges.at(-1) : undefined;
+    if (open) open.push(record);
+    else exchanges.push([record]);
+  }
+  return exchanges;
+}

@@ -1,0 +1,84 @@
+import type { Message, ToolMessage } from '../../../core/src';
+import { callsOf, kwargOf, metaOf, sizeOf, type TraceMeta } from './record';
+
+export interface Exchange {
+  /** Its place among the trace's exchanges. */
+  position: number;
+  records: Message[];
+  chars: number;
+}
+
+export interface SpanEntry {
+  meta: TraceMeta;
+  /** The nearest span above that can have records. */
+  callerId: string | null;
+  startedAt: number;
+  messages: number;
+  chars: number;
+  exchanges: Exchange[];
+}
+
+const indexes = new WeakMap<readonly Message[], TraceIndex>();
+
+/** The index of a list of records. Only records added since the last time are read. */
+export function indexOf(records: readonly Message[]): TraceIndex {
+  let index = indexes.get(records);
+  if (!index?.isPrefixOf(records)) indexes.set(records, (index = new TraceIndex()));
+  while (index.length < records.length) index.add(records[index.length] as Message);
+  return index;
+}
+
+export class TraceIndex {
+  readonly exchanges: Exchange[] = [];
+  readonly spans = new Map<string, SpanEntry>();
+  /** Every call id, with its result if it has one. */
+  readonly results = new Map<string, ToolMessage | undefined>();
+  length = 0;
+  chars = 0;
+  /** The tree's lines, kept until a record is added. */
+  treeLines: string[] | undefined;
+  #last: { record: Message; tag: string | undefined; span: SpanEntry } | undefined;
+
+  isPrefixOf(records: readonly Message[]): boolean {
+    return records[this.length - 1] === this.#last?.record;
+  }
+
+  add(record: Message): void {
+    const tag = kwargOf(record, 'meta');
+    const last = this.#last;
+    const open = last && record.role === 'tool' ? this.exchanges.at(-1) : undefined;
+    // A result stays with its call whatever its own tag says, as nothing splits an exchange.
+    const span = last && (open || tag === last.tag) ? last.span : this.#spanOf(record);
+    const exchange = open ?? this.#startExchange(span);
+    const chars = sizeOf(record);
+
+    exchange.records.push(record);
+    exchange.chars += chars;
+    span.messages++;
+    span.chars += chars;
+    this.chars += chars;
+    this.length++;
+    for (const { id } of callsOf(record)) this.results.set(id, undefined);
+    if (record.role === 'tool') this.results.set(record.toolCallId, record);
+    this.#last = { record, tag: open ? last?.tag : tag, span };
+    this.treeLines = undefined;
+  }
+
+  #startExchange(span: SpanEntry): Exchange {
+    const exchange = { position: this.exchanges.length, records: [], chars: 0 };
+    this.exchanges.push(exchange);
+    span.exchanges.push(exchange);
+    return exchange;
+  }
+
+  #spanOf(record: Message): SpanEntry {
+    const meta = metaOf(record);
+    let span = this.spans.get(meta.span_id);
+    if (span === undefined) {
+      const callerId = kwargOf(record, 'caller') ?? meta.parent_span_id;
+      span = { meta, callerId, startedAt: record.createdAt, messages: 0, chars: 0, exchanges: [] };
+      this.spans.set(meta.span_id, span);
+    }
+    return span;
+  }
+}
