@@ -20,7 +20,7 @@ export interface SkippedMcpTool {
 export interface FromMcpOptions {
   /** Believe the server's hints: a read-only or idempotent tool is then retried after a time-out. */
   trusted?: boolean;
-  /** How long the server may be silent. Progress starts the count again. 60,000 by default. */
+  /** How long a call may be silent. Progress starts the count again. 60,000 by default. */
   timeoutMs?: number;
   /** Hears of each tool that cannot be used. By default, it is a warning on the console. */
   onSkip?: (skipped: SkippedMcpTool) => void;
@@ -49,7 +49,7 @@ export class McpImporter {
 
   async read(): Promise<{ tool: LoadedTool; definition: Tool }[]> {
     const names = new Set<string>();
-    return (await listTools(this.client, this.#timeoutMs)).flatMap((entry) => {
+    return (await listTools(this.client)).flatMap((entry) => {
       try {
         const definition = checkEntry(entry);
         if (names.has(definition.name)) throw new Error('An earlier tool has the same name.');

@@ -5,13 +5,13 @@ import { type Tap, tapped } from './tap';
 const MAX_PAGES = 1000;
 
 /** Every entry of the server's list, unchecked. `client.listTools` refuses all for one bad one. */
-export async function listTools(client: Client, timeout: number): Promise<unknown[]> {
+export async function listTools(client: Client): Promise<unknown[]> {
   if (!client.getServerCapabilities()?.tools) return [];
   const pages: unknown[][] = [];
   const cursors = new Set<string>();
   let cursor: string | undefined;
   do {
-    const page = await readPage(client, cursor, timeout);
+    const page = await readPage(client, cursor);
     pages.push(page.tools);
     // An empty string is a real cursor.
     cursor = page.nextCursor;
@@ -23,7 +23,7 @@ export async function listTools(client: Client, timeout: number): Promise<unknow
   );
 }
 
-async function readPage(client: Client, cursor: string | undefined, timeout: number) {
+async function readPage(client: Client, cursor: string | undefined) {
   let tools: unknown[] = [];
   const setToolsAside: Tap = {
     onResult(result) {
@@ -34,7 +34,7 @@ async function readPage(client: Client, cursor: string | undefined, timeout: num
   };
   const params = cursor === undefined ? {} : { cursor };
   const { nextCursor } = await tapped(client, setToolsAside, (options) =>
-    client.request({ method: 'tools/list', params }, { ...options, timeout }),
+    client.request({ method: 'tools/list', params }, options),
   );
   return { tools, nextCursor };
 }
