@@ -1,0 +1,125 @@
+import { types } from 'node:util';
+import type { YAMLException } from 'js-yaml';
+import { isRecord, lazy, messageOf, pointerTo, preview } from '../../../core/src';
+import { OpenApiError } from '../errors';
+
+const MAX_DEPTH = 200;
+const MAX_MERGED_KEYS = 100_000;
+/** What a value counts for besides its text, so that a flood of tiny ones is limited too. */
+const CHARS_PER_VALUE = 8;
+
+const loadYaml = lazy(() => require('js-yaml') as typeof import('js-yaml'));
+
+/** Gives the document as data that is safe to walk: finite, and within the limits. */
+export function parseDocument(source: unknown, maxChars: number): Record<string, unknown> {
+  const isText = typeof source === 'string' || types.isUint8Array(source);
+  if (isText && source.length > maxChars) throw tooLarge('#', maxChars);
+  const data = isText ? parseText(decode(source)) : source;
+  if (!isRecord(data) || types.isPromise(data) || data instanceof URL) {
+    const problem =
+      `expected the document or its text, but got ${preview(data)}. ` +
+      `If that is a path or a URL, read it first: nothing is fetched for you`;
+    throw new OpenApiError('invalid_document', '#', problem);
+  }
+  checkExtent(data, maxChars);
+  return data;
+}
+
+function decode(source: string | Uint8Array): string {
+  if (typeof source === 'string') return source.replace(/^\uFEFF+/, '');
+  const encoding = { 0xff: 'utf-16le', 0xfe: 'utf-16be' }[source[0] ?? 0] ?? 'utf-8';
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(source);
+  } catch (cause) {
+    const lossy = new TextDecoder(encoding).decode(source);
+    const place = lineAndColumn(lossy, lossy.indexOf('\uFFFD'));
+    const problem = `the text is not valid ${encoding.toUpperCase()}. Save it as UTF-8`;
+    throw new OpenApiError('invalid_document', place, problem, { cause });
+  }
+}
+
+function parseText(text: string): unknown {
+  if (!/^\s*\{\s*["/]/.test(text)) return parseYaml(text);
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    const message = messageOf(cause);
+    const place = lineAndColumn(text, jsonFaultIndex(text, message));
+    const problem = `it is not valid JSON (${message.replace(/ at position .*/s, '')})`;
+    throw new OpenApiError('invalid_document', place, problem, { cause });
+  }
+}
+
+/** V8 gives a position for some faults, and for others only the ten characters on each side. */
+function jsonFaultIndex(text: string, message: string): number {
+  const position = /at position (\d+)/.exec(message)?.[1];
+  if (position !== undefined) return Number(position);
+  const [, isCut, excerpt] = /^Unexpected token '.+?', (\.{3})?"(.*)"/s.exec(message) ?? [];
+  return excerpt === undefined ? text.length : text.indexOf(excerpt) + (isCut ? 10 : 0);
+}
+
+function parseYaml(text: string): unknown {
+  const { loadAll, CORE_SCHEMA, mergeTag } = loadYaml();
+  const limits = { maxDepth: MAX_DEPTH, maxTotalMergeKeys: MAX_MERGED_KEYS };
+  let documents: unknown[];
+  try {
+    documents = loadAll(text, { schema: CORE_SCHEMA.withTags(mergeTag), ...limits });
+  } catch (cause) {
+    const { reason = messageOf(cause), mark } = cause as Partial<YAMLException>;
+    const place = mark ? `line ${mark.line + 1}, column ${mark.column + 1}` : '#';
+    const code = /maxDepth|maxTotalMergeKeys/.test(reason) ? 'too_large' : 'invalid_document';
+    throw new OpenApiError(code, place, `it cannot be read as YAML (${reason})`, { cause });
+  }
+  const filled = documents.filter((document) => document !== null);
+  if (filled.length === 1) return filled[0];
+  const problem = `the text must hold one document, but holds ${filled.length}`;
+  throw new OpenApiError('invalid_document', '#', problem);
+}
+
+function lineAndColumn(text: string, index: number): string {
+  const lines = text.slice(0, index).split(/\r\n?|\n/);
+  return `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+}
+
+/** Measures the data as if its aliases were written out, but visits each part only once. */
+function checkExtent(root: object, maxChars: number): void {
+  const measured = new Map<object, { chars: number; levels: number } | 'open'>();
+  const path: string[] = [];
+  const place = () => `#${path.slice(0, 12).map(pointerTo).join('')}`;
+
+  const measure = (value: unknown): { chars: number; levels: number } => {
+    if (typeof value !== 'object' || value === null) {
+      return { chars: CHARS_PER_VALUE + (typeof value === 'string' ? value.length : 0), levels: 0 };
+    }
+    const known = measured.get(value);
+    if (known === 'open') {
+      const problem = 'this part contains itself. Write recursion with $ref, and do not resolve it';
+      throw new OpenApiError('invalid_document', place(), problem);
+    }
+    if (path.length + (known?.levels ?? 1) > MAX_DEPTH) {
+      throw new OpenApiError('too_large', place(), `it nests deeper than ${MAX_DEPTH} levels`);
+    }
+    if (known) return known;
+
+    measured.set(value, 'open');
+    const extent = { chars: CHARS_PER_VALUE, levels: 1 };
+    for (const key of Object.keys(value)) {
+      path.push(key);
+      const child = measure(value[key as keyof object]);
+      path.pop();
+      extent.chars += key.length + child.chars;
+      extent.levels = Math.max(extent.levels, child.levels + 1);
+      if (extent.chars > maxChars) throw tooLarge(place(), maxChars);
+    }
+    measured.set(value, extent);
+    return extent;
+  };
+  measure(root);
+}
+
+function tooLarge(place: string, maxChars: number): OpenApiError {
+  const problem =
+    `it is larger than ${maxChars} characters, counting what aliases repeat. ` +
+    `If you trust it, raise maxDocumentChars`;
+  return new OpenApiError('too_large', place, problem);
+}

@@ -1,0 +1,111 @@
+import { isRecord, preview, ToolDefinitionError } from '../../core/src';
+
+type FromDeps<Deps, Value> = Value | ((deps: Deps) => Value | Promise<Value>);
+type Json = string | number | boolean | null | readonly Json[] | { [key: string]: Json };
+
+/** A key or a token, or a login for the basic scheme. */
+export type Credential = string | { username: string; password: string };
+
+/** What `filter` is told of an operation. */
+export interface OpenApiOperation {
+  /** The name that its tool gets. */
+  name: string;
+  operationId: string | undefined;
+  /** In capitals. */
+  method: string;
+  path: string;
+  tags: readonly string[];
+  deprecated: boolean;
+}
+
+export interface OpenApiOptions<Deps = unknown> {
+  /** Replaces every server of the document, base path included. */
+  baseUrl?: string | URL;
+  /** Sent with every request. They win over anything that a model gives. */
+  headers?: FromDeps<Deps, Record<string, string | undefined>>;
+  /** By the name of a security scheme. Each is sent where its scheme says. */
+  credentials?: FromDeps<Deps, Record<string, Credential | undefined>>;
+  /** Parameters and top-level body fields that you fill in. No model sees or sets them. */
+  parameters?: Record<string, FromDeps<Deps, Json | undefined>>;
+  /** Parameters that are named like credentials, but are for the model to fill in. */
+  notCredentials?: readonly string[];
+  /** Only operations with one of these tags. */
+  tags?: readonly string[];
+  /** Only these operations, by id or tool name. */
+  operations?: readonly string[];
+  filter?: (operation: OpenApiOperation) => boolean;
+  /** It must honour `redirect: 'manual'`. */
+  fetch?: (url: string, init: RequestInit) => Promise<Response>;
+  /** For one call, redirects and body included. 60,000 by default. */
+  timeoutMs?: number;
+  /** 10 MiB by default. */
+  maxResponseBytes?: number;
+  /** For the text, and for the data with its aliases written out. 32 MiB by default. */
+  maxDocumentChars?: number;
+}
+
+const DEFAULTS = { timeoutMs: 60_000, maxResponseBytes: 10 << 20, maxDocumentChars: 32 << 20 };
+
+export type Settings = OpenApiOptions & typeof DEFAULTS;
+
+const MAX_COUNT = 2 ** 31 - 1;
+
+type Rule = [expected: string, holds: (value: unknown) => boolean];
+
+const isFunction = (value: unknown) => typeof value === 'function';
+// A Headers or a Map has no entries of its own, so all that it holds would be lost.
+const isPlain = (value: unknown) => isRecord(value) && !(Symbol.iterator in value);
+const FROM_DEPS: Rule = ['a plain object or a function', (v) => isPlain(v) || isFunction(v)];
+const NAMES: Rule = ['a list of names', (v) => Array.isArray(v) && v.every((n) => n === `${n}`)];
+const COUNT: Rule = [
+  `a whole number from 1 to ${MAX_COUNT}`,
+  (n) => Number.isInteger(n) && Number(n) > 0 && Number(n) <= MAX_COUNT,
+];
+
+const RULES: Record<keyof OpenApiOptions, Rule> = {
+  baseUrl: ['an absolute http or https URL with no login in it', (url) => isHttpUrl(String(url))],
+  headers: FROM_DEPS,
+  credentials: FROM_DEPS,
+  parameters: ['a plain object', isPlain],
+  notCredentials: NAMES,
+  tags: NAMES,
+  operations: NAMES,
+  filter: ['a function', isFunction],
+  fetch: ['a function', isFunction],
+  timeoutMs: COUNT,
+  maxResponseBytes: COUNT,
+  maxDocumentChars: COUNT,
+};
+
+export function readOptions(options: object): Settings {
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  requireKnown('option', Object.keys(options), Object.keys(RULES));
+  for (const [name, value] of given) {
+    const [expected, holds] = RULES[name as keyof OpenApiOptions];
+    // The value is not quoted, as it may be a secret.
+    if (!holds(value)) throw invalidOption(`${name} must be ${expected}`);
+  }
+  return { ...DEFAULTS, ...Object.fromEntries(given) };
+}
+
+export function isHttpUrl(text: string): boolean {
+  if (!URL.canParse(text)) return false;
+  const { protocol, username, password } = new URL(text);
+  return /^https?:$/.test(protocol) && username + password === '';
+}
+
+/** A misspelt name would otherwise drop a tool, a credential or a restriction in silence. */
+export function requireKnown(kind: string, names: readonly string[], known: string[]): void {
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown === undefined) return;
+  const choices = preview([...new Set(known)], 400);
+  throw invalidOption(`there is no ${kind} "${unknown}". Use one of ${choices}`);
+}
+
+export function invalidOption(problem: string): ToolDefinitionError {
+  return new ToolDefinitionError('invalid_option', `fromOpenApi: ${problem}.`);
+}
+
+export async function fromDeps<Value>(option: FromDeps<unknown, Value>, deps: unknown) {
+  return typeof option === 'function' ? (option as (deps: unknown) => Value)(deps) : option;
+}

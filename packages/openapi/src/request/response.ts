@@ -1,0 +1,95 @@
+import { isUtf8 } from 'node:buffer';
+import { clip, toolReturn, type ToolReturn } from '../../../core/src';
+import { redirectTarget } from './send';
+import { redact } from './supplied';
+
+const MAX_ERROR_CHARS = 2000;
+/** Far more than is shown, so that a secret on the edge of what is shown is seen whole. */
+const MAX_ERROR_BYTES = 64 * 1024;
+const IMAGE = /^image\/(png|jpeg|gif|webp)$/;
+const TEXT = /^text\/|json|xml|yaml|javascript|urlencoded/;
+
+export async function readSuccess(
+  response: Response,
+  maxBytes: number,
+  secrets: readonly string[],
+): Promise<unknown> {
+  const { bytes, isWhole } = await readBytes(response, maxBytes);
+  const status = statusOf(response);
+  if (!isWhole) {
+    const message = `The call succeeded (${status}), but its response is over ${maxBytes} bytes.`;
+    return toolReturn({ error: { code: 'too_large', message } });
+  }
+  if (bytes.length === 0) return toolReturn({ origin: undefined, resultForLlm: status });
+
+  const mediaType = response.headers.get('content-type')?.split(';')[0]?.trim().toLowerCase() ?? '';
+  if (!TEXT.test(mediaType) && (IMAGE.test(mediaType) || !isUtf8(bytes) || bytes.includes(0))) {
+    const resultForLlm = `${status}: ${bytes.length} bytes of ${mediaType || 'binary data'}.`;
+    const images = IMAGE.test(mediaType)
+      ? [{ type: 'image' as const, mediaType, data: bytes.toString('base64') }]
+      : [];
+    return toolReturn({ origin: bytes, resultForLlm, images });
+  }
+
+  const text = decode(bytes, response);
+  const origin = mediaType.includes('json') ? parseOrKeep(text) : text;
+  const shown = redact(text, secrets);
+  // Parsing rounds a 64-bit id, so the model reads such a response as the server wrote it.
+  return shown !== text || /\d{16}/.test(text)
+    ? toolReturn({ origin, resultForLlm: shown })
+    : origin;
+}
+
+export async function readFailure(
+  response: Response,
+  url: URL,
+  secrets: readonly string[],
+): Promise<ToolReturn> {
+  const text = await readBytes(response, MAX_ERROR_BYTES).then(
+    ({ bytes }) => decode(bytes, response),
+    () => '(the body was cut off)',
+  );
+  const body = clip(redact(text, secrets).trim(), MAX_ERROR_CHARS);
+  const target = redirectTarget(response, url);
+  const retryAfter = response.headers.get('retry-after');
+  let heading = statusOf(response);
+  if (target?.origin === url.origin) heading += ' (too many redirects)';
+  else if (target) heading += ` (a redirect to another origin, ${target.origin}, is not followed)`;
+  else if (retryAfter) heading += ` (Retry-After: ${retryAfter})`;
+
+  const message = clip(redact(heading, secrets), 300) + (body && `: ${body}`);
+  const origin = { status: response.status, headers: Object.fromEntries(response.headers), body };
+  return toolReturn({ origin, error: { code: 'http_error', message } });
+}
+
+function statusOf({ status, statusText }: Response): string {
+  return `HTTP ${status} ${statusText}`.trim();
+}
+
+async function readBytes({ body }: Response, maxBytes: number) {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > maxBytes) break;
+  }
+  return { bytes: Buffer.concat(chunks, Math.min(size, maxBytes)), isWhole: size <= maxBytes };
+}
+
+function decode(bytes: Uint8Array, { headers }: Response): string {
+  const charset = /charset="?([\w-]+)/i.exec(headers.get('content-type') ?? '')?.[1];
+  try {
+    return new TextDecoder(charset).decode(bytes);
+  } catch {
+    return new TextDecoder().decode(bytes);
+  }
+}
+
+function parseOrKeep(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}

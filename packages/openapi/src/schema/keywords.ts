@@ -1,0 +1,48 @@
+import { clip, compilePattern, type JsonSchema, toArray } from '../../../core/src';
+
+/** Keywords that are of no use to a model, or that are dealt with apart. */
+const DROPPED = new Set([
+  ...['example', 'examples', 'xml', 'externalDocs', 'discriminator', 'readOnly', 'writeOnly'],
+  ...['collectionFormat', '$ref', '$defs', 'definitions', 'default'],
+]);
+
+const LISTS = new Set(['enum', 'required', 'allOf', 'anyOf', 'oneOf']);
+
+export function isKept(keyword: string, value: unknown): boolean {
+  if (DROPPED.has(keyword) || keyword.startsWith('x-')) return false;
+  if (LISTS.has(keyword) && Array.isArray(value)) return value.length > 0;
+  if (keyword === 'pattern' && typeof value === 'string') return isPortable(value);
+  return keyword === 'const' || (value !== null && value !== undefined);
+}
+
+/** A pattern in another language's syntax would misjudge values, so it is left to the server. */
+function isPortable(pattern: string): boolean {
+  try {
+    const { unicode } = compilePattern(pattern);
+    return !/\[:\w+:\]/.test(pattern) && (unicode || !/\\[AZzpPQh]/.test(pattern));
+  } catch {
+    return false;
+  }
+}
+
+/** Finishes one level of a schema whose kept keywords have been copied from `source`. */
+export function respell(schema: JsonSchema, source: Record<string, unknown>): JsonSchema {
+  if (schema.type === 'file') schema.type = 'string';
+  if (source['x-nullable'] === true) schema.nullable = true;
+  // Unquoted in YAML, the choices of a string can come out as numbers, and `null` as no type.
+  if (Array.isArray(schema.type)) schema.type = schema.type.map(String);
+  if (Array.isArray(schema.enum) && toArray(schema.type).join() === 'string') {
+    schema.enum = schema.enum.map((one) => (typeof one === 'object' ? one : String(one)));
+  }
+  // As a keyword it would be filled in and sent, and a PATCH would reset what it did not mention.
+  if (source.default !== undefined && source.default !== null) {
+    const note = `Default: ${clip(JSON.stringify(source.default), 200)}.`;
+    schema.description = joinText(schema.description, note);
+  }
+  return schema;
+}
+
+export function joinText(first: string | undefined, second: string | undefined) {
+  if (!first || !second) return first || second;
+  return second.includes(first) ? second : `${String(first).trimEnd()}\n${second}`;
+}
