@@ -1,5 +1,6 @@
 import {
   type CallContext,
+  type LoadedTool,
   loadTool,
   optionsOf,
   type ToolReturn,
@@ -20,5 +21,11 @@ export async function callTool(
   args?: unknown,
   context: CallToolContext = {},
 ): Promise<ToolReturn> {
-  return loadTool(source, { name: context.name }).answer(args, optionsOf(context));
+  // Loading a registry's tool afresh would leave that registry's guards and settings behind.
+  const tool = isLoadedTool(source) ? source : loadTool(source, { name: context.name });
+  return tool.answer(args, optionsOf(context));
+}
+
+function isLoadedTool(source: ToolSource): source is LoadedTool {
+  return 'paramsJsonSchema' in Object(source) && 'answer' in source;
 }

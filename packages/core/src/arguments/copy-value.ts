@@ -16,6 +16,8 @@ export function copyValue(root: unknown, limits: ArgumentLimits): unknown {
     if (depth >= limits.maxDepth) throw tooDeep(limits);
     const source = value as Record<string, unknown>;
     if (typeof source.toJSON === 'function') return copy(source.toJSON(), depth + 1);
+    if (!Array.isArray(value) && Symbol.iterator in value)
+      throw notJson('a Map, a Set or the like');
     count(1);
     if (Array.isArray(value)) return Array.from(value, (item) => copy(item ?? null, depth + 1));
 
@@ -31,14 +33,14 @@ export function copyValue(root: unknown, limits: ArgumentLimits): unknown {
   return copy(root, 0);
 }
 
+const notJson = (what: string) =>
+  new ArgumentFault('invalid_arguments', `The arguments hold ${what}, which is not JSON.`);
+
 /** The bytes of its JSON text and of one separator, not counting escapes. */
 function sizeOfScalar(value: unknown): number {
   if (typeof value === 'string') return Buffer.byteLength(value) + 3;
   if (typeof value === 'boolean' || value === null) return 5;
-  if (typeof value !== 'number') {
-    const message = `The arguments hold a ${typeof value}, which is not JSON.`;
-    throw new ArgumentFault('invalid_arguments', message);
-  }
+  if (typeof value !== 'number') throw notJson(`a ${typeof value}`);
   const literal = String(value);
   requireExact(literal);
   return literal.length + 1;

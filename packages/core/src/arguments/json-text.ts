@@ -25,10 +25,12 @@ function looksWrong(value: unknown, levels: number): boolean {
 }
 
 function scan(text: string, limits: ArgumentLimits, depth: number): void {
-  const token = /["[\]{}]|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
+  // Long text is scanned before it is known to be JSON, so it may still hold single quotes.
+  const token = /["'[\]{}]|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
   for (let match = token.exec(text); match; match = token.exec(text)) {
     const [found] = match;
-    if (found === '"') token.lastIndex = endOfString(text, match.index) ?? text.length;
+    if (found === '"' || found === "'")
+      token.lastIndex = endOfString(text, match.index) ?? text.length;
     else if (found === ']' || found === '}') depth--;
     else if (found !== '[' && found !== '{') requireExact(found);
     else if (++depth > limits.maxDepth) throw tooDeep(limits);

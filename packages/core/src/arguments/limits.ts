@@ -26,12 +26,16 @@ export const tooManyBytes = ({ maxBytes }: ArgumentLimits) =>
 export const tooDeep = ({ maxDepth }: ArgumentLimits) =>
   new ArgumentFault('too_large', `The arguments nest over ${maxDepth} levels deep. Flatten them.`);
 
-/** Refuses a number that would reach the tool as a different one. */
-export function requireExact(literal: string): void {
+/** Whether a number would reach the tool as it was written. Only whole numbers are held to that. */
+export function isExact(literal: string): boolean {
   const value = Number(literal);
-  if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return;
-  const isExact = () => BigInt(value) === BigInt(literal) && String(value) === literal;
-  if (Number.isFinite(value) && (/[.eE]/.test(literal) || isExact())) return;
+  if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return true;
+  if (!Number.isFinite(value)) return false;
+  return /[.eE]/.test(literal) || (BigInt(value) === BigInt(literal) && String(value) === literal);
+}
+
+export function requireExact(literal: string): void {
+  if (isExact(literal)) return;
   throw new ArgumentFault(
     'invalid_arguments',
     `The number ${clip(literal, 40)} cannot be held exactly. If it is an id, send it as a string.`,

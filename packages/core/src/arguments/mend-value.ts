@@ -11,7 +11,7 @@ import {
 import { mapChildren, OMIT } from '../schema/map-children';
 import type { Matcher } from '../schema/matcher';
 import { canonicalJson, getOwn, remember } from '../support/objects';
-import type { ArgumentLimits } from './limits';
+import { type ArgumentLimits, isExact } from './limits';
 import { parseEncoded } from './read';
 
 export interface Mended {
@@ -28,8 +28,8 @@ const DECODED_KINDS: Record<string, RepairKind> = {
 
 /** Mends the parts of a value that fail their schema and have only one other reading. */
 export class ValueMender {
-  /** By schema and path, or the branches of a recursive union would multiply the work. */
-  readonly #branchMends = new Map<SubSchema, Map<string, Mended & { from: unknown }>>();
+  /** By schema and path, or the parts of a recursive type would multiply the work. */
+  readonly #mends = new Map<SubSchema, Map<string, Mended & { from: unknown }>>();
 
   /** With `nullsOnly`, it only drops the nulls that stand for absent fields. */
   constructor(
@@ -56,12 +56,10 @@ export class ValueMender {
       return OMIT;
     });
     for (const part of conjunctsOf(schema, this.matcher.definitions)) {
-      value = this.#mend(part, value, path, depth, repairs);
+      value = adopt(this.#mendOnce(part, value, path, depth), repairs);
     }
-
-    const mended = this.#mendUnion(branchesOf(schema) ?? [], value, path, depth);
-    for (const repair of mended?.repairs ?? []) repairs.push(repair);
-    return mended ? mended.value : value;
+    const reading = this.#mendUnion(branchesOf(schema) ?? [], value, path, depth);
+    return reading ? adopt(reading, repairs) : value;
   }
 
   #decodeString(
@@ -73,6 +71,7 @@ export class ValueMender {
   ): unknown {
     const admits = (type: string) => admitsType(schema, type, this.matcher.definitions);
     if (this.nullsOnly || typeof value !== 'string' || admits('string')) return value;
+    if (isInexactNumber(value)) return value;
     const decoded = parseEncoded(value, this.limits, depth);
     const kind = DECODED_KINDS[jsonTypeOf(decoded)];
     if (kind === undefined || !admits(jsonTypeOf(decoded))) return value;
@@ -94,7 +93,7 @@ export class ValueMender {
 
     const readings: Mended[] = [];
     for (const branch of branches.filter(isMeant)) {
-      const mended = this.#mendBranch(branch, value, path, depth);
+      const mended = this.#mendOnce(branch, value, path, depth);
       if (this.matcher.matches(branch, mended.value)) readings.push(mended);
     }
     const isAmbiguous =
@@ -102,12 +101,20 @@ export class ValueMender {
     return isAmbiguous ? undefined : readings[0];
   }
 
-  #mendBranch(branch: SubSchema, from: unknown, path: string, depth: number): Mended {
-    if (typeof from !== 'object') return this.mend(branch, from, path, depth);
-    const byPath = remember(this.#branchMends, branch, () => new Map());
+  #mendOnce(schema: SubSchema, from: unknown, path: string, depth: number): Mended {
+    if (typeof from !== 'object') return this.mend(schema, from, path, depth);
+    const byPath = remember(this.#mends, schema, () => new Map());
     if (byPath.get(path)?.from !== from) {
-      byPath.set(path, { from, ...this.mend(branch, from, path, depth) });
+      byPath.set(path, { from, ...this.mend(schema, from, path, depth) });
     }
     return byPath.get(path) as Mended;
   }
 }
+
+function adopt(mended: Mended, repairs: ToolRepair[]): unknown {
+  for (const repair of mended.repairs) repairs.push(repair);
+  return mended.value;
+}
+
+/** Such text stays as it is, or the model would be told to send as a string what already is one. */
+const isInexactNumber = (text: string) => /^-?\d+$/.test(text) && !isExact(text);

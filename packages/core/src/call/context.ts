@@ -19,6 +19,8 @@ export interface CallOptions {
   approved?: boolean | undefined;
   /** Set it to false where nobody can be asked: a call that needs approval is then `denied`. */
   canAskApproval?: boolean | undefined;
+  /** @internal What the approver was shown. It stands in for whatever `prepare` hooks make. */
+  approvedArguments?: unknown;
   /** @internal Gets each value of a generator, which waits for it. */
   onProgress?: ((result: ToolReturn) => Promise<void> | void) | undefined;
   /** @internal */
@@ -35,6 +37,12 @@ export interface CallContext extends CallOptions {
   reason?: string | undefined;
 }
 
+/** @internal Stands for a signal, which costs more than the rest of a call, until it is read. */
+export interface LazySignal {
+  readonly aborted: boolean;
+  create(): AbortSignal;
+}
+
 /** What a tool marked with `@MergeContext()` knows of the call that it serves. */
 export class ToolContext<Deps = unknown> {
   /** The running chain's live state. Undefined outside a chain. */
@@ -46,7 +54,7 @@ export class ToolContext<Deps = unknown> {
   declare readonly deps: Deps;
   readonly #given: CallContext;
   readonly #invocation: Invocation | undefined;
-  #signal: AbortSignal | (() => AbortSignal) | undefined;
+  #signal: AbortSignal | LazySignal | undefined;
 
   /** @internal */
   constructor(given: CallContext, invocation?: Invocation) {
@@ -62,7 +70,7 @@ export class ToolContext<Deps = unknown> {
   /** Aborts when the call is cancelled or times out. */
   get signal(): AbortSignal {
     const source = this.#signal ?? new AbortController().signal;
-    return (this.#signal = typeof source === 'function' ? source() : source);
+    return (this.#signal = 'create' in source ? source.create() : source);
   }
 
   /** Reaches other tools. Calls made through it inherit `deps`, `intermediate` and the signal. */
@@ -75,9 +83,9 @@ export class ToolContext<Deps = unknown> {
     return this.#invocation;
   }
 
-  /** @internal Like `signal.aborted`, without making a signal that nobody could abort. */
+  /** @internal Like `signal.aborted`, without making a signal. */
   get isAborted(): boolean {
-    return this.#signal !== undefined && this.signal.aborted;
+    return this.#signal?.aborted === true;
   }
 
   /** @internal A copy with the call's current reason, and perhaps a signal made on demand. */

@@ -14,9 +14,15 @@ type Values = Iterator<unknown, unknown> | AsyncIterator<unknown, unknown>;
 /** The innermost step: runs the tool itself, and drains it if it is a generator. */
 export function execute(invocation: Invocation, call: ToolCall): MaybePromise<ToolReturn> {
   const { context } = call;
-  if (invocation.options.signal?.aborted) return invocation.aborted(false);
+  const { tool } = invocation;
+  // Time may have passed since the call arrived, in a queue or between attempts.
+  if (context.isAborted || invocation.wentAsync) return invocation.aborted();
+  if (!tool.isEnabled) {
+    return invocation.failed({ code: 'unknown_tool', message: `${tool.name} has been disabled.` });
+  }
+  invocation.hasStarted = true;
   try {
-    const value = invocation.tool.definition.run(call.arguments, context);
+    const value = tool.definition.run(call.arguments, context);
     if (!isThenable(value)) return settle(invocation, value, context);
     if (invocation.isSync) invocation.refuseAsync(value);
     return Promise.resolve(value).then(
@@ -29,11 +35,15 @@ export function execute(invocation: Invocation, call: ToolCall): MaybePromise<To
 }
 
 function settle(invocation: Invocation, value: unknown, context: ToolContext) {
-  const values = valuesOf(value);
-  if (values === undefined) return invocation.returned(value);
-  if (!invocation.isSync) return drain(invocation, values, context.signal);
-  if (Symbol.asyncIterator in Object(value)) invocation.refuseAsync();
-  return drainSync(invocation, values as Iterator<unknown, unknown>);
+  try {
+    const values = valuesOf(value);
+    if (values === undefined) return invocation.returned(value);
+    if (!invocation.isSync) return drain(invocation, values, context.signal);
+    if (Symbol.asyncIterator in Object(value)) invocation.refuseAsync();
+    return drainSync(invocation, values as Iterator<unknown, unknown>);
+  } catch (error) {
+    return invocation.threw(error);
+  }
 }
 
 function valuesOf(value: unknown): Values | undefined {
@@ -55,7 +65,7 @@ async function drain(invocation: Invocation, values: Values, signal: AbortSignal
       await invocation.options.onProgress?.(invocation.lastYield?.shown as ToolReturn);
       if (count % YIELDS_PER_TURN === 0) await new Promise(setImmediate);
     }
-    return invocation.aborted(true);
+    return invocation.aborted();
   } catch (error) {
     return invocation.threw(error);
   } finally {

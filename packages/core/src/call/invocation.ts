@@ -6,12 +6,13 @@ import { abandon } from '../support/maybe-async';
 import { messageOf, preview, shorten } from '../support/text';
 import type { SpanLink } from '../telemetry';
 import type { CallContext } from './context';
-import { renderValue } from './render-value';
+import { renderValue, UnrenderableValue } from './render-value';
 import {
   failure,
   isFinished,
   OUTCOME_UNKNOWN,
   type ToolError,
+  type ToolErrorCode,
   type ToolFailure,
   type ToolIssue,
   type ToolRepair,
@@ -30,6 +31,8 @@ export class Invocation implements Checking {
   lastYield: { result: ToolReturn; shown: ToolReturn } | undefined;
   /** The call's own span if it has one, for the calls that it makes. */
   span: SpanLink | undefined;
+  /** Whether `run` has been entered. Until then, a cancelled call has had no effect. */
+  hasStarted = false;
   /** Under `callSync`, something turned out to be asynchronous. */
   wentAsync = false;
 
@@ -89,9 +92,9 @@ export class Invocation implements Checking {
 
   threw(cause: unknown): ToolFailure {
     const message = messageOf(cause);
-    if (cause instanceof ArgumentFault) return this.failed({ code: cause.code, message });
-    if (isInterrupt(cause)) return this.failed({ code: 'interrupted', message, cause });
-    return failure({ code: 'execution_failed', message, cause }, this.meta(), this.#format(cause));
+    const code = codeOf(cause);
+    const text = code === 'execution_failed' ? this.#format(cause) : undefined;
+    return failure({ code, message, cause }, this.meta(), text);
   }
 
   #format(cause: unknown): string | undefined {
@@ -119,8 +122,8 @@ export class Invocation implements Checking {
     return this.failed({ code: 'invalid_arguments', message, issues });
   }
 
-  aborted(hasStarted: boolean): ToolFailure {
-    const message = hasStarted
+  aborted(): ToolFailure {
+    const message = this.hasStarted
       ? `The call was cancelled while it ran. ${OUTCOME_UNKNOWN}`
       : 'The call was cancelled before it ran.';
     return this.failed({ code: 'aborted', message });
@@ -147,5 +150,16 @@ export class Invocation implements Checking {
       fullText,
       resultForLlm: shorten(fullText, this.maxResultChars, this.callId),
     };
+  }
+}
+
+function codeOf(thrown: unknown): ToolErrorCode {
+  try {
+    if (thrown instanceof ArgumentFault) return thrown.code;
+    if (thrown instanceof UnrenderableValue) return 'invalid_return';
+    return isInterrupt(thrown) ? 'interrupted' : 'execution_failed';
+  } catch {
+    // Anything can be thrown, even a value that throws when it is looked at.
+    return 'execution_failed';
   }
 }

@@ -3,6 +3,7 @@ import { readArguments } from '../arguments/read';
 import type { Verdict } from '../schema/validator';
 import { unlessAborted } from '../support/abort';
 import { attempt, isThenable, type MaybePromise } from '../support/maybe-async';
+import { cloneJson } from '../support/objects';
 import { preview } from '../support/text';
 import { isTracing } from '../telemetry';
 import { ToolContext } from './context';
@@ -31,13 +32,13 @@ function runToEnd(invocation: Invocation): Outcome {
   const { signal } = invocation.options;
   let outcome: Outcome;
   try {
-    outcome = signal?.aborted ? invocation.aborted(false) : parse(invocation);
+    outcome = signal?.aborted ? invocation.aborted() : parse(invocation);
   } catch (error) {
     outcome = invocation.threw(error);
   }
   if (!isThenable(outcome)) return finish(invocation, outcome);
 
-  if (signal) outcome = unlessAborted(outcome, signal, () => invocation.aborted(true));
+  if (signal) outcome = unlessAborted(outcome, signal, () => invocation.aborted());
   return outcome.then(
     (result) => finish(invocation, result),
     (error) => finish(invocation, invocation.threw(error)),
@@ -81,7 +82,8 @@ function replace(invocation: Invocation, call: ToolCall, replacement: ToolCall):
 }
 
 function validate(invocation: Invocation, call: ToolCall): Outcome {
-  invocation.json = call.arguments;
+  const { approvedArguments } = invocation.options;
+  invocation.json = approvedArguments === undefined ? call.arguments : cloneJson(approvedArguments);
   const verdict = checkArguments(invocation.tool.definition.params, invocation);
   if (!isThenable(verdict)) return validated(invocation, call, verdict);
   if (invocation.isSync) invocation.refuseAsync(verdict);
@@ -121,7 +123,7 @@ function intercepted(invocation: Invocation, result: unknown): ToolReturn {
   }
   // A made-up or cached result still has to answer this call.
   const { meta = UNSET_META } = result;
-  const isOwn = meta !== UNSET_META && meta.callId === invocation.callId;
+  const isOwn = meta.toolName === invocation.tool.name && meta.callId === invocation.callId;
   return isOwn ? result : { ...result, meta: invocation.meta() };
 }
 

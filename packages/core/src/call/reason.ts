@@ -1,5 +1,6 @@
-import { isRecord } from '../support/objects';
 import type { LoadedTool } from '../registry/loaded-tool';
+import { fieldNames } from '../schema/root';
+import { isRecord, remember } from '../support/objects';
 import type { ToolInterceptor } from './interceptor';
 
 export const REASON_FIELD = 'toolcall_reason';
@@ -9,8 +10,15 @@ const REASON_SCHEMA = {
   description: 'Why you are making this call, in one line.',
 };
 
-const declaresReason = (tool: LoadedTool) =>
-  Object.hasOwn(tool.paramsJsonSchema.properties ?? {}, REASON_FIELD);
+const declarers = new WeakMap<LoadedTool, boolean>();
+
+/** Only an imported tool can have the field as its own. */
+function declaresReason(tool: LoadedTool): boolean {
+  return remember(declarers, tool, () => {
+    const schema = tool.paramsJsonSchema;
+    return fieldNames(schema, schema.$defs ?? {}).includes(REASON_FIELD);
+  });
+}
 
 /** Asks the model why it makes each call, and keeps the answer away from the tool's arguments. */
 export function reasonInterceptor(isOnByDefault: () => boolean): ToolInterceptor {

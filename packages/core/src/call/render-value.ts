@@ -15,7 +15,7 @@ export function renderValue(value: unknown): string {
   if (value === undefined) return NO_VALUE_TEXT;
   if (isPlainJson(value, PLAIN_DEPTH)) return JSON.stringify(value);
   const json = toJson(value, new Set(), 'the result');
-  return typeof json === 'string' ? json : JSON.stringify(json);
+  return typeof json === 'string' ? json : (JSON.stringify(json) ?? NO_VALUE_TEXT);
 }
 
 /** Whether `JSON.stringify` would lose nothing. Asking is far cheaper than using a replacer. */
@@ -51,14 +51,14 @@ function toJson(value: unknown, ancestors: Set<object>, path: string): unknown {
   const data = dataOf(value);
   const child = (item: unknown, key: string | number) => toJson(item, ancestors, `${path}[${key}]`);
   let json: unknown;
-  if (typeof data !== 'object' || data === null) json = toJson(data, ancestors, path);
-  else if (Array.isArray(data)) json = data.map(child);
-  else json = mapValues(data as Record<string, unknown>, child);
+  if (Array.isArray(data)) json = data.map(child);
+  else if (data === value) json = mapValues(data as Record<string, unknown>, child);
+  else json = toJson(data, ancestors, path);
   ancestors.delete(value);
   return json;
 }
 
-/** What an object holds, one level deep, as a scalar, an array or a record. */
+/** What stands for an object in JSON, one level deep. For a record, that is itself. */
 function dataOf(value: object): unknown {
   if (types.isDate(value))
     return Number.isNaN(value.getTime()) ? 'Invalid Date' : value.toISOString();

@@ -12,8 +12,12 @@ export function streamCall(
     let last: ToolReturn | undefined;
     const onProgress = (value: ToolReturn) => send((last = value));
     const result = await call({ ...options, signal, onProgress });
+    // Each value has its own `meta`, which tells the last one again from a new and equal one.
     const isRepeat =
-      result.ok && result.resultForLlm === last?.resultForLlm && result.origin === last.origin;
+      result.ok &&
+      result.meta === last?.meta &&
+      result.resultForLlm === last.resultForLlm &&
+      result.origin === last.origin;
     if (!isRepeat) await send(result);
   });
 }

@@ -14,6 +14,7 @@ export type ToolErrorCode =
   | 'interrupted'
   | 'approval_required'
   | 'denied'
+  | 'depth_exceeded'
   | (string & {});
 
 export interface ToolIssue {

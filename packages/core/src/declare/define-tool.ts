@@ -53,7 +53,7 @@ const RULES: OptionRules = {
 export function defineTool<const Params extends object, Deps = unknown>(
   options: DefineToolOptions<Params, undefined, Deps> & {
     params: Params;
-    run: (...args: [...NoInfer<Given<Params, undefined>>, context: ToolContext<Deps>]) => unknown;
+    run: (...args: [...Given<Params, undefined>, context: ToolContext<Deps>]) => unknown;
   },
 ): DefinedTool;
 export function defineTool<Deps = unknown>(
@@ -68,7 +68,7 @@ export function defineTool<
 >(
   options: DefineToolOptions<Params, Bind, Deps> & {
     bind: Bind;
-    run: (...args: [...NoInfer<Given<Params, Bind>>, context: ToolContext<Deps>]) => unknown;
+    run: (...args: [...Given<Params, Bind>, context: ToolContext<Deps>]) => unknown;
   },
 ): DefinedTool;
 export function defineTool(

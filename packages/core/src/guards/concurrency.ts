@@ -11,7 +11,7 @@ export function Concurrency(limit: number): Guard {
     async intercept(call, next) {
       const slots = remember(slotsByTool, call.tool, () => new Slots(limit));
       const hasSlot = slots.tryTake() || (await slots.waitFor(call.context.signal));
-      if (!hasSlot) return invocationOf(call).aborted(false);
+      if (!hasSlot) return invocationOf(call).aborted();
       try {
         return await next();
       } finally {

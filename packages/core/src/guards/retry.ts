@@ -1,5 +1,6 @@
 import type { ToolCall } from '../call/interceptor';
-import type { ToolFailure } from '../call/tool-return';
+import type { ToolError, ToolFailure } from '../call/tool-return';
+import { invalidOption } from '../declare/options';
 import { ToolExecutionError } from '../errors';
 import { sleep } from '../support/abort';
 import { checkRange, type Guard, guard, invocationOf, MAX_DELAY_MS } from './guard';
@@ -18,6 +19,9 @@ export function Retry(options: RetryOptions): Guard {
   const { attempts, backoffMs = 0, when } = Object(options) as RetryOptions;
   checkRange('@Retry attempts', attempts, 1, Number.MAX_SAFE_INTEGER);
   checkRange('@Retry backoffMs', backoffMs, 0, MAX_DELAY_MS);
+  if (when !== undefined && typeof when !== 'function') {
+    throw invalidOption('@Retry when', 'pass a function of the error, or nothing');
+  }
   return guard('Retry', {
     async intercept(call, next) {
       for (let attempt = 1; ; attempt++) {
@@ -35,6 +39,8 @@ export function Retry(options: RetryOptions): Guard {
 function isSafeToRepeat(call: ToolCall, { error }: ToolFailure): boolean {
   if (invocationOf(call).lastYield) return false;
   // A tool that fails because a call of its own was denied or timed out is judged by that call.
-  const code = error.cause instanceof ToolExecutionError ? error.cause.code : error.code;
+  let root: ToolError = error;
+  while (root.cause instanceof ToolExecutionError) root = root.cause;
+  const { code } = root;
   return code === 'execution_failed' || (code === 'timeout' && call.tool.idempotent);
 }

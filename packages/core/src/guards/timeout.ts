@@ -1,3 +1,4 @@
+import type { LazySignal } from '../call/context';
 import { OUTCOME_UNKNOWN, type ToolReturn } from '../call/tool-return';
 import { type AbortScope, abortScope, onAbort } from '../support/abort';
 import { isThenable } from '../support/maybe-async';
@@ -12,12 +13,16 @@ export function Timeout(ms: number): Guard {
       let scope: AbortScope | undefined;
       let expiry: Error | undefined;
       let hasEnded = false;
-      // A signal costs more than the rest of a call, so it is made only if the tool reads it.
-      const signal = () => {
-        scope ??= abortScope(call.context.signal);
-        if (expiry) scope.abort(expiry);
-        if (hasEnded) scope.release();
-        return scope.signal;
+      const signal: LazySignal = {
+        get aborted() {
+          return expiry !== undefined || call.context.isAborted;
+        },
+        create() {
+          scope ??= abortScope(call.context.signal);
+          if (expiry) scope.abort(expiry);
+          if (hasEnded) scope.release();
+          return scope.signal;
+        },
       };
       const end = () => {
         hasEnded = true;

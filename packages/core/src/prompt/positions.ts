@@ -38,6 +38,11 @@ const REFUSED: Record<PromptFamily, Record<string, string>> = {
   },
 };
 
+export function checkFamily(family: PromptFamily): void {
+  if (Object.hasOwn(WRITABLE, family)) return;
+  throw new TypeError(`The prompt family must be "chat" or "desk", but got ${preview(family)}.`);
+}
+
 export function checkPositions(chat: unknown, desk: unknown, owner: string): Positions {
   if (chat === null && desk === null) {
     throw new ToolDefinitionError(

@@ -23,7 +23,7 @@ export function isPrompt(value: unknown): value is Prompt {
 }
 
 export function constructPromptContext<Deps>(
-  { context, additionalInfo }: IntermediateResult,
+  { context, additionalInfo }: Pick<IntermediateResult, 'context' | 'additionalInfo'>,
   tools: readonly LoadedTool[],
   deps: Deps,
   locale: string | undefined,

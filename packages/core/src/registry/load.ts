@@ -6,7 +6,7 @@ import { type Declaration, toDefinition, type ToolDefinition } from '../declare/
 import { mendName } from '../declare/names';
 import { invalidOption, type ToolOptions } from '../declare/options';
 import { hasTools, readInstance } from '../declare/read-class';
-import { construct, instantiate, type Resolve } from '../declare/resolve';
+import { buildInterceptor, construct, instantiate, type Resolve } from '../declare/resolve';
 import { ToolDefinitionError } from '../errors';
 import { andThen, type MaybePromise } from '../support/maybe-async';
 import { preview } from '../support/text';
@@ -29,10 +29,14 @@ function instanceOf(source: unknown, resolve: Resolve): object {
     throw new ToolDefinitionError('missing_tool', 'A promise is not a tool. Await it first.');
   }
   if (typeof source === 'function' && source.prototype) {
-    // A class with no tools is not built, as its constructor's error would hide the real one.
-    return hasTools(source)
-      ? instantiate(source as Class, resolve)
-      : Object.create(source.prototype);
+    try {
+      // Under standard decorators, a method that another decorator wrapped shows only once built.
+      return instantiate(source as Class, resolve);
+    } catch (error) {
+      if (hasTools(source)) throw error;
+      // That it has no tools is the real fault, and the constructor's error would hide it.
+      return Object.create(source.prototype) as object;
+    }
   }
   throw new ToolDefinitionError(
     'missing_tool',
@@ -53,7 +57,7 @@ export interface LoadToolOptions extends ToolRegistryOptions {
 
 /** Loads one tool without a registry, with all of a registry's checks. */
 export function loadTool(source: ToolSource, options: LoadToolOptions = {}): LoadedTool {
-  const host = new Host(options);
+  const host = new Host({ ...options, interceptors: [] });
   const definitions = definitionsOf(source, host.resolve);
   const [chosen, another] = definitions.filter(({ name }) => name === (options.name ?? name));
   if (chosen === undefined || another !== undefined) {
@@ -61,7 +65,11 @@ export function loadTool(source: ToolSource, options: LoadToolOptions = {}): Loa
     const owner = definitions[0]?.owner.split('.')[0] ?? 'loadTool';
     throw invalidOption(owner, `say which tool is meant. Pass { name } with one of ${names}`);
   }
-  const tool = new LoadedTool(chosen, host);
+  // They become the tool's own, so that registering it later loses no guard.
+  const interceptors = options.interceptors?.map((source) =>
+    buildInterceptor(source, host.resolve, 'loadTool'),
+  );
+  const tool = new LoadedTool(chosen, host, { interceptors });
   if (options.neural) tool.connectToNeural(options.neural);
   return tool;
 }

@@ -5,10 +5,11 @@ import type { Host } from '../call/host';
 import type { ToolInterceptor } from '../call/interceptor';
 import { Invocation } from '../call/invocation';
 import { runCall } from '../call/pipeline';
+import { REASON_FIELD } from '../call/reason';
 import { streamCall } from '../call/stream-call';
 import type { ToolReturn, ToolSuccess } from '../call/tool-return';
 import type { ToolDefinition } from '../declare/definition';
-import type { PromptFamily } from '../prompt/positions';
+import { checkFamily, type PromptFamily } from '../prompt/positions';
 import type { PromptContext } from '../prompt/prompt';
 import { askForPrompt, type PlacedPrompt } from '../prompt/tool-prompts';
 import type { ObjectSchema } from '../schema/json-schema';
@@ -19,6 +20,9 @@ import type { ToolSchema } from '../wire/formats';
 import type { Neural } from './neural';
 import { optionsOf, successOrThrow, successesOrThrow } from './program-door';
 import { unknownTool } from './unknown-tool';
+
+/** The most calls that may lead to a call, tool to tool. */
+const MAX_DEPTH = 32;
 
 /** How a tool joined its registry. */
 export interface Placement {
@@ -126,6 +130,7 @@ export class LoadedTool {
     family: Family,
     context: PromptContext,
   ): PlacedPrompt<Family> | null {
+    checkFamily(family);
     return askForPrompt(this, family, context);
   }
 
@@ -151,9 +156,15 @@ export class LoadedTool {
     const callId = options.currentToolCallId;
     if (!this.isEnabled) return unknownTool({ id: callId, name: this.name, arguments: args }, []);
     // A program passes the value itself. Only models need the wrapper.
-    const needsWrapper = isWrapped(this.definition.params) && !isWrapper(args);
+    const needsWrapper = isWrapped(this.definition.params) && !isOnlyWrapper(args);
     const json = needsWrapper ? { [WRAPPER_FIELD]: args } : args;
     const invocation = new Invocation(this, callId, json, options, isSync);
+    if ((options.depth ?? 0) > MAX_DEPTH) {
+      const message =
+        `Calls between tools passed the depth limit of ${MAX_DEPTH} at ${this.name}. ` +
+        `They are probably calling each other in a loop.`;
+      return invocation.failed({ code: 'depth_exceeded', message });
+    }
     if (isSync && this.#isDeclaredAsync()) invocation.refuseAsync();
     const outcome = runCall(invocation);
     return invocation.wentAsync ? invocation.refuseAsync(outcome) : outcome;
@@ -163,4 +174,10 @@ export class LoadedTool {
     const hooks = this.#interceptors.flatMap(({ prepare, intercept }) => [prepare, intercept]);
     return this.definition.isAsync || hooks.some(types.isAsyncFunction);
   }
+}
+
+/** An object with an `input` among other fields is the value itself. */
+function isOnlyWrapper(args: unknown): boolean {
+  const isExpected = (key: string) => key === WRAPPER_FIELD || key === REASON_FIELD;
+  return isWrapper(args) && Object.keys(args).every(isExpected);
 }

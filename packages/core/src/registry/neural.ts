@@ -1,14 +1,12 @@
 import type { CallContext, ToolContext } from '../call/context';
-import { failure, type ToolSuccess } from '../call/tool-return';
+import { streamCall } from '../call/stream-call';
+import type { ToolReturn, ToolSuccess } from '../call/tool-return';
 import { duplicateName } from '../declare/names';
-import { ToolExecutionError } from '../errors';
 import { SafeEmitter } from '../support/emitter';
 import type { Logger } from '../support/logger';
 import type { LoadedTool } from './loaded-tool';
-import { optionsOf } from './program-door';
+import { optionsOf, successesOrThrow, successOrThrow } from './program-door';
 import { unknownTool } from './unknown-tool';
-
-const MAX_DEPTH = 32;
 
 interface Network {
   tools: Map<string, LoadedTool>;
@@ -32,22 +30,17 @@ export class Neural {
   }
 
   async call(name: string, args?: unknown, context?: CallContext): Promise<ToolSuccess> {
-    const [tool, options] = this.#reach(name, args, context);
-    return tool.call(args, options);
+    return successOrThrow(await this.#answer(name, args, this.#optionsFor(context)));
   }
 
   callSync(name: string, args?: unknown, context?: CallContext): ToolSuccess {
-    const [tool, options] = this.#reach(name, args, context);
-    return tool.callSync(args, options);
+    return successOrThrow(this.#answer(name, args, this.#optionsFor(context), true) as ToolReturn);
   }
 
-  async *stream(
-    name: string,
-    args?: unknown,
-    context?: CallContext,
-  ): AsyncGenerator<ToolSuccess, void> {
-    const [tool, options] = this.#reach(name, args, context);
-    yield* tool.stream(args, options);
+  stream(name: string, args?: unknown, context?: CallContext): AsyncGenerator<ToolSuccess, void> {
+    return successesOrThrow(
+      streamCall(this.#optionsFor(context), (options) => this.#answer(name, args, options)),
+    );
   }
 
   /** Hears a signal from every run. A listener that fails is logged and stops no other. */
@@ -94,27 +87,23 @@ export class Neural {
     this.#network.tools.delete(tool.name);
   }
 
-  #reach(name: string, args: unknown, context?: CallContext): [LoadedTool, CallContext] {
+  #optionsFor(context: CallContext | undefined): CallContext {
     const given = Object.entries(optionsOf(context)).filter(([, value]) => value !== undefined);
-    const options: CallContext = {
+    return {
       ...optionsOf(this.#caller),
       ...Object.fromEntries(given),
+      neural: undefined,
       // No person stands behind this door, so nothing that comes through it is approved.
       approved: false,
       canAskApproval: false,
     };
+  }
+
+  #answer(name: string, args: unknown, options: CallContext, isSync = false) {
     const { tools } = this.#network;
     const tool = tools.get(name);
-    const callId = options.currentToolCallId;
-    if (!tool?.enabled) {
-      const available = [...tools.values()].filter((one) => one.enabled).map((one) => one.name);
-      throw new ToolExecutionError(unknownTool({ id: callId, name, arguments: args }, available));
-    }
-    if ((options.depth ?? 0) > MAX_DEPTH) {
-      const message = `Calls between tools passed the depth limit of ${MAX_DEPTH} at ${name}. They are probably calling each other in a loop.`;
-      const meta = { toolName: name, callId, arguments: args };
-      throw new ToolExecutionError(failure({ code: 'execution_failed', message }, meta));
-    }
-    return [tool, { ...options, neural: undefined }];
+    if (tool?.enabled) return tool.answer(args, options, isSync);
+    const available = [...tools.values()].filter((one) => one.enabled).map((one) => one.name);
+    return unknownTool({ id: options.currentToolCallId, name, arguments: args }, available);
   }
 }

@@ -3,10 +3,11 @@ import type { InterceptorSource } from '../call/interceptor';
 import type { ToolDefinition } from '../declare/definition';
 import { checkName, mendName } from '../declare/names';
 import { buildInterceptor } from '../declare/resolve';
+import { isRecord } from '../support/objects';
 import { preview } from '../support/text';
 import { Catalog } from './catalog';
 import { type ToolFilter, toPredicate } from './filter';
-import { definitionsOf, type ToolSource } from './load';
+import { definitionsOf, isToolSource, type ToolSource } from './load';
 import { LoadedTool } from './loaded-tool';
 import type { Neural } from './neural';
 import { suggestNames } from './unknown-tool';
@@ -87,9 +88,11 @@ export class ToolRegistry<Deps = unknown> extends ToolView<Deps> {
   #setEnabled(filter: ToolFilter, isEnabled: boolean): this {
     const tools = this.#matching(filter);
     // A misspelt name would otherwise leave a dangerous tool on.
-    if (tools.length === 0 && typeof filter === 'string') {
-      const near = suggestNames(filter, [...this.#catalog.tools.keys()]);
-      throw new RangeError(`No tool has the name, namespace or tag ${preview(filter)}.${near}`);
+    const words = [filter].flat().filter((word) => typeof word === 'string');
+    const unknown = words.find((word) => !tools.some(toPredicate(word)));
+    if (unknown !== undefined) {
+      const near = suggestNames(unknown, [...this.#catalog.tools.keys()]);
+      throw new RangeError(`No tool has the name, namespace or tag ${preview(unknown)}.${near}`);
     }
     for (const tool of tools) tool.isEnabled = isEnabled;
     this.#catalog.changed(isEnabled ? 'enable' : 'disable', tools);
@@ -109,7 +112,8 @@ export class ToolRegistry<Deps = unknown> extends ToolView<Deps> {
 
 function checkRegisterOptions(options: RegisterOptions): RegisterOptions {
   const known = ['namespace', 'interceptors', 'deferred'];
-  if (typeof options === 'object' && Object.keys(options).every((key) => known.includes(key))) {
+  const isOptions: boolean = isRecord(options) && !isToolSource(options);
+  if (isOptions && Object.keys(options).every((key) => known.includes(key))) {
     if (options.namespace !== undefined) checkName(options.namespace, 'The namespace');
     return options;
   }

@@ -5,7 +5,7 @@ import { runCall } from '../call/pipeline';
 import { streamCall } from '../call/stream-call';
 import type { ToolReturn } from '../call/tool-return';
 import { createIntermediate, type IntermediateResult } from '../intermediate';
-import type { PromptFamily } from '../prompt/positions';
+import { checkFamily, type PromptFamily } from '../prompt/positions';
 import { constructPromptContext } from '../prompt/prompt';
 import { promptWriters, type RenderedPrompts, renderToolPrompts } from '../prompt/tool-prompts';
 import type { ToolIndex } from '../search/tool-index';
@@ -96,9 +96,7 @@ export class ToolView<Deps = unknown> {
     family: Family,
     ...[options]: OptionsArgument<{ intermediate?: IntermediateResult; locale?: string }, Deps>
   ): RenderedPrompts<Family> {
-    if (family !== 'chat' && family !== 'desk') {
-      throw new TypeError(`The prompt family must be "chat" or "desk", but got "${family}".`);
-    }
+    checkFamily(family);
     const { offered } = this;
     const intermediate = options?.intermediate ?? createIntermediate({ input: '' });
     const context = constructPromptContext(intermediate, offered, options?.deps, options?.locale);

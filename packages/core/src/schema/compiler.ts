@@ -10,10 +10,11 @@ export const PREDICATE = 'toolwright:predicate';
 const COMPILES_PER_INSTANCE = 200;
 
 const loadAjv = lazy(() => (require('ajv/dist/2020') as { default: typeof Ajv }).default);
-const loadFormats = lazy(
-  () =>
-    (require('ajv-formats/dist/formats') as typeof import('ajv-formats/dist/formats')).fullFormats,
-);
+const loadFormats = lazy(() => ({
+  ...(require('ajv-formats/dist/formats') as typeof import('ajv-formats/dist/formats')).fullFormats,
+  // Ajv's pattern for it takes quadratic time, and refuses addresses on a private network.
+  url: (text: string) => URL.canParse(text),
+}));
 
 let ajv: Ajv | undefined;
 let compiles = 0;

@@ -1,4 +1,4 @@
-import { cloneJson, isRecord, setOwn } from '../support/objects';
+import { cloneJson, isRecord, remember, setOwn } from '../support/objects';
 import { branchesOf, conjunctsOf, type JsonSchema, refTarget, type SubSchema } from './json-schema';
 import { mapChildren } from './map-children';
 import type { Matcher } from './matcher';
@@ -19,23 +19,38 @@ export class DecodeFault extends Error {
 export class Completer {
   readonly #defaults = new Map<JsonSchema, [name: string, value: unknown][]>();
 
+  /** What the walk under way has done. Parts that share a recursive field would double the work. */
+  #visited: Map<SubSchema, Set<unknown>> | undefined;
+
   constructor(private readonly matcher: Matcher) {}
 
   /** Defaults that would make the whole invalid, such as a second field of a `oneOf`, stay out. */
   withDefaults(schema: SubSchema, value: unknown): unknown {
-    const filled = this.#fill(schema, value, value, []);
+    const filled = this.#walk(() => this.#fill(schema, value, value, []));
     return filled === value || this.matcher.matches(schema, filled) ? filled : value;
   }
 
+  decoded(schema: SubSchema, value: unknown): unknown {
+    return this.#walk(() => this.#decode(schema, value, value, []));
+  }
+
+  #walk(walk: () => unknown): unknown {
+    try {
+      return walk();
+    } finally {
+      this.#visited = undefined;
+    }
+  }
+
   /** `plain` is `value` before any codec ran; branches are chosen by it. */
-  decode(schema: SubSchema, value: unknown, plain: unknown, path: (string | number)[]): unknown {
+  #decode(schema: SubSchema, value: unknown, plain: unknown, path: (string | number)[]): unknown {
     if (typeof schema === 'boolean') return value;
     const decode = hooksOf.get(schema)?.decode;
     let decoded = mapChildren(schema, value, (field, child, key) =>
-      this.decode(field, child, childOf(plain, key), [...path, key]),
+      this.#decode(field, child, childOf(plain, key), [...path, key]),
     );
     for (const part of this.#applicable(schema, plain)) {
-      decoded = this.decode(part, decoded, plain, path);
+      decoded = this.#decode(part, decoded, plain, path);
     }
     try {
       return decode ? decode(decoded) : decoded;
@@ -58,7 +73,8 @@ export class Completer {
       for (const [name, fallback] of this.#defaultsOf(schema)) {
         if (Object.hasOwn(copy, name)) continue;
         const field = schema.properties?.[name] ?? true;
-        setOwn(copy, name, this.#fill(field, cloneJson(fallback), fallback, [...filling, schema]));
+        const fresh = cloneJson(fallback);
+        setOwn(copy, name, this.#fill(field, fresh, fresh, [...filling, schema]));
         filled = copy;
       }
     }
@@ -75,7 +91,14 @@ export class Completer {
       const holds = this.matcher.matches(schema.if as SubSchema, value);
       chosen.push((holds ? schema.then : schema.else) as SubSchema | undefined);
     }
-    return [...parts, ...chosen.filter((part) => part !== undefined)];
+    const all = [...parts, ...chosen.filter((part) => part !== undefined)];
+    return all.filter((part) => this.#isFirstVisit(part, value));
+  }
+
+  #isFirstVisit(schema: SubSchema, value: unknown): boolean {
+    if (typeof value !== 'object' || value === null) return true;
+    const seen = remember((this.#visited ??= new Map()), schema, () => new Set<unknown>());
+    return !seen.has(value) && Boolean(seen.add(value));
   }
 
   #defaultsOf(schema: JsonSchema): [string, unknown][] {

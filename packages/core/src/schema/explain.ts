@@ -80,7 +80,8 @@ export function explain(matcher: Matcher, root: SubSchema, rootValue: unknown): 
   }
 
   visit(root, rootValue, '');
-  return issues;
+  // Two parts of an intersection may object to the same thing.
+  return [...new Map(issues.map((issue) => [`${issue.path} ${issue.expected}`, issue])).values()];
 }
 
 function noSuchField({ properties = {} }: JsonSchema): string {

@@ -62,6 +62,11 @@ export function mapSubschemas(
   });
 }
 
+/** Whether the subschema at this path applies to its parent's value, and not to a part of it. */
+export function appliesInPlace(path: string): boolean {
+  return /^\/(allOf|anyOf|oneOf|not|if|then|else|dependentSchemas)(\/|$)/.test(path);
+}
+
 export function pointerTo(key: string | number): string {
   return `/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`;
 }

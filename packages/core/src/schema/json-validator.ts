@@ -18,7 +18,7 @@ export function jsonValidator(schema: NormalSchema, matcher: Matcher) {
     const filled = hasDefaults ? completer.withDefaults(root, value) : value;
     if (!hasCodecs) return { ok: true, value: filled };
     try {
-      return { ok: true, value: completer.decode(root, filled, filled, []) };
+      return { ok: true, value: completer.decoded(root, filled) };
     } catch (error) {
       if (!(error instanceof DecodeFault)) throw error;
       const expected = `a value that can be decoded (${messageOf(error.cause)})`;

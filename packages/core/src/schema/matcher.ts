@@ -1,21 +1,25 @@
 import type { ErrorObject, ValidateFunction } from 'ajv/dist/2020';
-import { mapValues, remember } from '../support/objects';
+import { remember } from '../support/objects';
 import { compile, PREDICATE } from './compiler';
-import { type Definitions, mapSubschemas, refTarget, type SubSchema } from './json-schema';
+import {
+  appliesInPlace,
+  type Definitions,
+  mapSubschemas,
+  refTarget,
+  type SubSchema,
+} from './json-schema';
 import type { NormalSchema } from './normalize';
-import { hooksOf } from './typebox-hooks';
+import { hooksOf, passes } from './typebox-hooks';
 
 /** Says whether a value fits any part of one schema. Each part is compiled when first asked for. */
 export class Matcher {
   readonly definitions: Definitions;
-  readonly #keepsReferences: boolean;
   readonly #validators = new Map<SubSchema, ValidateFunction>();
   /** Verdicts of the check under way. Without them a recursive union takes exponential time. */
   #verdicts: Map<SubSchema, Map<unknown, boolean>> | undefined;
 
   constructor(schema: NormalSchema) {
     this.definitions = schema.definitions;
-    this.#keepsReferences = schema.tracksEvaluation;
   }
 
   matches(schema: SubSchema, value: unknown): boolean {
@@ -38,29 +42,33 @@ export class Matcher {
 
   #compile(schema: SubSchema): ValidateFunction {
     const formats = new Set<string>();
-    let prepared = this.#prepare(schema, formats);
-    if (this.#keepsReferences && typeof prepared === 'object') {
-      const $defs = mapValues(this.definitions, (one) => this.#prepare(one, formats));
-      prepared = { ...prepared, $defs };
-    }
-    const validator = compile(prepared, formats);
+    const validator = compile(this.#prepare(schema, formats, false), formats);
     this.#validators.set(schema, validator);
     return validator;
   }
 
-  /** Turns references and refinements into predicates, and notes the formats in use. */
-  #prepare(schema: SubSchema, formats: Set<string>): SubSchema {
+  /**
+   * Turns references and refinements into predicates, and notes the formats in use. Where an
+   * `unevaluated*` keyword watches, a reference is inlined instead, as a predicate hides its fields.
+   */
+  #prepare(schema: SubSchema, formats: Set<string>, isWatched: boolean): SubSchema {
     if (typeof schema === 'boolean') return schema;
-    const prepared = mapSubschemas(schema, (child) => this.#prepare(child, formats));
+    isWatched ||= 'unevaluatedProperties' in schema || 'unevaluatedItems' in schema;
+    const { $ref: _, ...prepared } = mapSubschemas(schema, (child, path) =>
+      this.#prepare(child, formats, isWatched && appliesInPlace(path)),
+    );
     if (typeof schema.format === 'string') formats.add(schema.format);
 
-    const target = this.#keepsReferences ? undefined : refTarget(schema, this.definitions);
+    let target = refTarget(schema, this.definitions);
+    if (isWatched && target !== undefined) {
+      prepared.allOf = [this.#prepare(target, formats, true), ...(prepared.allOf ?? [])];
+      target = undefined;
+    }
     const refinements = hooksOf.get(schema)?.refinements ?? [];
-    if (target !== undefined) delete prepared.$ref;
     if (target !== undefined || refinements.length > 0) {
       prepared[PREDICATE] = (value: unknown) =>
         (target === undefined || this.#matchesOnce(target, value)) &&
-        refinements.every((refinement) => refinement.check(value));
+        refinements.every((refinement) => passes(refinement, value));
     }
     return prepared;
   }

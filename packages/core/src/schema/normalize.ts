@@ -1,11 +1,13 @@
 import { cloneJson, isRecord, mapValues, setOwn } from '../support/objects';
 import { preview } from '../support/text';
 import {
-  conjunctsOf,
+  appliesInPlace,
   type Definitions,
   DEFS,
   type JsonSchema,
+  mapSubschemas,
   pointerTo,
+  refTarget,
   SchemaFault,
   SUBSCHEMA_KEYWORDS,
   type SubSchema,
@@ -21,8 +23,6 @@ export interface NormalSchema {
   definitions: Definitions;
   hasDefaults: boolean;
   hasCodecs: boolean;
-  /** Whether it uses `unevaluated*`, which needs to see through references. */
-  tracksEvaluation: boolean;
 }
 
 const DROPPED = new Set([
@@ -41,7 +41,6 @@ class Normalizer {
     definitions: {},
     hasDefaults: false,
     hasCodecs: false,
-    tracksEvaluation: false,
   };
   /** `null` marks a schema whose copy is under way. */
   readonly #copies = new Map<object, JsonSchema | null>();
@@ -87,7 +86,6 @@ class Normalizer {
     const rule = KEYWORD_RULES.get(keyword);
     if (rule && !rule[1](value)) throw fault(path, rule[0], value);
     if (keyword === '$ref') return DEFS + this.#definitionName(value, scope, path);
-    if (keyword.startsWith('unevaluated')) this.#result.tracksEvaluation = true;
 
     const child = (source: unknown, key: string | number) =>
       this.#schema(source, scope, path + pointerTo(key));
@@ -133,8 +131,11 @@ function refuseEndlessReferences(definitions: Definitions): void {
       throw new SchemaFault(`${DEFS}${name} refers to itself without describing a value`);
     }
     finished.set(schema, false);
-    const { anyOf = [], oneOf = [] } = schema;
-    for (const next of [...conjunctsOf(schema, definitions), ...anyOf, ...oneOf]) visit(next, name);
+    visit(refTarget(schema, definitions) ?? true, name);
+    mapSubschemas(schema, (child, path) => {
+      if (appliesInPlace(path)) visit(child, name);
+      return child;
+    });
     finished.set(schema, true);
   };
   for (const [name, schema] of Object.entries(definitions)) visit(schema, name);

@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import { getOwn, isRecord } from '../support/objects';
 
 type Source = Record<string, unknown>;
@@ -58,8 +59,7 @@ function followFragment(base: Source, fragment: string): unknown {
 }
 
 function unescapeSegment(segment: string): string {
-  const decoded = segment.replace(/(%[\da-f]{2})+/gi, decodeURIComponent);
-  return decoded.replaceAll('~1', '/').replaceAll('~0', '~');
+  return unescape(segment).replaceAll('~1', '/').replaceAll('~0', '~');
 }
 
 function search(root: Source, matches: (schema: Source) => boolean): Source | undefined {

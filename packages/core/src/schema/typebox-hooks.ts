@@ -1,3 +1,4 @@
+import { abandon, isThenable } from '../support/maybe-async';
 import type { JsonSchema } from './json-schema';
 
 export interface Refinement {
@@ -21,6 +22,13 @@ interface HiddenKeys {
   '~codec'?: { decode: Hooks['decode'] };
   [KIND]?: string;
   [TRANSFORM]?: { Decode: Hooks['decode'] };
+}
+
+export function passes(refinement: Refinement, value: unknown): boolean {
+  const verdict = refinement.check(value);
+  if (!isThenable<unknown>(verdict)) return verdict;
+  abandon(verdict);
+  throw new TypeError('A TypeBox refinement must be synchronous, but one gave a promise.');
 }
 
 export function isTypeBox(schema: object): boolean {

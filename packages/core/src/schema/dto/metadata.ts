@@ -12,6 +12,7 @@ export interface FieldRule {
   propertyName: string;
   constraints?: unknown[];
   each?: boolean;
+  validateIf?: unknown;
 }
 
 interface TypeMetadata {
@@ -25,7 +26,7 @@ interface TransformerStorage {
   findTransformMetadatas(dto: DtoClass, field: string, direction: number): unknown[];
 }
 
-const PLAIN_TO_CLASS = 0;
+export const PLAIN_TO_CLASS = 0;
 export const DESCRIPTION = 'toolwright:description';
 
 /** The user's own copies of the two libraries, loaded when the first DTO is. */
@@ -33,7 +34,6 @@ export const dtoLibraries = lazy(() => {
   try {
     return {
       validator: require('class-validator') as typeof import('class-validator'),
-      transformer: require('class-transformer') as typeof import('class-transformer'),
       storage: (require('class-transformer/cjs/storage') as Record<string, TransformerStorage>)
         .defaultMetadataStorage as TransformerStorage,
     };
@@ -47,12 +47,17 @@ export const dtoLibraries = lazy(() => {
 export interface DtoField {
   /** The name on the class. */
   property: string;
-  /** The name in JSON, which `@Expose({ name })` may change. */
+  /** The name in JSON. */
   key: string;
   rules: FieldRule[];
   type: TypeMetadata | undefined;
   isTransformed: boolean;
   description: string | undefined;
+}
+
+/** The name in JSON of a field of `dto`, which `@Expose({ name })` may change. */
+export function jsonKeyOf(dto: DtoClass, property: string): string {
+  return dtoLibraries().storage.findExposeMetadata(dto, property)?.options?.name ?? property;
 }
 
 export function fieldsOf(dto: DtoClass): DtoField[] {
@@ -63,7 +68,7 @@ export function fieldsOf(dto: DtoClass): DtoField[] {
 
   return Array.from(byProperty, ([property, rules]) => ({
     property,
-    key: storage.findExposeMetadata(dto, property)?.options?.name ?? property,
+    key: jsonKeyOf(dto, property),
     rules,
     type: storage.findTypeMetadata(dto, property),
     isTransformed: storage.findTransformMetadatas(dto, property, PLAIN_TO_CLASS).length > 0,

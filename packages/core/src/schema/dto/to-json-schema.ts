@@ -1,4 +1,5 @@
 import { getOwn, setOwn } from '../../support/objects';
+import { messageOf } from '../../support/text';
 import { DEFS, type JsonSchema, SchemaFault } from '../json-schema';
 import { type DtoClass, type DtoField, type FieldRule, fieldsOf } from './metadata';
 import { RULES } from './rules';
@@ -52,7 +53,7 @@ class DtoConverter {
           `@IsString(), and compile with experimentalDecorators`,
       );
     }
-    const initial = new dto() as Record<string, unknown>;
+    const initial = initialValuesOf(dto);
     const properties: Record<string, JsonSchema> = {};
     const required: string[] = [];
     for (const field of fields) {
@@ -61,7 +62,7 @@ class DtoConverter {
       const isConstant = typeof fallback !== 'object' || Array.isArray(fallback);
       const showsDefault = this.purpose === 'advertised' && isConstant;
       setOwn(properties, field.key, showsDefault ? { ...schema, default: fallback } : schema);
-      if (fallback === undefined && !field.rules.some(isConditional)) required.push(field.key);
+      if (fallback === undefined && !isOmittable(field)) required.push(field.key);
     }
     return { type: 'object', properties, required, additionalProperties: false };
   }
@@ -69,7 +70,7 @@ class DtoConverter {
   #fieldSchema(field: DtoField, label: string): JsonSchema {
     const { rules, isTransformed } = field;
     // A transform or a condition can make any JSON valid, and only class-validator can tell.
-    const isUnknowable = isTransformed || rules.some((r) => isConditional(r) && !isOptional(r));
+    const isUnknowable = isTransformed || rules.some(hasOwnCondition);
     if (this.purpose === 'structure' && isUnknowable && !rules.some(isNested)) return {};
 
     const whole = this.#translate(rules.filter((rule) => !rule.each));
@@ -91,7 +92,8 @@ class DtoConverter {
     if (schema.type === 'string' && rules.some((rule) => rule.name === 'isNotEmpty')) {
       schema.minLength ??= 1;
     }
-    return this.purpose === 'structure' ? { type: schema.type } : schema;
+    if (this.purpose === 'advertised') return schema;
+    return schema.type === undefined ? {} : { type: schema.type };
   }
 
   #withDeclaredType(schema: JsonSchema, field: DtoField, label: string): JsonSchema {
@@ -131,6 +133,18 @@ class DtoConverter {
   }
 }
 
+function initialValuesOf(dto: DtoClass): Record<string, unknown> {
+  try {
+    return new dto() as Record<string, unknown>;
+  } catch (error) {
+    throw new SchemaFault(`${dto.name} cannot be built without arguments (${messageOf(error)})`);
+  }
+}
+
+const isOmittable = ({ rules }: DtoField) =>
+  rules.some(isConditional) || rules.every((rule) => rule.validateIf);
+const hasOwnCondition = (rule: FieldRule) =>
+  rule.validateIf !== undefined || (isConditional(rule) && !isOptional(rule));
 const isConditional = (rule: FieldRule) => rule.type === 'conditionalValidation';
 const isOptional = (rule: FieldRule) => rule.name === 'isOptional';
 const isNested = (rule: FieldRule) => rule.type === 'nestedValidation';

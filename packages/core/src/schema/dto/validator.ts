@@ -7,8 +7,8 @@ import { pointerTo } from '../json-schema';
 import { Matcher } from '../matcher';
 import { normalizeSchema } from '../normalize';
 import { refuse, type Validator, type Verdict } from '../validator';
-import { cloneJson } from '../../support/objects';
-import { type DtoClass, dtoLibraries } from './metadata';
+import { type DtoClass, dtoLibraries, jsonKeyOf } from './metadata';
+import { toInstance } from './to-instance';
 import { dtoToJsonSchema } from './to-json-schema';
 
 // `validateSync` passes over async rules and `validate` always waits. The executor behind both
@@ -20,7 +20,7 @@ const loadExecutor = lazy(
 );
 
 export function dtoValidator(dto: DtoClass): Validator {
-  const { validator, transformer } = dtoLibraries();
+  const { validator } = dtoLibraries();
   const structure = normalizeSchema(dtoToJsonSchema(dto, 'structure'));
   const matcher = new Matcher(structure);
 
@@ -28,10 +28,7 @@ export function dtoValidator(dto: DtoClass): Validator {
     if (!matcher.matches(structure.root, value)) {
       return { ok: false, issues: () => explain(matcher, structure.root, value) };
     }
-    // class-transformer deletes a discriminator from the object that it is given.
-    const instance = transformer.plainToInstance(dto, cloneJson(value), {
-      exposeDefaultValues: true,
-    });
+    const instance = toInstance(dto, value);
     const executor = new (loadExecutor())(new validator.Validator());
     const errors: ValidationError[] = [];
     executor.execute(instance, '', errors);
@@ -47,7 +44,8 @@ export function dtoValidator(dto: DtoClass): Validator {
 
 function toIssues(errors: ValidationError[], parent: string): ToolIssue[] {
   const issues = errors.slice(0, MAX_ISSUES).flatMap((error) => {
-    const path = parent + pointerTo(error.property);
+    const owner = Object(error.target).constructor as DtoClass;
+    const path = parent + pointerTo(jsonKeyOf(owner, error.property));
     const broken = Object.values(error.constraints ?? {}).join('; ');
     const own = error.constraints ? [issueAt(path, `a valid value (${broken})`, error.value)] : [];
     return [...own, ...toIssues(error.children ?? [], path)];
