@@ -26,7 +26,7 @@ const SUITES = [
     release: '0.2.0-alpha.12',
     protocol: '2026',
     flags: ['--spec-version', '2026-07-28'],
-    more: [],
+    more: ['http-header-validation'],
   },
 ];
 

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 const FORMATS = {
   uri: 'https://example.test/a',
   url: 'https://example.test/a',
+  ipv4: '192.0.2.1',
   email: 'a@example.test',
   date: '2026-01-02',
   'date-time': '2026-01-02T03:04:05Z',

@@ -57,6 +57,11 @@ describe.each(ERAS)('serving a %s client over HTTP', (era) => {
     expect(result).toMatchObject({ isError: true, content: text('Error: disk full') });
   });
 
+  it("gives two clients' first calls different ids", async () => {
+    const source = tool('id', ({ currentToolCallId }) => currentToolCallId);
+    expect((await callOnce(source)).content).not.toEqual((await callOnce(source)).content);
+  });
+
   it('denies a call that needs approval', async () => {
     const run = jest.fn();
     const result = await callOnce(tool('pay', run, { interceptors: [RequireApproval()] }));

@@ -1,5 +1,5 @@
 import type { RequestId, Server, ServerContext, Tool } from '@modelcontextprotocol/server';
-import type { Logger, ToolReturn, ToolView } from '../../../core/src';
+import { type Logger, randomHex, type ToolReturn, type ToolView } from '../../../core/src';
 import { annotationsOf } from '../annotations';
 import { serverSdk } from './sdk';
 import type { McpServerOptions } from './options';
@@ -30,7 +30,8 @@ export function createServer<Deps>(
     const { id, signal } = context.mcpReq;
     const onEnd = onCall?.(id);
     const result = await tools.dispatch(
-      { id: String(id), name: params.name, arguments: params.arguments },
+      // Every client counts its requests from the same start, so `id` would not tell calls apart.
+      { id: `mcp_${randomHex(8)}`, name: params.name, arguments: params.arguments },
       { deps, signal, canAskApproval: false, onProgress: progressSender(context) },
     );
     onEnd?.();
@@ -43,9 +44,8 @@ export function createServer<Deps>(
 }
 
 function describeTools<Deps>(tools: ToolView<Deps>): Tool[] {
-  const { offered } = tools;
-  return tools.getSchemas('mcp').map((schema, index) => {
-    const tool = offered[index];
+  return tools.getSchemas('mcp').map((schema) => {
+    const tool = tools.get(schema.name);
     const annotations = tool ? annotationsOf(tool) : {};
     return Object.keys(annotations).length > 0 ? { ...schema, annotations } : schema;
   });

@@ -1,0 +1,168 @@
+import { jest } from '@jest/globals';
+import { generateText, simulateReadableStream, stepCountIs, streamText } from 'ai';
+import { MockLanguageModelV4 } from 'ai/test';
+import { defineTool, RequireApproval, ToolRegistry, toolReturn } from 'toolwright';
+import { toAiSdk } from 'toolwright/ai-sdk';
+
+const params = { type: 'object', properties: { n: { type: 'integer' } }, required: ['n'] };
+const usage = { inputTokens: { total: 1 }, outputTokens: { total: 1 } };
+const tool = (name, run, more) =>
+  defineTool({ name, description: `The ${name} tool.`, params, mergeContext: true, run, ...more });
+
+const calls = (toolName, ...inputs) => ({
+  content: inputs.map((input, index) => ({
+    type: 'tool-call',
+    toolCallId: `c${index}`,
+    toolName,
+    input: JSON.stringify(input),
+  })),
+  finishReason: { unified: 'tool-calls' },
+  usage,
+  warnings: [],
+});
+const answer = {
+  content: [{ type: 'text', text: 'Done.' }],
+  finishReason: { unified: 'stop' },
+  usage,
+  warnings: [],
+};
+
+/** Runs the AI SDK's loop, and gives what the model was told of the last calls. */
+async function loop(tools, replies, options = { prompt: 'Go.' }) {
+  const model = new MockLanguageModelV4({ doGenerate: [...replies, answer] });
+  const result = await generateText({ model, tools, stopWhen: stepCountIs(5), ...options });
+  const { content } = model.doGenerateCalls.at(-1).prompt.at(-1);
+  return { result, offered: model.doGenerateCalls[0].tools, told: content.map((p) => p.output) };
+}
+
+it('runs calls through the registry, with repair, interceptors, deps and the reason', async () => {
+  const run = jest.fn(({ n }) => ({ double: BigInt(n * 2) }));
+  const intercept = jest.fn((_, next) => next());
+  const registry = new ToolRegistry({ thinkAugment: true, interceptors: [{ intercept }] });
+  registry.register([tool('math.double', run), tool('off', run)]).disable('off');
+  const tools = toAiSdk(registry, { deps: { user: 'ada' } });
+  const [name] = Object.keys(tools);
+
+  const reply = calls(name, { n: '2', toolcall_reason: 'asked' }, { n: 'two' });
+  const { result, offered, told } = await loop(tools, [reply]);
+
+  expect(name).toMatch(/^[\w-]{1,64}$/);
+  expect(offered).toHaveLength(1);
+  expect(offered[0]).toMatchObject({ name, description: 'The math.double tool.' });
+  expect(offered[0].inputSchema).toEqual(registry.getSchemas()[0].function.parameters);
+  expect(told).toEqual([
+    { type: 'text', value: '{"double":"4"}' },
+    { type: 'error-text', value: expect.stringMatching(/^Error: The arguments.*\n- \/n/) },
+  ]);
+  expect(intercept).toHaveBeenCalledTimes(1);
+  const [args, context] = run.mock.calls[0];
+  expect(args).toEqual({ n: 2 });
+  expect(context).toMatchObject({
+    deps: { user: 'ada' },
+    reason: 'asked',
+    currentToolCallId: 'c0',
+  });
+  expect(result.text).toBe('Done.');
+});
+
+it('words a failure with formatError, and keeps its code for the program', async () => {
+  const registry = new ToolRegistry({ formatError: () => 'Try later.' });
+  registry.register(tool('fail', () => Promise.reject(new Error('password rejected'))));
+  const { result, told } = await loop(toAiSdk(registry), [calls('fail', { n: 1 })]);
+  expect(told).toEqual([{ type: 'error-text', value: 'Try later.' }]);
+  const { error } = result.steps[0].content.find(({ type }) => type === 'tool-error');
+  expect(error).toMatchObject({ code: 'execution_failed', message: 'Try later.' });
+});
+
+it('gives images to the model, and a hidden origin to nobody', async () => {
+  const images = [{ type: 'image', mediaType: 'image/png', data: 'iVBORw0KGgo=' }];
+  const run = () => toolReturn({ origin: 'secret', resultForLlm: 'A chart.', images });
+  const tools = toAiSdk(new ToolRegistry().register(tool('chart', run)));
+  const { result, told } = await loop(tools, [calls('chart', { n: 1 })]);
+  expect(told[0].value).toMatchObject([
+    { type: 'text', text: 'A chart.' },
+    { type: 'file', mediaType: 'image/png', data: { data: images[0].data } },
+  ]);
+  expect(JSON.stringify(result.steps)).not.toContain('secret');
+});
+
+it('does not run a tool that was disabled after it was handed over', async () => {
+  const run = jest.fn();
+  const registry = new ToolRegistry().register(tool('wipe', run));
+  const tools = toAiSdk(registry);
+  registry.disable('wipe');
+  expect((await loop(tools, [calls('wipe', { n: 1 })])).told[0].type).toBe('error-text');
+  expect(run).not.toHaveBeenCalled();
+});
+
+it('passes an abort on to the tool', async () => {
+  const controller = new AbortController();
+  const run = jest.fn(() => new Promise(() => controller.abort()));
+  const tools = toAiSdk(new ToolRegistry().register(tool('wait', run)));
+  const options = { prompt: 'Go.', abortSignal: controller.signal };
+  await loop(tools, [calls('wait', { n: 1 })], options).catch(() => {});
+  expect(run.mock.calls[0][1].signal.aborted).toBe(true);
+});
+
+it("streams a generator's values as preliminary results", async () => {
+  const count = tool('count', function* () {
+    yield 'one';
+    return 'two';
+  });
+  const { content, finishReason } = calls('count', { n: 1 });
+  const chunks = [...content, { type: 'finish', finishReason, usage }];
+  const model = new MockLanguageModelV4({
+    doStream: { stream: simulateReadableStream({ chunks }) },
+  });
+  const tools = toAiSdk(new ToolRegistry().register(count), { progress: true });
+  const outputs = [];
+  for await (const part of streamText({ model, tools, prompt: 'Go.' }).fullStream) {
+    if (part.type === 'tool-result') outputs.push([part.output, part.preliminary === true]);
+  }
+  expect(outputs).toEqual([
+    ['one', true],
+    ['two', true],
+    ['two', false],
+  ]);
+});
+
+describe('a tool that needs approval', () => {
+  const run = jest.fn(() => 'paid');
+  const registry = new ToolRegistry().register(
+    tool('pay', run, { interceptors: [RequireApproval()] }),
+  );
+  beforeEach(() => run.mockClear());
+
+  /** Pauses on the call, answers the request, and goes on with `replies`. */
+  async function decide(tools, approved, replies = []) {
+    const toolApproval = { pay: ({ n }) => (n === 1 ? 'user-approval' : undefined) };
+    const asked = await loop(tools, [calls('pay', { n: 1 })], { prompt: 'Go.', toolApproval });
+    const { approvalId } = asked.result.content.find(({ approvalId }) => approvalId);
+    const messages = [
+      { role: 'user', content: 'Go.' },
+      ...asked.result.response.messages,
+      { role: 'tool', content: [{ type: 'tool-approval-response', approvalId, approved }] },
+    ];
+    return (await loop(tools, replies, { messages, toolApproval })).told;
+  }
+
+  it.each([
+    [undefined, true, 0],
+    [true, false, 0],
+    [true, true, 1],
+  ])('with trustApprovals %s and the answer %s runs %i times', async (trust, approved, runs) => {
+    await decide(toAiSdk(registry, { trustApprovals: trust }), approved);
+    expect(run).toHaveBeenCalledTimes(runs);
+  });
+
+  it('is denied when a later call reuses the id of an approved one', async () => {
+    const tools = toAiSdk(registry, { trustApprovals: true });
+    const [told] = await decide(tools, true, [calls('pay', { n: 2 })]);
+    expect(told).toEqual({ type: 'error-text', value: expect.stringContaining('has not run') });
+    expect(run.mock.calls.map(([args]) => args)).toEqual([{ n: 1 }]);
+  });
+});
+
+it('explains an argument that is not a registry', () => {
+  expect(() => toAiSdk([])).toThrow('takes a ToolRegistry');
+});

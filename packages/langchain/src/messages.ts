@@ -1,0 +1,64 @@
+import { ToolMessage } from '@langchain/core/messages';
+import { type ImagePart, renderValue, type ToolReturn, toolReturn } from '../../core/src';
+
+type Block = Record<string, unknown>;
+
+export function toToolMessage(result: ToolReturn, name: string, callId: string): ToolMessage {
+  const { ok, resultForLlm: text, images } = result;
+  const blocks = images?.map(({ mediaType, data }) => ({
+    type: 'image_url',
+    image_url: { url: `data:${mediaType};base64,${data}` },
+  }));
+  return new ToolMessage({
+    name,
+    tool_call_id: callId,
+    status: ok ? 'success' : 'error',
+    content: blocks ? [{ type: 'text', text }, ...blocks] : text,
+  });
+}
+
+/** Reads what a LangChain tool gave. */
+export function fromOutput(output: unknown): unknown {
+  if (Object(output).lg_name === 'Command') {
+    const message = 'The tool returned a LangGraph Command, which only a graph can carry out.';
+    return toolReturn({ error: { code: 'invalid_return', message } });
+  }
+  if (!ToolMessage.isInstance(output)) return output;
+  const { content, artifact, status } = output;
+  const { text, images } = readContent(content);
+  if (status !== 'error') {
+    return toolReturn({ origin: artifact ?? content, resultForLlm: text, images });
+  }
+  const message = text.replace(/^Error: /, '');
+  return toolReturn({ origin: artifact, images, error: { code: 'execution_failed', message } });
+}
+
+function readContent(content: string | Block[]): { text: string; images: ImagePart[] } {
+  if (!Array.isArray(content)) return { text: renderValue(content), images: [] };
+  const parts = content.map((block) => imageOf(block) ?? textOf(block));
+  // LangChain takes any list of objects with a `type` for blocks, plain data included.
+  if (parts.every((part) => part === undefined)) return { text: renderValue(content), images: [] };
+  const images = parts.filter((part) => typeof part === 'object');
+  const lines = parts.flatMap((part, index) =>
+    typeof part === 'object' ? [] : [part ?? renderValue(content[index])],
+  );
+  return { text: lines.join('\n') || (images.length > 0 ? '[image]' : ''), images };
+}
+
+function textOf({ type, text }: Block): string | undefined {
+  return type === 'text' && typeof text === 'string' ? text : undefined;
+}
+
+/** An image that is given by address stays text, and is never fetched. */
+function imageOf(block: Block): ImagePart | undefined {
+  if (block.type !== 'image' && block.type !== 'image_url') return undefined;
+  const url = String(Object(block.image_url).url ?? block.image_url ?? block.url);
+  const inline = /^data:([^;,]+);base64,/.exec(url);
+  const mediaType = inline ? inline[1] : (block.mimeType ?? block.mime_type);
+  const given = inline ? url.slice(inline[0].length) : block.data;
+  const data = ArrayBuffer.isView(given)
+    ? Buffer.from(given as Uint8Array).toString('base64')
+    : given;
+  if (typeof mediaType !== 'string' || typeof data !== 'string') return undefined;
+  return { type: 'image', mediaType, data };
+}

@@ -1,0 +1,89 @@
+import { DynamicStructuredTool, type ToolRunnableConfig } from '@langchain/core/tools';
+import {
+  type CallContext,
+  cloneJson,
+  failure,
+  type ToolCallRequest,
+  ToolExecutionError,
+  type ToolReturn,
+  type ToolView,
+} from '../../core/src';
+import { toToolMessage } from './messages';
+
+/** The parts of a LangChain run's configuration that say whom it is for. */
+interface RunConfig {
+  context?: unknown;
+  configurable?: Record<string, unknown>;
+}
+
+export interface ToLangChainOptions<Deps = unknown> {
+  /** The `deps` of every call. */
+  deps?: Deps;
+  /** Gives each call's `deps`, for an agent that is built once and serves many users. */
+  depsFrom?: (config: RunConfig) => Deps | Promise<Deps>;
+  /** Decides on a call that `@RequireApproval` holds. Without it, such a call is denied. */
+  approve?: (call: ToolReturn['meta'], config: RunConfig) => boolean | Promise<boolean>;
+}
+
+type OptionsOf<Deps> = undefined extends Deps
+  ? [options?: ToLangChainOptions<Deps>]
+  : [options: ToLangChainOptions<Deps> & ({ deps: unknown } | { depsFrom: unknown })];
+
+/** Shows its schema to models, but leaves validation to the registry, which can mend arguments. */
+class RegistryTool extends DynamicStructuredTool {
+  override call: DynamicStructuredTool['call'] = (...args) => {
+    const lenient: unknown = Object.create(this, { schema: { value: {} } });
+    return Reflect.apply(DynamicStructuredTool.prototype.call, lenient, args);
+  };
+}
+
+/** The `tools` of `createAgent`, `ToolNode` or `bindTools`. */
+export function toLangChain<Deps>(
+  tools: ToolView<Deps>,
+  ...[options = {}]: OptionsOf<NoInfer<Deps>>
+): DynamicStructuredTool[] {
+  if (typeof tools?.dispatch !== 'function') {
+    throw new TypeError('toLangChain takes a ToolRegistry, or a view of one.');
+  }
+  return tools.getSchemas('openai-chat').map(
+    ({ function: { name, description, parameters } }) =>
+      new RegistryTool({
+        name,
+        description,
+        schema: cloneJson(parameters),
+        async func(args: unknown, run, config: ToolRunnableConfig = {}) {
+          const id = config.toolCall?.id;
+          const onProgress = (step: ToolReturn) => run?.handleToolEvent(step.resultForLlm);
+          const request = { id, name, arguments: args };
+          const result = await answer(tools, request, { onProgress }, config, options);
+          if (id) return toToolMessage(result, name, id);
+          // With no call to answer, the caller is a program.
+          if (!result.ok) throw new ToolExecutionError(result);
+          return result.resultForLlm;
+        },
+      }),
+  );
+}
+
+async function answer<Deps>(
+  tools: ToolView<Deps>,
+  request: ToolCallRequest,
+  given: CallContext,
+  config: ToolRunnableConfig,
+  { deps, depsFrom, approve }: ToLangChainOptions<Deps>,
+): Promise<ToolReturn> {
+  const context: CallContext = {
+    ...given,
+    deps: depsFrom ? await depsFrom(config) : deps,
+    signal: config.signal,
+    canAskApproval: approve !== undefined,
+  };
+  const result = await tools.dispatch(request, context);
+  if (!approve || result.error?.code !== 'approval_required') return result;
+  // Asked outside the call, so that LangGraph's `interrupt`, which throws, reaches the graph.
+  if ((await approve(result.meta, config)) === true) {
+    return tools.dispatch(request, { ...context, approved: true });
+  }
+  const message = `${request.name} was not approved, and has not run.`;
+  return failure({ code: 'denied', message }, result.meta);
+}

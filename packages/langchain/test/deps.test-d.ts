@@ -1,0 +1,13 @@
+import { ToolRegistry } from 'toolwright';
+import { toLangChain } from 'toolwright/langchain';
+
+const needy = new ToolRegistry<{ user: string }>();
+
+toLangChain(new ToolRegistry());
+toLangChain(needy, { deps: { user: 'a' } });
+toLangChain(needy, { depsFrom: async ({ context }) => ({ user: String(context) }) });
+
+// @ts-expect-error These tools need deps.
+toLangChain(needy, {});
+// @ts-expect-error The deps are of the wrong type.
+toLangChain(needy, { depsFrom: () => ({ user: 1 }) });

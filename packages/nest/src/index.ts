@@ -1,0 +1,7 @@
+// The `toolwright/nest` entry.
+export {
+  type ToolwrightAsyncOptions,
+  type ToolwrightFeatureOptions,
+  ToolwrightModule,
+  type ToolwrightModuleOptions,
+} from './toolwright-module';
