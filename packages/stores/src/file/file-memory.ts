@@ -1,0 +1,182 @@
+import { stat, unlink } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import {
+  type Checkpoint,
+  type ConversationSummary,
+  type Memory,
+  noSuchUserMessage,
+  type RecallOptions,
+  recentTurns,
+  traceOf,
+  type Unlock,
+} from '../../../agent/src';
+import { type IntermediateTrace, type Message, preview } from '../../../core/src';
+import { lockLost } from '../shared/errors';
+import { checkLeaseMs, hold, type LeaseOptions } from '../shared/lease';
+import { recalled } from '../shared/steps';
+import { Turns } from '../shared/turns';
+import type { Contents } from './contents';
+import { syncDirectory, unlessMissing } from './disk';
+import { FileLease } from './file-lease';
+import { type Entry, entryLine, fileNameOf } from './format';
+import { listFiles } from './list';
+import { Log } from './log';
+
+export interface FileMemoryOptions extends LeaseOptions {
+  /** It is created by the first write. */
+  directory: string;
+  /** Wait for the disk at each write, so that it outlasts a power cut too. On by default. */
+  fsync?: boolean;
+}
+
+/** How many idle conversations' tables of contents are kept. */
+const REMEMBERED_LOGS = 256;
+
+/** Keeps each conversation as a JSON Lines file, which the processes of one machine can share. */
+export class FileMemory implements Required<Memory> {
+  /** As an absolute path. */
+  readonly directory: string;
+  readonly #leaseMs: number;
+  readonly #fsync: boolean;
+  readonly #turns: Turns<FileLease>;
+  /** In the order of their last use. */
+  readonly #logs = new Map<string, Log>();
+
+  constructor(options: FileMemoryOptions) {
+    if (typeof options?.directory !== 'string' || options.directory === '') {
+      throw new TypeError(`FileMemory needs { directory }, but got ${preview(options)}.`);
+    }
+    this.directory = resolve(options.directory);
+    this.#leaseMs = checkLeaseMs(options);
+    this.#fsync = options.fsync ?? true;
+    this.#turns = new Turns(
+      this.#leaseMs,
+      (conversationId) => this.#lease(conversationId, 'run'),
+      (conversationId) => this.#recover(conversationId),
+    );
+  }
+
+  async commitMessage(conversationId: string, message: Message): Promise<void> {
+    await this.#append(conversationId, { type: 'message', message });
+  }
+
+  async recall(conversationId: string, { maxChars }: RecallOptions = {}): Promise<Message[]> {
+    return this.#turns.inOrder(conversationId, async () => {
+      const run = this.#lease(conversationId, 'run');
+      // Asked before and after, since a run may end or begin while the file is read.
+      const wasRunning = await run.isTaken();
+      const stored = await this.#log(conversationId).read((file) =>
+        file.messages(recentTurns(file.contents.messages, maxChars, ({ chars }) => chars)),
+      );
+      if (!stored) return recentTurns([], maxChars);
+      const isRunning = wasRunning || (await run.isTaken());
+      return stored.map((one) => recalled(one, isRunning));
+    });
+  }
+
+  updateMessageTrace(
+    conversationId: string,
+    messageId: string,
+    trace: IntermediateTrace,
+  ): Promise<void> {
+    return this.#appendToMessage(conversationId, { type: 'trace', messageId, trace });
+  }
+
+  saveStep(conversationId: string, messageId: string, record: Message): Promise<void> {
+    return this.#appendToMessage(conversationId, { type: 'step', messageId, record });
+  }
+
+  lock(conversationId: string, options?: { signal?: AbortSignal | undefined }): Promise<Unlock> {
+    return this.#turns.lock(conversationId, options?.signal);
+  }
+
+  async savePause(conversationId: string, checkpoint: Checkpoint): Promise<void> {
+    await this.#append(conversationId, { type: 'pause', checkpoint });
+  }
+
+  loadPause(conversationId: string): Promise<Checkpoint | undefined> {
+    return this.#turns.inOrder(conversationId, () =>
+      this.#log(conversationId).read((file) => file.pause()),
+    );
+  }
+
+  claimPause(conversationId: string, checkpointId: string): Promise<boolean> {
+    const isOpen = ({ pause }: Contents) => pause !== undefined && pause.id === checkpointId;
+    return this.#append(conversationId, { type: 'claim', checkpointId }, isOpen);
+  }
+
+  listConversations(): Promise<ConversationSummary[]> {
+    return listFiles(this.directory);
+  }
+
+  deleteConversation(conversationId: string): Promise<boolean> {
+    return this.#turns.inOrder(conversationId, async () => {
+      const path = this.#pathOf(conversationId);
+      if (!(await unlessMissing(stat(path)))) return false;
+      return this.#withWriteLock(conversationId, async () => {
+        this.#logs.delete(conversationId);
+        const wasThere = await unlessMissing(unlink(path).then(() => true));
+        if (this.#fsync) await syncDirectory(this.directory);
+        return wasThere ?? false;
+      });
+    });
+  }
+
+  async #recover(conversationId: string): Promise<void> {
+    const left = await this.#turns.inOrder(conversationId, () =>
+      // The write lock waits out a last step from the run that has just been replaced.
+      this.#withWriteLock(conversationId, () =>
+        this.#log(conversationId).read((file) => file.messages(file.contents.withSteps)),
+      ),
+    );
+    for (const stored of left ?? []) {
+      const trace = traceOf(recalled(stored, false));
+      if (trace) await this.updateMessageTrace(conversationId, stored.message.id, trace);
+    }
+  }
+
+  async #appendToMessage(id: string, entry: Entry & { messageId: string }): Promise<void> {
+    const hasOwner = (contents: Contents) => contents.hasUserMessage(entry.messageId);
+    if (!(await this.#append(id, entry, hasOwner))) throw noSuchUserMessage(id, entry.messageId);
+  }
+
+  async #append(id: string, entry: Entry, isWanted = (_: Contents) => true): Promise<boolean> {
+    const line = entryLine(entry);
+    return this.#turns.inOrder(id, () =>
+      this.#withWriteLock(id, (writing) =>
+        this.#log(id).append(line, async (contents) => {
+          for (const lease of [this.#turns.held(id), writing]) {
+            if (lease && !(await lease.isStillHeld())) throw lockLost(id);
+          }
+          return isWanted(contents);
+        }),
+      ),
+    );
+  }
+
+  async #withWriteLock<T>(id: string, work: (lease: FileLease) => Promise<T>): Promise<T> {
+    const lease = this.#lease(id, 'write');
+    const release = await hold(lease, this.#leaseMs);
+    return work(lease).finally(release);
+  }
+
+  /** A run holds the one lock from its start to its end, and any writer the other for a moment. */
+  #lease(conversationId: string, kind: 'run' | 'write'): FileLease {
+    return new FileLease(`${this.#pathOf(conversationId)}.${kind}-lock`, this.#leaseMs);
+  }
+
+  #log(id: string): Log {
+    const log = this.#logs.get(id) ?? new Log(this.#pathOf(id), id, this.#fsync);
+    this.#logs.delete(id);
+    for (const oldest of this.#logs.keys()) {
+      if (this.#logs.size < REMEMBERED_LOGS) break;
+      if (!this.#turns.held(oldest)) this.#logs.delete(oldest);
+    }
+    this.#logs.set(id, log);
+    return log;
+  }
+
+  #pathOf(conversationId: string): string {
+    return join(this.directory, fileNameOf(conversationId));
+  }
+}
