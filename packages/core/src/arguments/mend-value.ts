@@ -71,7 +71,7 @@ export class ValueMender {
   ): unknown {
     const admits = (type: string) => admitsType(schema, type, this.matcher.definitions);
     if (this.nullsOnly || typeof value !== 'string' || admits('string')) return value;
-    if (isInexactNumber(value)) return value;
+    if (!mayBeEncoded(value)) return value;
     const decoded = parseEncoded(value, this.limits, depth);
     const kind = DECODED_KINDS[jsonTypeOf(decoded)];
     if (kind === undefined || !admits(jsonTypeOf(decoded))) return value;
@@ -116,5 +116,10 @@ function adopt(mended: Mended, repairs: ToolRepair[]): unknown {
   return mended.value;
 }
 
-/** Such text stays as it is, or the model would be told to send as a string what already is one. */
-const isInexactNumber = (text: string) => /^-?\d+$/.test(text) && !isExact(text);
+/** Asks before parsing, as a failed parse is slow and an array may hold a million strings. */
+function mayBeEncoded(text: string): boolean {
+  const trimmed = text.trim();
+  // A long id stays as it is, or the model would be told to send as a string what already is one.
+  if (/^-?\d+(\.\d+)?(e[+-]?\d+)?$/i.test(trimmed)) return isExact(trimmed);
+  return /^(true|false|\[.*\]|\{.*\})$/s.test(trimmed);
+}

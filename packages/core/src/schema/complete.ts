@@ -1,5 +1,13 @@
-import { cloneJson, isRecord, remember, setOwn } from '../support/objects';
-import { branchesOf, conjunctsOf, type JsonSchema, refTarget, type SubSchema } from './json-schema';
+import { cloneJson, isRecord, mapValues, remember, setOwn } from '../support/objects';
+import {
+  appliesInPlace,
+  branchesOf,
+  conjunctsOf,
+  type JsonSchema,
+  mapSubschemas,
+  refTarget,
+  type SubSchema,
+} from './json-schema';
 import { mapChildren } from './map-children';
 import type { Matcher } from './matcher';
 import { hooksOf } from './typebox-hooks';
@@ -15,10 +23,19 @@ export class DecodeFault extends Error {
   }
 }
 
+/** Where one schema has defaults, so that a call walks only the parts that can get any. */
+interface FillPlan {
+  /** Those of its own fields that are valid. */
+  defaults: { name: string; field: SubSchema; fallback: unknown }[];
+  /** There may be more inside its fields or items. */
+  hasNested: boolean;
+  /** There may be more in its references, branches or conditions. */
+  hasParts: boolean;
+}
+
 /** Gives a valid value its defaults, then runs its codecs. The value itself is left as it is. */
 export class Completer {
-  readonly #defaults = new Map<JsonSchema, [name: string, value: unknown][]>();
-
+  readonly #plans = new Map<JsonSchema, FillPlan>();
   /** What the walk under way has done. Parts that share a recursive field would double the work. */
   #visited: Map<SubSchema, Set<unknown>> | undefined;
 
@@ -64,20 +81,26 @@ export class Completer {
     if (typeof schema === 'boolean' || typeof value !== 'object' || given === undefined) {
       return value;
     }
-    let filled = mapChildren(schema, value, (field, child, key) =>
-      this.#fill(field, child, childOf(given, key), filling),
-    );
+    const { defaults, hasNested, hasParts } = this.#planOf(schema);
+    let filled: unknown = value;
+    if (hasNested) {
+      filled = mapChildren(schema, value, (field, child, key) =>
+        this.#fill(field, child, childOf(given, key), filling),
+      );
+    }
     // A recursive type whose default is an object would otherwise be filled for ever.
     if (isRecord(filled) && !filling.includes(schema)) {
-      const copy = { ...filled };
-      for (const [name, fallback] of this.#defaultsOf(schema)) {
-        if (Object.hasOwn(copy, name)) continue;
-        const field = schema.properties?.[name] ?? true;
+      let copy: Record<string, unknown> | undefined;
+      for (const { name, field, fallback } of defaults) {
+        if (Object.hasOwn(filled, name)) continue;
         const fresh = cloneJson(fallback);
+        // Adding a field to a spread copy is several times slower than adding it to this one.
+        copy ??= mapValues(filled, (child) => child);
         setOwn(copy, name, this.#fill(field, fresh, fresh, [...filling, schema]));
-        filled = copy;
       }
+      filled = copy ?? filled;
     }
+    if (!hasParts) return filled;
     for (const part of this.#applicable(schema, given)) {
       filled = this.#fill(part, filled, given, filling);
     }
@@ -85,14 +108,13 @@ export class Completer {
   }
 
   #applicable(schema: JsonSchema, value: unknown): SubSchema[] {
-    const parts = conjunctsOf(schema, this.matcher.definitions);
-    const chosen = [branchesOf(schema)?.find((branch) => this.matcher.matches(branch, value))];
-    if (schema.if !== undefined) {
-      const holds = this.matcher.matches(schema.if as SubSchema, value);
-      chosen.push((holds ? schema.then : schema.else) as SubSchema | undefined);
-    }
-    const all = [...parts, ...chosen.filter((part) => part !== undefined)];
-    return all.filter((part) => this.#isFirstVisit(part, value));
+    const { matcher } = this;
+    const parts = [
+      ...conjunctsOf(schema, matcher.definitions),
+      branchesOf(schema)?.find((branch) => matcher.matches(branch, value)),
+      matcher.consequenceOf(schema, value),
+    ];
+    return parts.filter((part) => part !== undefined).filter((p) => this.#isFirstVisit(p, value));
   }
 
   #isFirstVisit(schema: SubSchema, value: unknown): boolean {
@@ -101,15 +123,26 @@ export class Completer {
     return !seen.has(value) && Boolean(seen.add(value));
   }
 
-  #defaultsOf(schema: JsonSchema): [string, unknown][] {
-    let defaults = this.#defaults.get(schema);
-    if (defaults) return defaults;
-    defaults = Object.entries(schema.properties ?? {})
-      .map(([name, field]) => [name, field, this.#declaredDefault(field)] as const)
-      .filter(([, field, value]) => value !== undefined && this.matcher.matches(field, value))
-      .map(([name, , value]) => [name, value]);
-    this.#defaults.set(schema, defaults);
-    return defaults;
+  #planOf(schema: JsonSchema): FillPlan {
+    return remember(this.#plans, schema, () => {
+      const plan: FillPlan = { defaults: [], hasNested: false, hasParts: '$ref' in schema };
+      for (const [name, field] of Object.entries(schema.properties ?? {})) {
+        const fallback = this.#declaredDefault(field);
+        if (fallback === undefined || !this.matcher.matches(field, fallback)) continue;
+        plan.defaults.push({ name, field, fallback });
+      }
+      mapSubschemas(schema, (child, path) => {
+        if (this.#mayFill(child)) plan[appliesInPlace(path) ? 'hasParts' : 'hasNested'] = true;
+        return child;
+      });
+      return plan;
+    });
+  }
+
+  #mayFill(schema: SubSchema): boolean {
+    if (typeof schema === 'boolean') return false;
+    const { defaults, hasNested, hasParts } = this.#planOf(schema);
+    return defaults.length > 0 || hasNested || hasParts;
   }
 
   #declaredDefault(schema: SubSchema | undefined): unknown {

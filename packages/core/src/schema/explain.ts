@@ -46,6 +46,7 @@ export function explain(matcher: Matcher, root: SubSchema, rootValue: unknown): 
     for (const part of conjunctsOf(schema, definitions)) visit(part, value, path);
     const meant = branchesOf(schema)?.filter((branch) => resembles(branch, value, definitions));
     if (meant?.length === 1) visit(meant[0], value, path);
+    visit(matcher.consequenceOf(schema, value), value, path);
     if (isRecord(value)) visitFields(schema, value, path);
     if (Array.isArray(value)) {
       value.forEach((item, index) => visit(childSchema(schema, index), item, `${path}/${index}`));

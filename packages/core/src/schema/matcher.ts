@@ -4,6 +4,7 @@ import { compile, PREDICATE } from './compiler';
 import {
   appliesInPlace,
   type Definitions,
+  type JsonSchema,
   mapSubschemas,
   refTarget,
   type SubSchema,
@@ -34,6 +35,13 @@ export class Matcher {
   /** The outermost keyword that refuses the value. */
   refusal(schema: SubSchema, value: unknown): ErrorObject | undefined {
     return this.matches(schema, value) ? undefined : this.#validator(schema).errors?.at(-1);
+  }
+
+  /** The `then` or the `else` of a schema with an `if`, whichever applies to the value. */
+  consequenceOf(schema: JsonSchema, value: unknown): SubSchema | undefined {
+    if (schema.if === undefined) return undefined;
+    const holds = this.matches(schema.if as SubSchema, value);
+    return (holds ? schema.then : schema.else) as SubSchema | undefined;
   }
 
   #validator(schema: SubSchema): ValidateFunction {

@@ -140,6 +140,13 @@ it.each([
   expect(await call({ post: true })).toRejectArgument('address');
 });
 
+it('passes null on where a condition lets it through', async () => {
+  const isGiven = (_, value) => value !== null && value !== undefined;
+  const { call } = echo(dto({ note: [is.ValidateIf(isGiven), is.IsString()] }));
+  expect(await call({ note: null })).toSucceedWith({ note: null });
+  expect(await call({ note: 5 })).toRejectArgument('note');
+});
+
 it('builds the subtype that a discriminator names', async () => {
   const [Card, Cash] = [dto({ number: [is.IsString()] }), dto({ cents: [is.Min(1)] })];
   const subTypes = [

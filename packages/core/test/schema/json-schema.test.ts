@@ -186,6 +186,17 @@ describe('defaults', () => {
   });
 });
 
+it('follows if, then and else for defaults and for issues', async () => {
+  const { call } = echo({
+    ...object({ post: { type: 'boolean' } }),
+    if: object({ post: { const: true } }),
+    then: object({ address: STRING }, { required: ['address'] }),
+    else: object({ shop: { default: 'main' } }),
+  });
+  expect(await call({ post: true })).toRejectArgument('address');
+  expect(await call({ post: false })).toSucceedWith({ post: false, shop: 'main' });
+});
+
 it('tells the model the path, what was expected and what came', async () => {
   const item = object(
     { unit: { enum: ['c', 'f'] }, n: { minimum: 1 } },
