@@ -1,4 +1,9 @@
-import { DynamicStructuredTool, type ToolRunnableConfig } from '@langchain/core/tools';
+import {
+  DynamicStructuredTool,
+  type StructuredToolInterface,
+  type ToolRunnableConfig,
+} from '@langchain/core/tools';
+import type * as asModule from '@langchain/core/tools' with { 'resolution-mode': 'import' };
 import {
   type CallContext,
   cloneJson,
@@ -9,6 +14,9 @@ import {
   type ToolView,
 } from '../../core/src';
 import { toToolMessage } from './messages';
+
+/** LangChain's CommonJS and ES module builds take each other's tools, but their types differ. */
+type ToolOfEitherBuild = StructuredToolInterface & asModule.StructuredToolInterface;
 
 /** The parts of a LangChain run's configuration that say whom it is for. */
 interface RunConfig {
@@ -41,7 +49,7 @@ class RegistryTool extends DynamicStructuredTool {
 export function toLangChain<Deps>(
   tools: ToolView<Deps>,
   ...[options = {}]: OptionsOf<NoInfer<Deps>>
-): DynamicStructuredTool[] {
+): ToolOfEitherBuild[] {
   if (typeof tools?.dispatch !== 'function') {
     throw new TypeError('toLangChain takes a ToolRegistry, or a view of one.');
   }
@@ -62,7 +70,7 @@ export function toLangChain<Deps>(
           return result.resultForLlm;
         },
       }),
-  );
+  ) as StructuredToolInterface[] as ToolOfEitherBuild[];
 }
 
 async function answer<Deps>(

@@ -11,3 +11,6 @@ toLangChain(needy, { depsFrom: async ({ context }) => ({ user: String(context) }
 toLangChain(needy, {});
 // @ts-expect-error The deps are of the wrong type.
 toLangChain(needy, { depsFrom: () => ({ user: 1 }) });
+
+// The type that fits both of LangChain's builds must not collapse to `never`.
+toLangChain(new ToolRegistry()).map((tool) => tool.invoke({ name: tool.name }));
