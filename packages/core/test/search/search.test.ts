@@ -1,0 +1,102 @@
+import { execFileSync } from 'node:child_process';
+import { defineTool, ToolRegistry } from 'toolwright';
+
+const tool = (name, description, more) => defineTool({ name, description, run: () => '', ...more });
+const fields = (properties, more) => ({ params: { type: 'object', properties, ...more } });
+const namesOf = (tools) => tools.map(({ name }) => name);
+
+function library() {
+  const Node = { properties: { child: { $ref: '#/$defs/Node' }, sibling: { const: 'acorn' } } };
+  return new ToolRegistry().register([
+    tool('billing.refundPDFInvoice', 'Gives money back.', { tags: ['finance'] }),
+    tool('ship', 'Schedules a delivery.', fields({ postalCode: { description: 'Of the buyer.' } })),
+    tool(
+      'brew',
+      'Makes a drink at the café.',
+      fields({ kinds: { items: { enum: ['espresso'] } } }),
+    ),
+    tool('walk', 'Visits a tree.', fields({ root: { $ref: '#/$defs/Node' } }, { $defs: { Node } })),
+    tool('s3_put', 'Stores an object.'),
+    tool('forecast', '查询城市的天气预报'),
+    tool('who', 'Узнать пользователя'),
+  ]);
+}
+
+test.each([
+  ['a part of a name', 'pdf', 'billing.refundPDFInvoice'],
+  ['a name with a digit', 'S3', 's3_put'],
+  ['a name that is a stop word', 'who', 'who'],
+  ['a tag', 'finance', 'billing.refundPDFInvoice'],
+  ['another form of a word', 'deliveries', 'ship'],
+  ['a misspelt word', 'expresso', 'brew'],
+  ["a parameter's name", 'postal', 'ship'],
+  ["a parameter's description", 'buyer', 'ship'],
+  ['a choice', 'espresso', 'brew'],
+  ['a field behind a circular reference', 'acorn', 'walk'],
+  ['a word without its accent', 'CAFE', 'brew'],
+  ['text with no spaces', '北京明天天气如何', 'forecast'],
+  ['another alphabet', 'узнать', 'who'],
+])('finds a tool by %s', (_, query, name) => {
+  expect(namesOf(library().search(query))).toEqual([name]);
+});
+
+test.each(['', ' ?! ', 'of the a', 'zebra', 'constructor __proto__', 'x'.repeat(1e6)])(
+  'finds nothing for query %#',
+  (query) => expect(library().search(query)).toEqual([]),
+);
+
+test('a description counts for more than a parameter, and an exact name for most', () => {
+  const registry = new ToolRegistry().register([
+    tool('a', 'Other.', fields({ x: { description: 'Mail.' } })),
+    tool('b', 'Mail.', fields({ x: { description: 'Other.' } })),
+  ]);
+  expect(namesOf(registry.search('mail'))).toEqual(['b', 'a']);
+  registry.register([tool('mail_mail', 'Mail.'), tool('mail', 'Other.')]);
+  expect(registry.search('mail')[0]).toBe(registry.get('mail'));
+});
+
+test.each([
+  ['a phrase', ['Rate an exchange.', 'Exchange rate.'], 'exchange rate'],
+  ['a number beside its word', ['Files form 1040.', 'Files form 1099.'], 'form 1099'],
+])('%s settles a tie', (_, [first, second], query) => {
+  const registry = new ToolRegistry().register([tool('x', first), tool('y', second)]);
+  expect(namesOf(registry.search(query))).toEqual(['y', 'x']);
+});
+
+test('a name that the query holds whole comes before one that it holds in part', () => {
+  const tools = [tool('list_user_keys', 'Users.'), tool('list_users', 'Keys.')];
+  expect(new ToolRegistry().register(tools).search('list the users')[0].name).toBe('list_users');
+});
+
+test('gives five tools unless told otherwise', () => {
+  const registry = new ToolRegistry().register([...'abcdefg'].map((name) => tool(name, 'Mail.')));
+  expect(registry.search('mail')).toHaveLength(5);
+  expect(registry.search('mail', { limit: 6 })).toHaveLength(6);
+  expect(() => registry.search('mail', { limit: 0 })).toThrow('limit must be a whole number');
+  expect(() => registry.search(undefined)).toThrow('query must be a string');
+});
+
+test('follows the registry, and keeps to a view', () => {
+  const registry = library();
+  const view = registry.select({ tag: 'finance' });
+  const found = (source) => namesOf(source.search('delivery'));
+  expect([found(registry), found(view)]).toEqual([['ship'], []]);
+  registry.disable('ship');
+  expect(found(registry)).toEqual([]);
+  registry.register(tool('charge', 'Bills a delivery.', { tags: ['finance'] }));
+  expect(found(view)).toEqual(['charge']);
+  registry.unregister('charge');
+  expect(found(view)).toEqual([]);
+});
+
+test('loads its libraries at first use', () => {
+  const script = `
+    const { ToolRegistry } = require('./packages/core/src/public.ts');
+    const isLoaded = () => Object.keys(require.cache).some((file) => /minisearch|porter2/.test(file));
+    const registry = new ToolRegistry();
+    const before = isLoaded();
+    registry.search('mail');
+    process.stdout.write([before, isLoaded()].join());`;
+  const output = execFileSync(process.execPath, ['--import', 'tsx', '--eval', script]);
+  expect(String(output)).toBe('false,true');
+}, 60_000);
