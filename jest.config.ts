@@ -11,12 +11,16 @@ const shared: Config = {
   moduleNameMapper: Object.fromEntries(
     Object.entries(paths).map(([entry, [file]]) => [`^${entry}$`, `<rootDir>/${file}`]),
   ),
-  modulePathIgnorePatterns: ['<rootDir>/dist/'],
+  modulePathIgnorePatterns: [
+    '<rootDir>/dist/',
+    '<rootDir>/\\.toolwright/[^/]*dist',
+    '<rootDir>/scripts/bench/peers/',
+  ],
   moduleFileExtensions: ['ts', 'mts', 'js', 'mjs', 'cjs', 'json'],
   extensionsToTreatAsEsm: ['.mts'],
   transform: {
     '\\.ts$': ['ts-jest', { tsconfig: 'tsconfig.jest.json' }],
-    '\\.mts$': ['ts-jest', { tsconfig: 'tsconfig.jest.json', useESM: true }],
+    '\\.mts$': ['ts-jest', { tsconfig: 'tsconfig.jest-esm.json', useESM: true }],
   },
 };
 
@@ -31,6 +35,7 @@ const config: Config = {
       displayName: 'unit',
       testRegex: '\\.test\\.m?ts$',
       testPathIgnorePatterns: [
+        '/test/consumer/',
         '/node_modules/',
         '/\\.toolwright/',
         `\\.(${SUITES.join('|')})\\.test\\.`,

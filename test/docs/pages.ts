@@ -30,7 +30,9 @@ export function extract({ name, text }, root) {
     files[file] = (files[file] ?? '') + code;
   }
   for (const [file, code] of Object.entries(files)) writeFileSync(join(folder, file), code);
-  const tsconfig = { extends: resolve('tsconfig.json'), include: ['.'], exclude: [] };
+  // tsx applies compiler options only to the files that a tsconfig includes.
+  const include = ['.', resolve('packages/*/src')];
+  const tsconfig = { extends: resolve('tsconfig.json'), include, exclude: [] };
   writeFileSync(join(folder, 'tsconfig.json'), JSON.stringify(tsconfig));
   return { folder, files };
 }

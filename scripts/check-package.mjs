@@ -1,0 +1,59 @@
+// Installs the package as a user would, outside the checkout, from a tarball and from a git URL,
+// and runs the project in test/consumer against each. The git URL sees only what is committed.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+
+const {
+  exports: entries,
+  peerDependencies,
+  devDependencies,
+} = JSON.parse(readFileSync('package.json'));
+const scratch = mkdtempSync(join(tmpdir(), 'toolwright-package-'));
+// npm hands its settings to the scripts that it runs, and they would point back at the checkout.
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^npm_(config_local_prefix|package_|lifecycle_)/.test(name),
+  ),
+);
+const run = (cwd, command, ...args) =>
+  execFileSync(command, args, { cwd, env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
+const install = (project, ...packages) =>
+  run(project, 'npm', 'install', '--loglevel=error', ...packages);
+
+function checkProject(label, source) {
+  const project = join(scratch, label);
+  cpSync('test/consumer', project, { recursive: true });
+  install(project, source);
+
+  const cli = (...args) => run(project, 'npm', 'exec', '--no', '--', 'toolwright', ...args);
+  run(project, 'npm', 'test');
+  assert.equal(run(project, 'node', 'script.mjs'), 'Hello, Ada!\n');
+  assert.equal(JSON.parse(cli('check', 'tools.ts', '--json')).ok, true);
+  assert.equal(cli('call', 'tools.ts', 'add', '{"a":2,"b":3}'), '5\n');
+  console.log(`From ${label}: ts-jest, an ES module and the command line all work.`);
+  return project;
+}
+
+/** With the optional peers installed, every entry must load both ways, as the same objects. */
+function checkEntries(project) {
+  install(
+    project,
+    ...Object.keys(peerDependencies).map((name) => `${name}@${devDependencies[name]}`),
+  );
+  const names = Object.keys(entries).filter((entry) => !entry.endsWith('.json'));
+  run(project, 'node', 'entries.mjs', ...names.map((entry) => `toolwright${entry.slice(1)}`));
+  console.log(`All ${names.length} entries load with require and with import.`);
+}
+
+try {
+  run('.', 'npm', 'pack', '--loglevel=error', '--pack-destination', scratch);
+  const tarball = join(scratch, readdirSync(scratch)[0]);
+  checkEntries(checkProject('tarball', tarball));
+  checkProject('git', `git+${pathToFileURL('.').href.replace(/\/$/, '')}`);
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
