@@ -24,7 +24,7 @@ export interface WireResponses {
   gemini: {
     promptFeedback?: { blockReason?: string };
     candidates?: readonly {
-      finishReason?: string;
+      finishReason?: string | null;
       content?: { parts?: readonly { functionCall?: GeminiCall }[] };
     }[];
   };
@@ -36,16 +36,18 @@ type Finish = NonNullable<ModelReply['finish']>;
 
 export interface ReadReply {
   calls: ModelToolCall[];
-  /** The vendor's own word for why the reply ended. */
-  reason: string | undefined;
-  /** Undefined if the reply failed, or does not say that it ended. */
+  /** The vendor's own word for why the reply ended. It is null until a stream has said why. */
+  reason: string | null | undefined;
+  /** Undefined if the reply failed, or has not ended. */
   finish: Finish | undefined;
 }
 
 const meaning = (finish: Finish, reasons: string) =>
   reasons.split(' ').map((reason) => [reason, finish] as const);
 
-const FINISHES = new Map<string | undefined, Finish>([
+const FINISHES = new Map<ReadReply['reason'], Finish>([
+  // Some servers leave the field out of a reply that they send whole.
+  [undefined, 'stop'],
   ...meaning('stop', 'stop tool_calls function_call eos eos_token completed STOP'),
   ...meaning('stop', 'end_turn tool_use stop_sequence pause_turn'),
   ...meaning('length', 'length incomplete max_tokens model_context_window_exceeded'),
@@ -66,7 +68,7 @@ const call = (id: string | undefined, name = '', args: unknown): ModelToolCall =
 
 type Reader<Format extends ModelFormat> = [
   fields: string[],
-  read: (response: WireResponses[Format]) => [ModelToolCall[], string | null | undefined],
+  read: (response: WireResponses[Format]) => [ModelToolCall[], ReadReply['reason']],
 ];
 
 const READERS: { [Format in ModelFormat]: Reader<Format> } = {
@@ -76,7 +78,7 @@ const READERS: { [Format in ModelFormat]: Reader<Format> } = {
       (choice?.message.tool_calls ?? []).flatMap(({ id, function: named }) =>
         named ? [call(id, named.name, named.arguments)] : [],
       ),
-      choice?.message.refusal ? 'refusal' : choice?.finish_reason,
+      choice ? (choice.message.refusal ? 'refusal' : choice.finish_reason) : null,
     ],
   ],
   'openai-responses': [
@@ -120,7 +122,7 @@ export function readReply<Format extends ModelFormat>(
     throw new TypeError(`A whole ${format} response has "${fields[0]}", but this is ${got}.`);
   }
   const [calls, reason] = read(response);
-  return { calls, reason: reason ?? undefined, finish: FINISHES.get(reason ?? undefined) };
+  return { calls, reason, finish: FINISHES.get(reason) };
 }
 
 export function parseToolCalls<Format extends ModelFormat>(

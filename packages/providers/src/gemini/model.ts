@@ -67,7 +67,7 @@ export function geminiModel(options: GeminiModelOptions): Model {
 
     const { parts, candidate, promptFeedback, usageMetadata: counts } = reply;
     const read = readReply('gemini', {
-      candidates: [{ ...candidate, content: { parts } }],
+      candidates: [{ finishReason: candidate.finishReason ?? null, content: { parts } }],
       promptFeedback,
     });
     const { finishMessage: message } = candidate;

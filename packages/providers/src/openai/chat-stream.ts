@@ -41,7 +41,10 @@ export async function collectChat(
   onText: (delta: string) => void,
 ): Promise<ChatReply> {
   const joiner = new CallJoiner();
-  const choice: ChatReply['choices'][number] = { message: { tool_calls: joiner.calls } };
+  const choice: ChatReply['choices'][number] = {
+    finish_reason: null,
+    message: { tool_calls: joiner.calls },
+  };
   const reply: ChatReply = { choices: [choice] };
   for await (const { choices, usage } of chunks) {
     reply.usage = usage ?? reply.usage ?? null;

@@ -98,7 +98,7 @@ async function collect(
         throw new IncompleteReplyError(PROVIDER, event.code ?? 'error', event);
     }
   }
-  if (last === undefined) throw new IncompleteReplyError(PROVIDER, undefined);
+  if (last === undefined) throw new IncompleteReplyError(PROVIDER, null);
   // Only an item's done event is sure to hold its encrypted reasoning.
   return done.length >= (last.output?.length ?? 0) ? { ...last, output: done } : last;
 }

@@ -74,8 +74,8 @@ export class IncompleteReplyError extends Error {
   override readonly name = 'IncompleteReplyError';
   readonly code = 'incomplete_reply';
 
-  constructor(provider: string, reason: string | undefined, cause?: { message?: string } | null) {
-    const how = reason === undefined ? 'ended with no finish reason' : `failed (${reason})`;
+  constructor(provider: string, reason: ReadReply['reason'], cause?: { message?: string } | null) {
+    const how = reason ? `failed (${reason})` : 'ended with no finish reason';
     super(
       `The reply from ${provider} ${how}${cause?.message ? `: ${cause.message}` : '.'}`,
       cause ? { cause } : undefined,

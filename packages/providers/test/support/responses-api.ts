@@ -1,0 +1,86 @@
+import { arraysHaveItems, hasPlainRoot, isOpenAiStrict } from './schema-rules';
+import { argumentText, halves, isUnique } from './server';
+
+const functions = ({ tools = [] }) => tools.filter(({ type }) => type === 'function');
+const itemsOf = ({ input }, type) => input.filter((item) => item.type === type);
+const callIds = (body, type) => itemsOf(body, type).map((item) => item.call_id);
+
+const rules = {
+  'tool names': (body) =>
+    [...functions(body), ...itemsOf(body, 'function_call')].every(({ name }) =>
+      /^[\w-]{1,128}$/.test(name),
+    ),
+  'plain roots': (body) => functions(body).every(({ parameters }) => hasPlainRoot(parameters)),
+  'arrays have items': (body) =>
+    functions(body).every(({ parameters }) => arraysHaveItems(parameters)),
+  'strict schemas': (body) =>
+    functions(body).every((tool) => tool.strict === false || isOpenAiStrict(tool.parameters)),
+  'some input': ({ input }) => input.length > 0,
+  'each call has an output': (body) =>
+    callIds(body, 'function_call').sort().join() ===
+    callIds(body, 'function_call_output').sort().join(),
+  'call ids': (body) =>
+    callIds(body, 'function_call').every((id) => /^.{1,64}$/s.test(id)) &&
+    isUnique(callIds(body, 'function_call')),
+  'item ids are unique': ({ input }) => isUnique(input.flatMap(({ id }) => id ?? [])),
+  'reasoning is intact': (body) =>
+    itemsOf(body, 'reasoning').every(
+      (item) => body.store !== false || item.encrypted_content === `OPAQUE-${item.id}`,
+    ),
+  'reasoning keeps its item': ({ input }) =>
+    input.every(
+      ({ type, id }, index) =>
+        type !== 'reasoning' || input[index + 1]?.id?.includes(`_${id.slice(3)}_`),
+    ),
+  'no stop strings': (body) => !('stop' in body),
+};
+
+function reply({ step, n }) {
+  const reasoning = {
+    type: 'reasoning',
+    id: `rs_${n}`,
+    summary: [],
+    encrypted_content: `OPAQUE-rs_${n}`,
+  };
+  const content = [{ type: 'output_text', text: step.text, annotations: [] }];
+  const message = {
+    type: 'message',
+    id: `msg_${n}_0`,
+    role: 'assistant',
+    status: 'completed',
+    content,
+  };
+  const calls = step.calls.map((call, index) => ({
+    type: 'function_call',
+    id: `fc_${n}_${index}`,
+    call_id: `call_${n}_${index}`,
+    name: call.name,
+    arguments: argumentText(call),
+  }));
+  const reason = { length: 'max_output_tokens', refused: 'content_filter' }[step.finish];
+  return {
+    object: 'response',
+    status: reason ? 'incomplete' : 'completed',
+    incomplete_details: reason ? { reason } : null,
+    output: [
+      ...(step.thinks ? [reasoning] : []),
+      ...(step.text ? [{ ...message, ...(step.thinks && { phase: 'commentary' }) }] : []),
+      ...calls,
+    ],
+    usage: { input_tokens: 100, output_tokens: 7, input_tokens_details: { cached_tokens: 60 } },
+  };
+}
+
+function events(turn) {
+  const response = reply(turn);
+  const output = response.output.map(({ encrypted_content, ...item }) => item);
+  return [
+    [
+      ...halves(turn.step.text).map((delta) => ({ type: 'response.output_text.delta', delta })),
+      ...response.output.map((item) => ({ type: 'response.output_item.done', item })),
+    ],
+    [{ type: `response.${response.status}`, response: { ...response, output } }],
+  ];
+}
+
+export const responsesApi = { rules, reply, events };
