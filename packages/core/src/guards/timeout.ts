@@ -29,6 +29,7 @@ export function Timeout(ms: number): Guard {
         scope?.release();
       };
 
+      const startedAt = performance.now();
       const outcome = next({ ...call, context: call.context.derive(signal) });
       if (!isThenable(outcome)) {
         end();
@@ -41,12 +42,14 @@ export function Timeout(ms: number): Guard {
           end();
           resolve(result);
         };
+        // What the tool did before its first wait has used up time too.
+        const msLeft = Math.max(0, ms - Math.floor(performance.now() - startedAt));
         const timer = setTimeout(() => {
           const message = `${call.tool.name} did not answer within ${ms} ms. ${OUTCOME_UNKNOWN}`;
           expiry = new DOMException(message, 'TimeoutError');
           scope?.abort(expiry);
           answer(invocation.failed({ code: 'timeout', message, cause: expiry }));
-        }, ms);
+        }, msLeft);
         // An aborted call has been answered, so its timer must not keep the process alive.
         const stopWatching = onAbort(invocation.options.signal, () => timer.unref());
         void outcome.then(answer);

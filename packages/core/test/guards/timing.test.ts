@@ -34,6 +34,14 @@ describe('Timeout', () => {
     expect(seen.map(({ signal }) => signal.reason.name)).toEqual(['TimeoutError', 'TimeoutError']);
   });
 
+  it('counts the work that a tool does before its first wait', async () => {
+    const answered = jest.fn();
+    const run = () => (jest.advanceTimersByTime(80), never());
+    void callOnce(guarded([Timeout(100)], run)).then(answered);
+    await advance(20);
+    expect(answered).toHaveBeenCalled();
+  });
+
   it('leaves no timer behind, however the tool ends', async () => {
     const unreadable = async () => ({ [Symbol.asyncIterator]: throwing(new Error('locked')) });
     expect(await callOnce(guarded([Timeout(100)], async () => 1))).toSucceedWith(1);

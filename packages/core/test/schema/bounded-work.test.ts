@@ -1,4 +1,4 @@
-// Each input here would take hours, or for ever, if the work were quadratic or exponential.
+// Each input here would run far past the time limit if the work were quadratic or exponential.
 import { Type } from '@sinclair/typebox';
 import { echo, nest, object } from '../support';
 
