@@ -16,6 +16,7 @@ const ROUNDS = 7;
 const ROUND_MS = 1000;
 const WORKER_CONCURRENCY = 16;
 const IN_FLIGHT = [1, 16, 128];
+const WARM_UP_ROUNDS = 3;
 
 const dist = process.env.TOOLWRIGHT_DIST ?? fileURLToPath(new URL('../../dist', import.meta.url));
 const load = (file) => createRequire(import.meta.url)(resolve(dist, file));
@@ -24,13 +25,27 @@ const { remoteTools, serveTools } = load('bullmq/src/index.js');
 
 const add = ({ a, b }) => ({ sum: a + b });
 
+async function serveBare(connection, queue) {
+  const options = { connection, concurrency: WORKER_CONCURRENCY };
+  await new Worker(queue, async (job) => add(job.data), options).waitUntilReady();
+}
+
 const contenders = {
-  // The quickest plain way to get an answer: `job.waitUntilFinished` costs one more command.
-  bare: {
-    async serve(connection, queue) {
-      const options = { connection, concurrency: WORKER_CONCURRENCY };
-      await new Worker(queue, async (job) => add(job.data), options).waitUntilReady();
+  // BullMQ's own way to wait for an answer. It needs finished jobs to be kept for a while.
+  waitUntilFinished: {
+    serve: serveBare,
+    async connect(connection, name) {
+      const queue = new Queue(name, { connection, defaultJobOptions: { removeOnComplete: 1000 } });
+      const events = new QueueEvents(name, { connection });
+      queue.setMaxListeners(0);
+      await events.waitUntilReady();
+      const call = async (data) => (await queue.add('add', data)).waitUntilFinished(events);
+      return { call, close: () => Promise.all([queue.close(), events.close()]) };
     },
+  },
+  // The least that BullMQ can do: one listener for all answers, and no check for a missed one.
+  listener: {
+    serve: serveBare,
     async connect(connection, name) {
       const queue = new Queue(name, { connection, defaultJobOptions: { removeOnComplete: true } });
       const events = new QueueEvents(name, { connection, lastEventId: '0' });
@@ -84,16 +99,21 @@ const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const percent = (ratio) => `${Math.round(ratio * 100)}%`;
 
 async function compare(clients, inFlight) {
-  const rates = { bare: [], toolwright: [] };
-  for (const client of Object.values(clients)) await callsPerSecond(client, inFlight);
+  const names = Object.keys(clients);
+  const rates = Object.fromEntries(names.map((name) => [name, []]));
   for (let round = 0; round < ROUNDS; round++) {
-    const order = round % 2 ? ['bare', 'toolwright'] : ['toolwright', 'bare'];
-    for (const name of order) rates[name].push(await callsPerSecond(clients[name], inFlight));
+    for (const name of round % 2 ? names : names.toReversed()) {
+      rates[name].push(await callsPerSecond(clients[name], inFlight));
+    }
   }
-  const ratios = rates.toolwright.map((rate, round) => rate / rates.bare[round]);
-  const range = `${percent(Math.min(...ratios))} to ${percent(Math.max(...ratios))}`;
-  const [bare, toolwright] = [rates.bare, rates.toolwright].map((all) => Math.round(median(all)));
-  return `| ${inFlight} | ${bare} | ${toolwright} | ${percent(median(ratios))} (${range}) |`;
+  const rate = (name) => Math.round(median(rates[name]));
+  const beside = (name) => {
+    const ratios = rates.toolwright.map((ours, round) => ours / rates[name][round]);
+    const range = `${percent(Math.min(...ratios))} to ${percent(Math.max(...ratios))}`;
+    return `${rate(name)} | ${percent(median(ratios))} (${range})`;
+  };
+  const cells = [inFlight, rate('toolwright'), beside('waitUntilFinished'), beside('listener')];
+  return `| ${cells.join(' | ')} |`;
 }
 
 async function main() {
@@ -108,9 +128,12 @@ async function main() {
       clients[name] = await connect({ url }, `${run}-${name}`);
     }
     console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0].model}`);
-    console.log(`Medians of ${ROUNDS} rounds of ${ROUND_MS} ms\n`);
-    console.log('| Calls in flight | Bare BullMQ, calls/s | Toolwright, calls/s | Ratio (range) |');
-    console.log('|---|---|---|---|');
+    console.log(`Calls per second: medians of ${ROUNDS} rounds of ${ROUND_MS} ms\n`);
+    console.log('| In flight | Toolwright | `waitUntilFinished` | Ratio | One listener | Ratio |');
+    console.log('|---|---|---|---|---|---|');
+    for (let round = 0; round < WARM_UP_ROUNDS; round++) {
+      for (const client of Object.values(clients)) await callsPerSecond(client, WORKER_CONCURRENCY);
+    }
     for (const inFlight of IN_FLIGHT) console.log(await compare(clients, inFlight));
   } finally {
     await Promise.all(Object.values(clients).map((client) => client.close()));

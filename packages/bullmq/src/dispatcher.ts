@@ -10,7 +10,7 @@ import {
   versionMismatch,
 } from './protocol';
 import type { PackedResult } from './results';
-import { batched, within } from './timing';
+import { batched, SOON, within } from './timing';
 
 /** What becomes of one try at a call. Every event but `value` is its last. */
 export type TryEvent =
@@ -47,8 +47,9 @@ export class Dispatcher {
   readonly #queue: Queue<JobData>;
   readonly #tickMs: number;
   readonly #send = batched<Try, void>((tries) => this.#add(tries));
-  readonly #forget = batched<string, unknown>((ids) =>
-    this.link.dropTickets(ids).catch(this.link.report),
+  readonly #forget = batched<string, unknown>(
+    (ids) => this.link.dropTickets(ids).catch(this.link.report),
+    SOON,
   );
   readonly #cleanUps = new Set<Promise<unknown>>();
   #count = 0;
@@ -100,13 +101,11 @@ export class Dispatcher {
     if (tries.length === 0) return;
     for (const one of tries) one.isSent = true;
     const ids = tries.map(({ job }) => job.id);
-    const [opened, added] = await Promise.allSettled([
+    const [opened, ...added] = await Promise.allSettled([
       this.link.run('open', [this.link.settings.leaseMs, ...ids]),
-      this.#queue.addBulk(
-        tries.map(({ job }) => ({ name: job.call.name, data: job, opts: { jobId: job.id } })),
-      ),
+      ...tries.map(({ job }) => this.#queue.add(job.call.name, job, { jobId: job.id })),
     ]);
-    const refusal = [opened, added].find((step) => step.status === 'rejected');
+    const refusal = [opened, ...added].find((step) => step.status === 'rejected');
     if (refusal === undefined) return;
     this.link.report(refusal.reason);
     const why = `Redis refused the job (${this.link.fault})`;

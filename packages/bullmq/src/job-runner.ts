@@ -1,4 +1,4 @@
-import { type AbortScope, abortScope, type ToolReturn, type ToolView } from '../../core/src';
+import { type ToolReturn, type ToolView } from '../../core/src';
 import type { Link } from './link';
 import {
   type CancelReason,
@@ -13,10 +13,19 @@ import { batched } from './timing';
 
 interface Run {
   job: JobData;
-  scope: AbortScope;
+  controller: AbortController;
   isClaimed: boolean;
+  answered?: Promise<Answer | undefined>;
+  ended?: Promise<void>;
   /** Lets a generator go on, once its caller has taken the value with this index. */
   paused?: { index: number; resume(): void };
+}
+
+type Reply = LetterToCaller & { id: string };
+
+interface Answer {
+  result: PackedResult;
+  isLastValue?: boolean;
 }
 
 const ABORT_REASONS = {
@@ -27,10 +36,15 @@ const ABORT_REASONS = {
 /** The worker's side of a call: claims its ticket, runs the tool, and writes back. */
 export class JobRunner {
   readonly #runs = new Map<string, Run>();
-  readonly #claim = batched<string[], string[]>((claims) =>
-    this.link.run('claim', [this.link.settings.leaseMs, ...claims.flat()]),
-  );
-  readonly #reply = batched<string[], void>((replies) => this.link.run('reply', replies.flat()));
+  readonly #claim = batched<string, string[]>((ids, caller) => {
+    const claim = `${this.link.id} ${++this.#claimCount}`;
+    return this.link.run('claim', [caller, this.link.settings.leaseMs, claim, ...ids]);
+  });
+  readonly #reply = batched<Reply, void>((replies, caller) => {
+    const ids = replies.map(({ id }) => id);
+    const letters = replies.flatMap((reply) => [Number(reply.type === 'result'), seal(reply)]);
+    return this.link.run('reply', [caller, ids.length, ...ids, ...letters]);
+  });
   #claimCount = 0;
 
   constructor(
@@ -44,29 +58,28 @@ export class JobRunner {
     return [...this.#runs.values()].filter((run) => run.isClaimed).map((run) => run.job);
   }
 
-  async run(job: JobData): Promise<void> {
-    const { id, caller } = Object(job) as JobData;
-    if (typeof id !== 'string' || typeof caller !== 'string') {
+  /** Starts a job as soon as it is fetched, so that its claim shares a write with the next fetch. */
+  start(job: JobData): void {
+    if (!isToolCall(job) || this.#runs.has(job.id)) return;
+    // It is listed before it is claimed, as a cancellation may overtake the answer to the claim.
+    const run: Run = { job, controller: new AbortController(), isClaimed: false };
+    this.#runs.set(job.id, run);
+    run.answered = this.#claimAndAnswer(run);
+    run.ended = this.#deliver(run, run.answered);
+  }
+
+  /** Holds the job's place until its tool has ended. The answer may still be on its way then. */
+  async finish(job: JobData): Promise<void> {
+    if (!isToolCall(job)) {
       throw new Error('This job is not a tool call. Give Toolwright a queue of its own.');
     }
-    if (this.#runs.has(id)) return;
-    // It is listed before it is claimed, as a cancellation may overtake the answer to the claim.
-    const run: Run = { job, scope: abortScope(), isClaimed: false };
-    this.#runs.set(id, run);
-    try {
-      const claim = `${this.link.id} ${++this.#claimCount}`;
-      run.isClaimed = (await this.#claim([caller, id, claim])).includes(claim);
-      if (!run.isClaimed) return;
-      const answer = await this.#answer(run);
-      // With no answer the caller finds the call lost, and may run it elsewhere.
-      if (run.scope.signal.aborted) await this.link.run('release', [caller, id]);
-      else await this.#send(job, { type: 'result', id, ...answer });
-    } catch (error) {
-      this.link.report(error);
-      await this.link.run('release', [caller, id]);
-    } finally {
-      this.#runs.delete(id);
-    }
+    const run = this.#runs.get(job.id);
+    // A second delivery of a job has nothing to wait for.
+    if (run?.job === job) await run.answered;
+  }
+
+  idle(): Promise<unknown> {
+    return Promise.all([...this.#runs.values()].map((run) => run.ended));
   }
 
   receive(letter: LetterToWorker): void {
@@ -78,7 +91,7 @@ export class JobRunner {
   cancel(id: string, reason: CancelReason = 'abort'): void {
     const run = this.#runs.get(id);
     const [message, name] = ABORT_REASONS[reason];
-    run?.scope.abort(new DOMException(message, name));
+    run?.controller.abort(new DOMException(message, name));
     run?.paused?.resume();
   }
 
@@ -86,7 +99,29 @@ export class JobRunner {
     for (const id of this.#runs.keys()) this.cancel(id);
   }
 
-  async #answer(run: Run): Promise<{ result: PackedResult; isLastValue?: boolean }> {
+  async #claimAndAnswer(run: Run): Promise<Answer | undefined> {
+    const { id, caller } = run.job;
+    run.isClaimed = (await this.#claim(id, caller)).includes(id);
+    return run.isClaimed ? this.#answer(run) : undefined;
+  }
+
+  /** A ticket that is released tells the caller that its call is lost. */
+  async #deliver({ job, controller }: Run, answered: Promise<Answer | undefined>): Promise<void> {
+    const release = () => this.link.run('release', [job.caller, job.id]).catch(this.link.report);
+    try {
+      const answer = await answered;
+      if (answer === undefined) return;
+      if (controller.signal.aborted) await release();
+      else await this.#reply({ type: 'result', id: job.id, ...answer }, job.caller);
+    } catch (error) {
+      this.link.report(error);
+      await release();
+    } finally {
+      this.#runs.delete(job.id);
+    }
+  }
+
+  async #answer(run: Run): Promise<Answer> {
     const { v, call } = run.job;
     const { logger } = this.link.settings;
     if (v !== FORMAT_VERSION) {
@@ -102,7 +137,7 @@ export class JobRunner {
       return { result: packFailure('execution_failed', message) };
     }
     const { callId: id, name, reason, approved, canAskApproval, depth, span: parentSpan } = call;
-    const { signal } = run.scope;
+    const { signal } = run.controller;
     let last: ToolReturn | undefined;
     const onProgress = (value: ToolReturn) => this.#yield(run, packResult((last = value), logger));
     const result = await this.tools.dispatch(
@@ -119,14 +154,14 @@ export class JobRunner {
     return new Promise((resume) => {
       run.paused = { index, resume };
       const letter = { type: 'value', id: job.id, index, worker: this.link.id, result } as const;
-      this.#send(job, letter).catch((error) => {
+      this.#reply(letter, job.caller).catch((error) => {
         this.link.report(error);
         this.cancel(job.id);
       });
     });
   }
+}
 
-  #send({ caller, id }: JobData, letter: LetterToCaller): Promise<void> {
-    return this.#reply([caller, id, letter.type === 'result' ? '1' : '0', seal(letter)]);
-  }
+function isToolCall(job: JobData | null): boolean {
+  return typeof job?.id === 'string' && typeof job.caller === 'string';
 }

@@ -1,33 +1,12 @@
-import { Redis, type RedisOptions } from 'ioredis';
+import type { Redis } from 'ioredis';
 import { messageOf, randomHex } from '../../core/src';
+import { connect, RETRY_MS } from './connection';
 import type { Settings } from './options';
 import { type ScriptName, SCRIPTS } from './scripts';
-import { LAST_WORDS_MS, within } from './timing';
+import { batched, LAST_WORDS_MS, SOON, within } from './timing';
 
 type Argument = string | number;
 type Script = (...args: (Argument | Argument[])[]) => Promise<unknown>;
-
-const RETRY_MS = 500;
-
-/** Commands outlast a broken connection. The deadlines are kept by those who wait for them. */
-const REQUIRED = {
-  maxRetriesPerRequest: null,
-  enableOfflineQueue: true,
-  autoResendUnfulfilledCommands: true,
-  enableAutoPipelining: false,
-  commandTimeout: undefined,
-  lazyConnect: false,
-  keepAlive: 5000,
-  retryStrategy: (tries: number) => Math.min(tries * 50, RETRY_MS),
-};
-
-function connect(connection: Settings['connection']): Redis {
-  if (typeof connection === 'string') return new Redis(connection, REQUIRED);
-  if ('duplicate' in connection) return connection.duplicate(REQUIRED);
-  const { url, ...rest } = connection;
-  const options = { ...rest, ...REQUIRED } satisfies RedisOptions;
-  return url === undefined ? new Redis(options) : new Redis(url, options);
-}
 
 /** One process's place on a queue: its id, its connections and its inbox. */
 export class Link<Letter> {
@@ -36,18 +15,20 @@ export class Link<Letter> {
   /** The latest fault since the connection was last made. */
   fault: string | undefined;
   readonly #reader: Redis;
+  readonly #connections: Redis[] = [];
   readonly #base: string;
   #isClosed = false;
 
   constructor(readonly settings: Settings) {
     this.#base = `${settings.prefix}:${settings.queue}:toolwright:`;
-    this.redis = connect(settings.connection);
-    this.#reader = connect(settings.connection);
+    this.redis = connect(settings.connection, (redis) => {
+      this.#connections.push(redis.on('error', this.report));
+    });
+    this.#reader = this.redis.duplicate();
     for (const { name, lua } of SCRIPTS) {
       this.redis.defineCommand(`toolwright_${name}`, { numberOfKeys: 0, lua });
     }
-    this.#reader.on('error', this.report);
-    this.redis.on('error', this.report).on('ready', () => (this.fault = undefined));
+    this.redis.on('ready', () => (this.fault = undefined));
   }
 
   get isConnected(): boolean {
@@ -73,19 +54,24 @@ export class Link<Letter> {
 
   /** Lets the process exit while these connections are open. */
   unref(): void {
-    for (const redis of [this.redis, this.#reader]) redis.on('connect', () => redis.stream.unref());
+    for (const redis of this.#connections) redis.on('connect', () => redis.stream.unref());
   }
 
-  /** A letter is deleted only after it is read, so a broken connection may repeat one, never lose one. */
+  /** A broken connection may repeat a letter, and never loses one. */
   async listen(receive: (letter: Letter & { v: unknown }) => void): Promise<void> {
     const inbox = `${this.#base}inbox:${this.id}`;
+    const discard = batched<string, unknown>(
+      (ids) => this.redis.call('XDEL', [inbox, ...ids]).catch(this.report),
+      SOON,
+    );
+    let lastId = '0';
     while (!this.#isClosed) {
       try {
-        const streams = await this.#reader.xread('COUNT', 1000, 'BLOCK', 0, 'STREAMS', inbox, '0');
-        const entries = streams?.[0]?.[1] ?? [];
-        if (entries.length === 0) continue;
-        this.#reader.xdel(inbox, ...entries.map(([id]) => id)).catch(this.report);
-        for (const [, [, letter = '']] of entries) receive(JSON.parse(letter));
+        const streams = await this.#reader.xread('BLOCK', 0, 'STREAMS', inbox, lastId);
+        for (const [id, fields] of streams?.[0]?.[1] ?? []) {
+          void discard((lastId = id));
+          for (let i = 1; i < fields.length; i += 2) receive(JSON.parse(fields[i] as string));
+        }
       } catch (error) {
         this.report(error);
         await new Promise((resolve) => setTimeout(resolve, RETRY_MS).unref());
@@ -96,7 +82,6 @@ export class Link<Letter> {
   async close(): Promise<void> {
     this.#isClosed = true;
     if (this.isConnected) await within(LAST_WORDS_MS, this.run('leave'));
-    this.redis.disconnect();
-    this.#reader.disconnect();
+    for (const redis of this.#connections) redis.disconnect();
   }
 }

@@ -31,10 +31,12 @@ export class RemoteCall {
   }
 
   /** Gives the result, or a generator if the tool turns out to be one. */
-  async run(signal: AbortSignal): Promise<ToolReturn | AsyncGenerator<ToolReturn, unknown>> {
+  async run(
+    signal: AbortSignal | undefined,
+  ): Promise<ToolReturn | AsyncGenerator<ToolReturn, unknown>> {
     this.#try();
     this.#stopWatching = onAbort(signal, () => {
-      this.#cancel(Object(signal.reason).name === 'TimeoutError' ? 'timeout' : 'abort');
+      this.#cancel(Object(signal?.reason).name === 'TimeoutError' ? 'timeout' : 'abort');
       this.#finish(packFailure('aborted', `The call was cancelled. ${OUTCOME_UNKNOWN}`));
     });
     const first = await this.#nextStep();

@@ -33,8 +33,10 @@ end
 
 local function holderOf(ticket) return ticket and string.match(ticket, '^(%w+) ') end
 
-local function post(to, letter)
-  call('XADD', base .. 'inbox:' .. to, '*', 'letter', letter)
+local function append(list, key, value) list[#list + 1], list[#list + 2] = key, value end
+
+local function post(to, ...)
+  call('XADD', base .. 'inbox:' .. to, '*', ...)
   call('PEXPIRE', base .. 'inbox:' .. to, ${INBOX_TTL_MS})
 end
 
@@ -49,8 +51,11 @@ end
 const BODIES = {
   /** leaseMs, ...ids */
   open: `
-    for i = 4, #ARGV do call('HSETNX', base .. 'tickets:' .. me, ARGV[i], waiting()) end
-    call('PEXPIRE', base .. 'tickets:' .. me, ARGV[3])`,
+    local tickets, marks = base .. 'tickets:' .. me, {}
+    if call('HEXISTS', tickets, ARGV[4]) == 1 then return end
+    for i = 4, #ARGV do append(marks, ARGV[i], waiting()) end
+    call('HSET', tickets, unpack(marks))
+    call('PEXPIRE', tickets, ARGV[3])`,
 
   /** leaseMs, ...(id, isOverdue). It answers by letter, which cannot overtake a result. */
   check: `
@@ -68,7 +73,7 @@ const BODIES = {
       end
     end
     call('PEXPIRE', tickets, ARGV[3])
-    post(me, cjson.encode({
+    post(me, 'letter', cjson.encode({
       v = ${FORMAT_VERSION}, type = 'checked', hasWorker = newestWorker() ~= nil,
       lost = table.concat(lost, ' '), withdrawn = table.concat(withdrawn, ' ')
     }))`,
@@ -77,38 +82,43 @@ const BODIES = {
   cancel: `
     local holder = holderOf(call('HGET', base .. 'tickets:' .. me, ARGV[3]))
     call('HDEL', base .. 'tickets:' .. me, ARGV[3])
-    if holder and call('EXISTS', base .. 'lease:' .. holder) == 1 then post(holder, ARGV[4]) end`,
+    if holder and call('EXISTS', base .. 'lease:' .. holder) == 1 then
+      post(holder, 'letter', ARGV[4])
+    end`,
 
   /** worker, letter */
-  tell: `if call('EXISTS', base .. 'lease:' .. ARGV[3]) == 1 then post(ARGV[3], ARGV[4]) end`,
+  tell: `
+    if call('EXISTS', base .. 'lease:' .. ARGV[3]) == 1 then post(ARGV[3], 'letter', ARGV[4]) end`,
 
   catalog: `
     local worker = newestWorker()
     return worker and call('GET', base .. 'catalog:' .. worker)`,
 
-  /** leaseMs, ...(caller, id, claim). Gives the claims that were granted. */
+  /** caller, leaseMs, claim, ...ids. Gives the ids that were granted. */
   claim: `
-    call('SET', base .. 'lease:' .. me, 1, 'PX', ARGV[3])
-    local granted = {}
-    for i = 4, #ARGV, 3 do
-      local tickets, id, claim = base .. 'tickets:' .. ARGV[i], ARGV[i + 1], ARGV[i + 2]
-      local ticket = call('HGET', tickets, id)
+    local tickets, claim, granted, marks = base .. 'tickets:' .. ARGV[3], ARGV[5], {}, {}
+    call('SET', base .. 'lease:' .. me, 1, 'PX', ARGV[4])
+    for i, ticket in ipairs(call('HMGET', tickets, unpack(ARGV, 6))) do
       if ticket == waiting() or ticket == claim then
-        call('HSET', tickets, id, claim)
-        table.insert(granted, claim)
+        table.insert(granted, ARGV[i + 5])
+        append(marks, ARGV[i + 5], claim)
       end
     end
+    if #marks > 0 then call('HSET', tickets, unpack(marks)) end
     return granted`,
 
-  /** ...(caller, id, isLast, letter) */
+  /** caller, count, ...ids, ...(isLast, letter) */
   reply: `
-    for i = 3, #ARGV, 4 do
-      local tickets = base .. 'tickets:' .. ARGV[i]
-      if holderOf(call('HGET', tickets, ARGV[i + 1])) == me then
-        post(ARGV[i], ARGV[i + 3])
-        if ARGV[i + 2] == '1' then call('HSET', tickets, ARGV[i + 1], 'done') end
+    local tickets, count, letters, marks = base .. 'tickets:' .. ARGV[3], tonumber(ARGV[4]), {}, {}
+    for i, ticket in ipairs(call('HMGET', tickets, unpack(ARGV, 5, 4 + count))) do
+      if holderOf(ticket) == me then
+        local at = 3 + count + 2 * i
+        append(letters, 'letter', ARGV[at + 1])
+        if ARGV[at] == '1' then append(marks, ARGV[4 + i], 'done') end
       end
-    end`,
+    end
+    if #letters > 0 then post(ARGV[3], unpack(letters)) end
+    if #marks > 0 then call('HSET', tickets, unpack(marks)) end`,
 
   /** caller, id. It only deletes, which a server that is out of memory still allows. */
   release: `

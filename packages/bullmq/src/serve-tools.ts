@@ -41,7 +41,7 @@ export function serveTools<Deps = unknown, Sent = unknown>(
 
   const link = new Link<LetterToWorker>(settings);
   const runner = new JobRunner(link, tools, options.deps);
-  const worker = new Worker<JobData>(queue, (job) => runner.run(job.data), {
+  const worker = new Worker<JobData>(queue, (job) => runner.finish(job.data), {
     connection: link.redis,
     prefix,
     concurrency: Math.min(concurrency, Number.MAX_SAFE_INTEGER),
@@ -50,7 +50,8 @@ export function serveTools<Deps = unknown, Sent = unknown>(
     // A job may come round any number of times. Its ticket lets it run only once.
     maxStalledCount: Number.MAX_SAFE_INTEGER,
     runRetryDelay: 500,
-  }).on('error', link.report);
+  });
+  worker.on('active', (job) => runner.start(job.data)).on('error', link.report);
   void link.listen((letter) => runner.receive(letter));
 
   const startedAt = Date.now();
@@ -80,12 +81,11 @@ export function serveTools<Deps = unknown, Sent = unknown>(
     registry.events.off('change', follow);
     catalog = '';
     beat();
-    const drained = worker.pause();
+    const drained = worker.close().then(() => runner.idle());
     if (link.isConnected || runner.claimed.length > 0) await within(timeoutMs, drained);
     runner.cancelAll();
     await within(LAST_WORDS_MS, drained);
     clearInterval(heart);
-    await worker.close(true);
     await link.close();
   }
 

@@ -13,19 +13,30 @@ export function within(ms: number, work: Promise<unknown>): Promise<void> {
   });
 }
 
-/** Gathers the items of one turn of the event loop, so that they share one command. */
+/** For tidying up, which nothing waits for. */
+export const SOON = (flush: () => void) => setTimeout(flush, 20).unref();
+
+/** Lua can pass only a few thousand arguments to a command. */
+const MAX_BATCH = 500;
+
+/**
+ * Gathers the items that come before `schedule` fires, by default in one tick, so
+ * that those with the same key share a command.
+ */
 export function batched<Item, Answer>(
-  send: (items: Item[]) => Promise<Answer>,
-): (item: Item) => Promise<Answer> {
-  let batch: { items: Item[]; answer: Promise<Answer> } | undefined;
-  return (item) => {
-    if (batch === undefined) {
+  send: (items: Item[], key: string) => Promise<Answer>,
+  schedule: (flush: () => void) => unknown = process.nextTick,
+): (item: Item, key?: string) => Promise<Answer> {
+  const batches = new Map<string, { items: Item[]; answer: Promise<Answer> }>();
+  return (item, key = '') => {
+    let batch = batches.get(key);
+    if (batch === undefined || batch.items.length === MAX_BATCH) {
       const items: Item[] = [];
-      const answer = new Promise(setImmediate).then(() => {
-        batch = undefined;
-        return send(items);
+      const answer = new Promise<void>((flush) => schedule(flush)).then(() => {
+        if (batches.get(key)?.items === items) batches.delete(key);
+        return send(items, key);
       });
-      batch = { items, answer };
+      batches.set(key, (batch = { items, answer }));
     }
     batch.items.push(item);
     return batch.answer;

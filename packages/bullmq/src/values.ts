@@ -47,12 +47,13 @@ export function decodeValue(text: string | undefined): unknown {
 
 /** A copy of `value`. Throws at the first part that JSON would drop or change, without showing it. */
 export function requireJson(value: unknown, what: string): unknown {
+  if (value === undefined) return undefined;
   const text = JSON.stringify(value, function (this: Record<string, unknown>, key, written) {
     if (isJsonPart(this[key])) return written;
     const where = key === '' ? 'it is not' : `its part "${key}" is not`;
     throw new TypeError(`${what} must be plain JSON to cross the queue, and ${where}.`);
   });
-  return text === undefined ? undefined : JSON.parse(text);
+  return JSON.parse(text);
 }
 
 function isJsonPart(value: unknown): boolean {

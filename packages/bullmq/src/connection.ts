@@ -1,0 +1,53 @@
+import { Redis, type RedisOptions } from 'ioredis';
+import type { Settings } from './options';
+
+export const RETRY_MS = 500;
+
+/** Commands outlast a broken connection. The deadlines are kept by those who wait for them. */
+const REQUIRED = {
+  maxRetriesPerRequest: null,
+  enableOfflineQueue: true,
+  autoResendUnfulfilledCommands: true,
+  enableAutoPipelining: false,
+  commandTimeout: undefined,
+  lazyConnect: false,
+  keepAlive: 5000,
+  disconnectTimeout: 200,
+  retryStrategy: (tries: number) => Math.min(tries * 50, RETRY_MS),
+};
+
+function open(connection: Settings['connection']): Redis {
+  if (typeof connection === 'string') return new Redis(connection, REQUIRED);
+  if ('duplicate' in connection) return connection.duplicate(REQUIRED);
+  const { url, ...rest } = connection;
+  const options = { ...rest, ...REQUIRED } satisfies RedisOptions;
+  return url === undefined ? new Redis(options) : new Redis(url, options);
+}
+
+/**
+ * Opens a connection, and shows `onOpen` both it and each copy that is made of it. BullMQ makes
+ * copies, and cannot close them while Redis is down.
+ */
+export function connect(connection: Settings['connection'], onOpen: (redis: Redis) => void): Redis {
+  const adopt = (redis: Redis): Redis => {
+    const duplicate = redis.duplicate.bind(redis);
+    redis.duplicate = ((options) => adopt(duplicate(options) as Redis)) as Redis['duplicate'];
+    gatherWrites(redis);
+    onOpen(redis);
+    return redis;
+  };
+  return adopt(open(connection));
+}
+
+/** Sends the commands of one turn of the event loop in one write, as a write costs more than the command. */
+function gatherWrites(redis: Redis): void {
+  const send = redis.sendCommand.bind(redis);
+  redis.sendCommand = (...args) => {
+    const { stream } = redis;
+    if (stream?.writableCorked === 0) {
+      stream.cork();
+      setImmediate(() => stream.uncork());
+    }
+    return send(...args);
+  };
+}
