@@ -55,6 +55,16 @@ describe.each([...CHAT_ADAPTERS, completions])('$name', (adapter) => {
     await expect(ask(HELLO, { onText, signal: controller.signal })).rejects.toThrow('Stop');
   });
 
+  it('drops the connection if the watcher throws', async () => {
+    const { ask, nextRequest } = await connect(adapter, [{ text: 'Hi there', fault: 'hangs' }]);
+    const closed = nextRequest().then((response) => once(response, 'close'));
+    const onText = () => {
+      throw new Error('Gone');
+    };
+    await expect(ask(HELLO, { onText })).rejects.toThrow('Gone');
+    await closed;
+  });
+
   it('leaves no listener on the signal', async () => {
     const { signal } = new AbortController();
     await (await connect(adapter)).ask(HELLO, { signal });

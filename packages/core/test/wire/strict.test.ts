@@ -82,6 +82,19 @@ describe('on OpenAI', () => {
     expect(toStrictJsonSchema(parameters)).toEqual(parameters);
   });
 
+  it('keeps a tagged union strict, and drops the nulls of the branch that was meant', async () => {
+    const branch = (kind) => z.object({ kind: z.literal(kind), note: z.string().optional() });
+    const registry = registryOf(z.discriminatedUnion('kind', [branch('a'), branch('b')]), {
+      repair: false,
+    });
+    expect(registry.getSchemas('openai-responses', { strict: true })[0].strict).toBe(true);
+    const { origin } = await registry.call({
+      name: 'echo',
+      arguments: { input: { kind: 'b', note: null } },
+    });
+    expect(origin).toEqual({ kind: 'b' });
+  });
+
   it('keeps recursion', () => {
     expect(strictOf(TREE).parameters.$defs.Node).toEqual(
       closed({ next: { anyOf: [node, { type: 'null' }] } }),
@@ -98,6 +111,7 @@ describe('on OpenAI', () => {
     });
   });
 
+  const [onlyA, onlyB] = [object({ a: string }), object({ b: string })];
   const nested = (levels) => (levels === 0 ? string : object({ in: nested(levels - 1) }, ['in']));
   const values = (count, length) =>
     Array.from({ length: count }, (_, n) => String(n).padStart(length, 'v'));
@@ -119,6 +133,17 @@ describe('on OpenAI', () => {
     [
       'look-alike branches',
       { anyOf: [object({ a: string }), object({ b: string })] },
+      'told apart',
+    ],
+    ['look-alikes in an inner union', { anyOf: [{ anyOf: [string, onlyA] }, onlyB] }, 'told apart'],
+    [
+      'look-alikes in arrays',
+      { anyOf: [onlyA, onlyB].map((items) => ({ type: 'array', items })) },
+      'told apart',
+    ],
+    [
+      'look-alikes in a field',
+      { anyOf: [onlyA, onlyB].map((x) => object({ x }, ['x'])) },
       'told apart',
     ],
     ['eleven levels', nested(10), '11 levels'],

@@ -50,6 +50,8 @@ export function createModel(
       try {
         return endAtStop(await generate({ ...request, signal: controller.signal }), request.stop);
       } catch (error) {
+        // A stream that is still open would go on being paid for.
+        abort();
         // One client ends an aborted stream quietly, and each has its own error for an abort.
         signal.throwIfAborted();
         throw error;

@@ -15,8 +15,9 @@ import { getOwn, setOwn, toArray } from '../../support/objects';
 import { preview } from '../../support/text';
 import { CONSTRAINTS, type Dialect } from './dialects';
 import { mergeConjuncts } from './merge';
-import { mayPassFor, orNull } from './nulls';
+import { orNull } from './nulls';
 import { type Obstacle, OBSTACLES } from './obstacles';
+import { isAmbiguous } from './unions';
 
 export interface Conversion {
   /** Usable only if there are no obstacles. */
@@ -120,11 +121,8 @@ class Converter {
     );
     const hasShared = Object.keys(shared).length > 0;
     const whole = branches.map((branch) => (hasShared ? { allOf: [branch, shared] } : branch));
-    if (this.dialect.requiresEveryField) {
-      const merged = whole.map((branch) => mergeConjuncts(branch, this.definitions));
-      if (merged.some((one) => merged.some((other) => mayPassFor(one, other)))) {
-        this.#refuse(path, 'ambiguousUnion');
-      }
+    if (this.dialect.requiresEveryField && isAmbiguous(whole, this.definitions)) {
+      this.#refuse(path, 'ambiguousUnion');
     }
     return { anyOf: whole.map((one, index) => this.#convert(one, `${path}/${keyword}/${index}`)) };
   }

@@ -1,10 +1,10 @@
 import { ArgumentFault, DEFAULT_LIMITS } from '../../arguments/limits';
 import { ValueMender } from '../../arguments/mend-value';
 import { readArguments } from '../../arguments/read';
-import { asObject, type JsonSchema, type ObjectSchema } from '../../schema/json-schema';
+import type { JsonSchema, ObjectSchema } from '../../schema/json-schema';
 import { Matcher } from '../../schema/matcher';
 import { normalizeSchema } from '../../schema/normalize';
-import { getOwn, remember, toArray } from '../../support/objects';
+import { remember, toArray } from '../../support/objects';
 
 export function orNull(schema: JsonSchema): JsonSchema {
   const { description, ...rest } = schema;
@@ -16,22 +16,6 @@ export function orNull(schema: JsonSchema): JsonSchema {
     ...(schema.enum && { enum: [...schema.enum, null] }),
     ...(description && { description }),
   };
-}
-
-/** Whether a value of one branch, with nulls for its absent fields, might be read as the other. */
-export function mayPassFor(branch: JsonSchema, other: JsonSchema): boolean {
-  const fields = branch.properties ?? {};
-  const hasOptional = Object.keys(fields).some((name) => !branch.required?.includes(name));
-  if (!hasOptional || branch === other || !other.properties) return false;
-  return (other.required ?? []).every((name) => {
-    const own = getOwn(fields, name);
-    if (own === undefined) return false;
-    const [ours, theirs] = [own, getOwn(other.properties, name)].map((field) => {
-      const schema = asObject(field);
-      return 'const' in schema ? [schema.const] : schema.enum;
-    });
-    return !ours || !theirs || ours.some((literal) => theirs.includes(literal));
-  });
 }
 
 const readers = new WeakMap<ObjectSchema, (value: unknown) => unknown>();
