@@ -1,0 +1,99 @@
+import type { ToolDetail, ToolList } from '../../src/reports';
+import { Icon } from '../parts/icon';
+import { Empty, Loaded } from '../parts/notices';
+import { Sidebar } from '../parts/sidebar';
+import { excerpt } from '../parts/text';
+import { moveTo, type ScreenProps } from '../place';
+import { useAnswer } from '../server';
+import { CallPanel } from './call-panel';
+import { Findings, Prompts, Schemas } from './tool-facts';
+
+export function ToolsScreen({ session, place, revision }: ScreenProps) {
+  const list = useAnswer('tools', session.module ? { revision } : undefined);
+  const name = place.tool ?? list.value?.tools[0]?.name;
+  const detail = useAnswer('tool', name === undefined ? undefined : { name, revision });
+  if (!session.module) {
+    return (
+      <Empty title="No tools are loaded">
+        Name a module to see and call its tools: <code>toolwright inspect tools.ts</code>
+      </Empty>
+    );
+  }
+  return (
+    <Loaded answer={list}>
+      {({ tools, findings }) => (
+        <>
+          <Sidebar
+            noun="tool"
+            items={tools}
+            chosen={name}
+            nameOf={(tool) => tool.name}
+            textOf={(tool) => `${tool.description} ${tool.tags.join(' ')}`}
+            onChoose={(tool) => moveTo({ tool })}
+          >
+            {(tool) => <ToolRow tool={tool} />}
+          </Sidebar>
+          <main class="page">
+            <Loaded answer={detail}>{(tool) => <ToolPage tool={tool} general={findings} />}</Loaded>
+          </main>
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function ToolRow({ tool }: { tool: ToolList['tools'][number] }) {
+  return (
+    <>
+      <span class="line">
+        <span class="name clip">{tool.name}</span>
+        {tool.guards.includes('RequireApproval') && (
+          <span class="muted" role="img" aria-label="May need approval" title="May need approval">
+            <Icon name="lock" />
+          </span>
+        )}
+        {tool.severity && (
+          <span
+            class="dot"
+            role="img"
+            data-severity={tool.severity}
+            aria-label={`Portability ${tool.severity}`}
+            title={`Portability ${tool.severity}`}
+          />
+        )}
+      </span>
+      <span class="muted clip">{excerpt(tool.description)}</span>
+    </>
+  );
+}
+
+function ToolPage({ tool, general }: { tool: ToolDetail; general: ToolList['findings'] }) {
+  const chips = [
+    tool.version && `v${tool.version}`,
+    tool.idempotent && 'idempotent',
+    tool.deferred && 'deferred',
+    ...tool.guards.map((guard) => `@${guard}`),
+    ...tool.tags.map((tag) => `#${tag}`),
+  ];
+  return (
+    <>
+      <header class="heading">
+        <div class="line wrap">
+          <h1 class="name">{tool.name}</h1>
+          {chips.map((chip) => chip && <span class="chip">{chip}</span>)}
+        </div>
+        <p class="description">{tool.description}</p>
+      </header>
+      <div class="columns">
+        <div class="stack">
+          <CallPanel key={tool.name} tool={tool} />
+          <Prompts prompts={tool.prompts} />
+        </div>
+        <div class="stack">
+          <Schemas schemas={tool.schemas} />
+          <Findings findings={[...tool.findings, ...general]} />
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,41 @@
+import { CommanderError } from 'commander';
+import { CliError, lineOf } from './errors';
+import { HandOver } from './module/loader';
+import { flush, say } from './process/output';
+import { createProgram } from './program';
+import { safeText } from './terminal';
+
+const USAGE_ERROR = 2;
+
+export async function main(): Promise<void> {
+  const program = createProgram();
+  const fail = (error: unknown) => {
+    const { stack } = program.opts<{ stack?: boolean }>();
+    say(`toolwright: ${lineOf(error)}`);
+    const thrown = error instanceof CliError ? (error.cause ?? error) : error;
+    if (stack) say(safeText(String(Object(thrown).stack ?? thrown)));
+    return exit(1);
+  };
+  const stall = () => fail(new CliError('The module or the tool waits for what can never happen.'));
+  process.on('uncaughtException', fail).once('beforeExit', stall);
+
+  try {
+    await program.parseAsync();
+    await exit(Number(process.exitCode ?? 0));
+  } catch (error) {
+    if (error instanceof HandOver) {
+      process.off('uncaughtException', fail).off('beforeExit', stall);
+      require(error.bin);
+    } else if (error instanceof CommanderError) {
+      await exit(error.exitCode === 0 ? 0 : USAGE_ERROR);
+    } else {
+      await fail(error);
+    }
+  }
+}
+
+/** A user's module may hold a pool or a timer open, so the end cannot be left to the event loop. */
+async function exit(code: number): Promise<never> {
+  await flush();
+  process.exit(code);
+}

@@ -1,0 +1,70 @@
+import { pathToFileURL } from 'node:url';
+import { ToolDefinitionError, ToolRegistry, ToolView } from '../../../core/src';
+import { CliError, lineOf } from '../errors';
+import { exportsOf, findTools } from './exports';
+import { requireFile } from './loader';
+
+export interface ModuleOptions {
+  export?: string;
+  tsconfig?: string;
+  deps?: unknown;
+}
+
+export interface ToolModule {
+  tools: ToolView;
+  deps: unknown;
+}
+
+export async function loadTools(path: string, options: ModuleOptions): Promise<ToolModule> {
+  const loaded = await importTools(path, options);
+  if (loaded.tools.offered.length === 0) throw noTools(path);
+  return loaded;
+}
+
+/** Loads what can be loaded, and lists the faults of the rest. */
+export async function loadToolsDespiteFaults(path: string, options: ModuleOptions) {
+  const faults: unknown[] = [];
+  const { register } = ToolRegistry.prototype;
+  // A module registers its tools as it loads, and would stop at the first that is at fault.
+  ToolRegistry.prototype.register = function (this: ToolRegistry, sources, registerOptions) {
+    for (const source of [sources].flat(2)) {
+      try {
+        register.call(this, source, registerOptions);
+      } catch (fault) {
+        faults.push(fault);
+      }
+    }
+    return this;
+  };
+  try {
+    const { tools } = await importTools(path, options);
+    if (tools.offered.length === 0 && faults.length === 0) throw noTools(path);
+    return { tools, faults };
+  } catch (error) {
+    const { cause } = error as Error;
+    const isDefinitionFault = cause instanceof ToolDefinitionError;
+    if (faults.length === 0 && !isDefinitionFault) throw error;
+    return { tools: new ToolRegistry(), faults: [...faults, isDefinitionFault ? cause : error] };
+  } finally {
+    ToolRegistry.prototype.register = register;
+  }
+}
+
+async function importTools(path: string, options: ModuleOptions): Promise<ToolModule> {
+  const url = pathToFileURL(requireFile(path)).href;
+  try {
+    const exported = await exportsOf((await import(url)) as object, options.export);
+    const found = findTools(path, exported, options.export);
+    const tools = found instanceof ToolView ? found : new ToolRegistry().register(found);
+    return { tools, deps: options.deps ?? exported.get('deps') };
+  } catch (cause) {
+    if (cause instanceof CliError) throw cause;
+    throw new CliError(`${path} could not be loaded: ${lineOf(cause)}`, { cause });
+  }
+}
+
+function noTools(path: string): CliError {
+  return new CliError(
+    `${path} has no tools. Export a ToolRegistry that holds some, or classes with @Tool.`,
+  );
+}

@@ -1,0 +1,63 @@
+import {
+  guardKindOf,
+  type LoadedTool,
+  remember,
+  type ToolFinding,
+  type ToolReturn,
+} from '../../core/src';
+import type { ToolModule } from './module/load-tools';
+import type { CallReport, Finding, ToolSummary } from './reports';
+
+export function summaryOf(tool: LoadedTool): ToolSummary {
+  const { name, description, version, tags, idempotent, deferred } = tool;
+  const guards = tool.wrappers.flatMap((interceptor) => guardKindOf(interceptor) ?? []);
+  return { name, description, version, tags, guards, idempotent, deferred };
+}
+
+/** Says once what several formats have in common. Errors come first. */
+export function mergeFindings(findings: readonly ToolFinding[]): Finding[] {
+  const merged = new Map<string, Finding>();
+  for (const { format, ...rest } of findings) {
+    remember(merged, JSON.stringify(rest), () => ({ ...rest, formats: [] })).formats.push(format);
+  }
+  return [...merged.values()].sort((a, b) => a.severity.localeCompare(b.severity));
+}
+
+export interface CallRequest {
+  name: string;
+  arguments: string;
+  approved: boolean;
+  signal: AbortSignal;
+  /** The tool waits for the promise, so a slow reader holds it back. */
+  onProgress(report: CallReport): Promise<void>;
+}
+
+/** Calls a tool as a model would: by JSON text, through validation and every guard. */
+export async function callTool(
+  { tools, deps }: ToolModule,
+  { name, arguments: args, approved, signal, onProgress }: CallRequest,
+): Promise<ToolReturn> {
+  return tools.dispatch(
+    { name, arguments: args },
+    { deps, approved, signal, onProgress: (value) => onProgress(reportOf(value)) },
+  );
+}
+
+/** Leaves out the raw value and the thrown error, which need not be JSON. */
+export function reportOf({
+  ok,
+  resultForLlm,
+  fullText,
+  images,
+  error,
+  meta,
+}: ToolReturn): CallReport {
+  return {
+    ok,
+    resultForLlm,
+    fullText,
+    images,
+    error: error && { code: error.code, message: error.message, issues: error.issues },
+    repairs: meta.repairs,
+  };
+}

@@ -1,0 +1,30 @@
+import { argumentsText, callsOf, injectTrace, sizeOf } from '../../../agent/src';
+import { imagesOf, type Message, textOf, type UserMessage } from '../../../core/src';
+import type { ModelView, ShownMessage, View } from '../reports';
+
+/** What a request would hold for this message under a view. The message stays as it is. */
+export function modelViewOf(message: UserMessage, view: View, maxTraceChars: number): ModelView {
+  const { records } = message.intermediateTrace;
+  const inject = (mode: View['mode']) =>
+    injectTrace(
+      { ...message, intermediateTrace: { records, view: { ...view, mode } } },
+      maxTraceChars,
+    );
+  const modes = { tail: inject('tail'), span: inject('span'), all: inject('all') };
+  return {
+    messages: [message, ...modes[view.mode].records].map(shown),
+    costs: { tail: modes.tail.chars, span: modes.span.chars, all: modes.all.chars },
+  };
+}
+
+function shown(message: Message): ShownMessage {
+  return {
+    role: message.role,
+    text: textOf(message.content),
+    images: imagesOf(message.content),
+    calls: callsOf(message).map((call) => ({ ...call, arguments: argumentsText(call) })),
+    answers: message.role === 'tool' ? message.toolCallId : undefined,
+    isError: message.role === 'tool' && message.isError === true,
+    chars: sizeOf(message),
+  };
+}

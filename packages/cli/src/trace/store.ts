@@ -1,0 +1,82 @@
+import { statSync } from 'node:fs';
+import type { Memory } from '../../../agent/src';
+import { mapLimited, type Message, preview } from '../../../core/src';
+import { CliError, lineOf } from '../errors';
+import type { ConversationRow } from '../reports';
+
+export interface StoreOptions {
+  schema?: string;
+}
+
+/** The reading half of a memory. */
+export interface Store {
+  /** Where it is, without any password. */
+  label: string;
+  list(): Promise<ConversationRow[]>;
+  recall(conversationId: string): Promise<Message[]>;
+  close(): Promise<void>;
+}
+
+type Opened = Pick<Store, 'label' | 'close'> & { memory: Required<Memory> };
+
+const READS_AT_ONCE = 8;
+const CONNECT_TIMEOUT_MS = 10_000;
+
+export function openStore(location: string, options: StoreOptions): Store {
+  const isUrl = /^[a-z][\w+.-]*:\/\//i.test(location);
+  const { memory, label, close } = (isUrl ? openPostgres : openDirectory)(location, options);
+  const unreadable = (cause: unknown): never => {
+    throw new CliError(`${label} could not be read: ${lineOf(cause)}`, { cause });
+  };
+  return {
+    label,
+    close,
+    list: async () =>
+      mapLimited(await memory.listConversations().catch(unreadable), READS_AT_ONCE, async (one) => {
+        // One damaged conversation must not hide the others. Opening it tells what is wrong.
+        const pause = await memory.loadPause(one.id).catch(() => undefined);
+        return { ...one, pending: pause?.pending.length ?? 0 };
+      }),
+    async recall(conversationId) {
+      const messages = await memory.recall(conversationId).catch(unreadable);
+      if (messages.length > 0) return messages;
+      throw new CliError(`${label} has no conversation ${preview(conversationId)}.`);
+    },
+  };
+}
+
+function openDirectory(directory: string, { schema }: StoreOptions): Opened {
+  if (schema !== undefined) throw new CliError('--schema goes with a postgres:// URL.');
+  const stats = statSync(directory, { throwIfNoEntry: false });
+  if (!stats) throw new CliError(`${directory} does not exist.`);
+  if (!stats.isDirectory()) throw new CliError(`${directory} is a file. Name its directory.`);
+
+  const { FileMemory } =
+    require('../../../stores/src/file') as typeof import('../../../stores/src/file');
+  return { memory: new FileMemory({ directory }), label: directory, close: async () => {} };
+}
+
+function openPostgres(connectionString: string, { schema }: StoreOptions): Opened {
+  if (!/^postgres(ql)?:/i.test(connectionString)) {
+    throw new CliError('A memory is a directory or a postgres:// URL.');
+  }
+  const { PostgresMemory } =
+    require('../../../stores/src/postgres') as typeof import('../../../stores/src/postgres');
+  const pool = new (loadPg().Pool)({
+    connectionString,
+    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+  });
+  // The pool replaces an idle connection that breaks.
+  pool.on('error', () => {});
+  const label = connectionString.replace(/\/\/.*@/s, '//').replace(/\?.*/s, '');
+  return { memory: new PostgresMemory({ pool, schema }), label, close: () => pool.end() };
+}
+
+function loadPg(): typeof import('pg') {
+  try {
+    return require('pg');
+  } catch (cause) {
+    if (Object(cause).code !== 'MODULE_NOT_FOUND') throw cause;
+    throw new CliError('Reading PostgreSQL needs pg. Install it beside toolwright.', { cause });
+  }
+}
