@@ -1,4 +1,10 @@
-import { cloneJson, type IntermediateTrace, type Message, remember } from '../../../core/src';
+import {
+  cloneJson,
+  type IntermediateTrace,
+  type Message,
+  remember,
+  type UserMessage,
+} from '../../../core/src';
 import type { Checkpoint } from '../run/checkpoint';
 import { checkMessage } from '../run/start';
 import { foldSteps } from './fold-steps';
@@ -45,13 +51,12 @@ export class InMemoryMemory implements Required<Memory> {
     messageId: string,
     trace: IntermediateTrace,
   ): Promise<void> {
-    const message = this.#read(conversationId)?.messages.get(messageId);
-    if (message?.role !== 'user') throw noSuchUserMessage(conversationId, messageId);
-    message.intermediateTrace = cloneJson(trace);
+    this.#userMessage(conversationId, messageId).intermediateTrace = cloneJson(trace);
     this.#write(conversationId).steps.delete(messageId);
   }
 
   async saveStep(conversationId: string, messageId: string, record: Message): Promise<void> {
+    this.#userMessage(conversationId, messageId);
     remember(this.#write(conversationId).steps, messageId, () => []).push(cloneJson(record));
   }
 
@@ -82,7 +87,7 @@ export class InMemoryMemory implements Required<Memory> {
   async claimPause(conversationId: string, checkpointId: string): Promise<boolean> {
     const conversation = this.#read(conversationId);
     if (!conversation?.pause || conversation.pause.id !== checkpointId) return false;
-    conversation.pause = undefined;
+    this.#write(conversationId).pause = undefined;
     return true;
   }
 
@@ -93,6 +98,12 @@ export class InMemoryMemory implements Required<Memory> {
   async deleteConversation(conversationId: string): Promise<boolean> {
     checkConversationId(conversationId);
     return this.#conversations.delete(conversationId);
+  }
+
+  #userMessage(conversationId: string, messageId: string): UserMessage {
+    const message = this.#read(conversationId)?.messages.get(messageId);
+    if (message?.role === 'user') return message;
+    throw noSuchUserMessage(conversationId, messageId);
   }
 
   #read(conversationId: string): Conversation | undefined {

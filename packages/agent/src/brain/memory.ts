@@ -25,11 +25,12 @@ export interface Memory {
     messageId: string,
     trace: IntermediateTrace,
   ): Promise<void>;
-  /** Keeps one record of a run in progress, until the trace of `messageId` is next updated. */
+  /** Keeps one record of a run in progress, until that user message's trace is next updated. */
   saveStep?(conversationId: string, messageId: string, record: Message): Promise<void>;
   /**
    * Waits until no other run holds the conversation, and gives the function that lets it go. A
-   * holder that has died does not count. It rejects if the signal aborts first.
+   * holder that has died does not count, and the steps it left are folded in now. It rejects if
+   * the signal aborts first.
    */
   lock?(conversationId: string, options?: { signal?: AbortSignal | undefined }): Promise<Unlock>;
 
@@ -57,6 +58,6 @@ export function checkConversationId(conversationId: unknown): asserts conversati
 export function noSuchUserMessage(conversationId: string, messageId: string): Error {
   return new Error(
     `The conversation ${preview(conversationId)} has no user message ${preview(messageId)}. ` +
-      `Commit it before updating its trace.`,
+      `Commit it first; or the conversation may have been deleted.`,
   );
 }

@@ -1,0 +1,91 @@
+import { execFile, execFileSync, spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+
+const DEBIAN_VERSIONS = '/usr/lib/postgresql';
+
+/** Uses the server at DATABASE_URL, or else starts a throwaway one. */
+export async function start() {
+  const { DATABASE_URL } = process.env;
+  if (DATABASE_URL) return { env: { DATABASE_URL }, stop: async () => {} };
+
+  const directory = mkdtempSync(join(tmpdir(), 'toolwright-postgres-'));
+  const removeDirectory = () => rmSync(directory, { recursive: true, force: true });
+  try {
+    const user = { ...unprivilegedUser(), cwd: directory };
+    const password = await createCluster(directory, user);
+    const port = await freePort();
+    const halt = await launch(port, user);
+    return {
+      env: { DATABASE_URL: `postgres://toolwright:${password}@127.0.0.1:${port}/postgres` },
+      stop: () => halt().then(removeDirectory),
+    };
+  } catch (cause) {
+    removeDirectory();
+    if (cause.code !== 'ENOENT') throw cause;
+    throw new Error('Install PostgreSQL, or set DATABASE_URL to a running server.', { cause });
+  }
+}
+
+/** PostgreSQL refuses to run as root. */
+function unprivilegedUser() {
+  if (process.getuid?.() !== 0) return {};
+  const id = (flag) => Number(execFileSync('id', [flag, 'nobody'], { encoding: 'utf8' }));
+  return { uid: id('-u'), gid: id('-g') };
+}
+
+/** Debian keeps the server's programs off the PATH. */
+function program(name) {
+  const versions = existsSync(DEBIAN_VERSIONS) ? readdirSync(DEBIAN_VERSIONS) : [];
+  const paths = versions
+    .sort((a, b) => b - a)
+    .map((one) => join(DEBIAN_VERSIONS, one, 'bin', name));
+  return paths.find((path) => existsSync(path)) ?? name;
+}
+
+async function createCluster(directory, user) {
+  const password = randomBytes(12).toString('hex');
+  const passwordFile = join(directory, 'password');
+  writeFileSync(passwordFile, password);
+  if (user.uid) for (const path of [directory, passwordFile]) chownSync(path, user.uid, user.gid);
+  const access = ['--username=toolwright', '--pwfile=password', '--auth=scram-sha-256'];
+  const args = ['--pgdata=data', '--encoding=UTF8', '--no-locale', '--no-sync', ...access];
+  await promisify(execFile)(program('initdb'), args, user);
+  return password;
+}
+
+async function launch(port, user) {
+  const args = ['-D', 'data', '-h', '127.0.0.1', '-p', String(port), '-k', '', '-c', 'fsync=off'];
+  const server = spawn(program('postgres'), args, { ...user, stdio: ['ignore', 'ignore', 'pipe'] });
+  const closed = new Promise((resolve) => server.on('close', resolve));
+  await new Promise((resolve, reject) => {
+    let log = '';
+    server.stderr.on('data', function watch(text) {
+      if (!(log += text).includes('ready to accept connections')) return;
+      server.stderr.off('data', watch).resume();
+      resolve();
+    });
+    server.on('error', reject);
+    closed.then(() => reject(new Error(`PostgreSQL stopped as it started:\n${log}`)));
+  });
+  const shutDown = () => server.kill('SIGINT');
+  process.once('exit', shutDown);
+  return async () => {
+    process.off('exit', shutDown);
+    shutDown();
+    await closed;
+  };
+}
+
+async function freePort() {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address();
+  await new Promise((resolve) => probe.close(resolve));
+  return port;
+}
