@@ -71,7 +71,8 @@ export function standIn(
       params,
       source: `the queue "${queue}"`,
       interceptors: maxResultChars === undefined ? [] : [MaxResultChars(maxResultChars)],
-      run: (value, context) => send(isWrapped ? { input: value } : value, context),
+      // Declared async, so that `callSync` refuses before anything is sent.
+      run: async (value, context) => send(isWrapped ? { input: value } : value, context),
     });
   if (!isWrapped) return load(schema);
 

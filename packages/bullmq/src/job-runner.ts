@@ -1,4 +1,4 @@
-import { type ToolReturn, type ToolView } from '../../core/src';
+import type { ToolReturn, ToolView } from '../../core/src';
 import type { Link } from './link';
 import {
   type CancelReason,

@@ -180,6 +180,28 @@ test("a caller's retry repeats a throw, but not a failure that hides a time-out"
   expect(slow).toHaveBeenCalledTimes(1);
 });
 
+test('callSync is refused before anything is sent', async () => {
+  const { serve, connect } = newQueue();
+  const run = jest.fn();
+  await serve([tool('spy', run)], { concurrency: 1 });
+  const { registry, call } = await connect();
+
+  expect(() => registry.neural.callSync('spy')).toThrow(/callSync cannot run spy/);
+  await call('spy');
+  expect(run).toHaveBeenCalledTimes(1);
+});
+
+test('the text of a result crosses even when its value cannot', async () => {
+  const { serve, connect, logger } = newQueue();
+  const origin = { self: {} };
+  origin.self = origin;
+  await serve([tool('loop', () => toolReturn({ origin, resultForLlm: 'A ring.' }))]);
+
+  const result = await (await connect()).call('loop');
+  expect(result).toMatchObject({ ok: true, origin: undefined, resultForLlm: 'A ring.' });
+  expect(logger.warn).toHaveBeenCalledTimes(1);
+});
+
 test('a loop of calls through the queue ends at the depth limit', async () => {
   const { serve, connect } = newQueue();
   const again = tool('again', (context) => registry.neural.call('again', {}, context));

@@ -52,6 +52,22 @@ test('a call may outlast both leases and the patience of its caller', async () =
   expect((await call('slow')).origin).toBe('done');
 });
 
+test('a worker runs no more calls at once than its concurrency, in a burst of any size', async () => {
+  const { serve, connect } = newQueue();
+  let [running, most] = [0, 0];
+  const count = async () => {
+    most = Math.max(most, ++running);
+    await sleep(1);
+    running--;
+  };
+  await serve([tool('count', count)], { concurrency: 4 });
+  const { call } = await connect();
+
+  const results = await Promise.all(Array.from({ length: 1200 }, () => call('count')));
+  expect(results.filter(({ ok }) => !ok)).toEqual([]);
+  expect(most).toBe(4);
+});
+
 test('a closing worker finishes its calls, and leaves new ones to the others', async () => {
   const { serve, connect } = newQueue();
   const { source, started, open } = gate();

@@ -74,6 +74,23 @@ test('broken connections lose no result and repeat no call', async () => {
   expect([runs.length, new Set(runs).size]).toEqual([240, 240]);
 });
 
+test('after a quick restart, only the idempotent call runs again', async () => {
+  const { stop, restart, serve, connect } = await ownRedis();
+  const hangsFirst = () =>
+    jest.fn(() => 'again').mockImplementationOnce(({ signal }) => aborted(signal));
+  const [charge, lookUp] = [hangsFirst(), hangsFirst()];
+  await serve([tool('charge', charge), tool('look_up', lookUp, { idempotent: true })]);
+  const { call } = await connect({ unavailableAfterMs: 20_000 });
+  const results = [call('charge'), call('look_up')];
+  await until(() => charge.mock.calls.length && lookUp.mock.calls.length);
+
+  await stop();
+  await restart();
+  expect((await results[0]).error.code).toBe('outcome_unknown');
+  expect((await results[1]).origin).toBe('again');
+  expect(charge).toHaveBeenCalledTimes(1);
+});
+
 test('a job that comes back from a snapshot does not run again', async () => {
   const { stop, restart, serve, connect, redis, queue, keys } = await ownRedis();
   const charge = jest.fn(() => 'paid');
