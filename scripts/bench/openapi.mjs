@@ -26,7 +26,13 @@ async function measure(file) {
     const { error } = await registry.call({ name, arguments: { no_such_field: 1 } });
     if (error?.code !== 'invalid_arguments') throw new Error(`${name}: ${error?.message}`);
   }
-  return { tools, exportedMs, compiledMs: performance.now() - start };
+  const { user, system } = process.cpuUsage();
+  return {
+    tools,
+    exportedMs,
+    compiledMs: performance.now() - start,
+    cpuMs: (user + system) / 1000,
+  };
 }
 
 function measureApart(file) {
@@ -45,7 +51,13 @@ else {
     const [{ tools }] = runs;
     const compiledMs = median(runs, 'compiledMs');
     const holds = tools === operations && compiledMs < BUDGET_MS;
-    rows[file] = { tools, exportedMs: median(runs, 'exportedMs'), compiledMs, holds };
+    rows[file] = {
+      tools,
+      exportedMs: median(runs, 'exportedMs'),
+      compiledMs,
+      cpuMs: median(runs, 'cpuMs'),
+      holds,
+    };
     if (!holds) process.exitCode = 1;
   }
   console.table(rows);

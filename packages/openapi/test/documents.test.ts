@@ -63,7 +63,7 @@ describe('names and filters', () => {
     '/pets/{petId}': { get: { tags: ['pets'] }, put: { operationId: 'save', tags: ['pets'] } },
     '/a': { put: { operationId: 'save', deprecated: true }, get: { operationId: 'save_2' } },
     '/b.json': { get: { operationId: 'repos/list all' }, put: { operationId: '保存' } },
-    '/c': { get: { operationId: 404 } },
+    '/c': { get: { operationId: 404 }, put: { operationId: 'créerＡ' } },
   });
 
   test('missing, repeated and unusable ids get readable names', async () => {
@@ -75,6 +75,7 @@ describe('names and filters', () => {
       'repos_list_all',
       'put_b_json',
       '_404',
+      'creerA',
     ]);
   });
 
@@ -201,6 +202,12 @@ describe('limits', () => {
     ['deep JSON', `{"a":${'['.repeat(1e5)}${']'.repeat(1e5)}}`],
   ])('%s is refused', async (_, text) => {
     expect(await faultOf(text)).toMatchObject({ name: 'OpenApiError', code: 'too_large' });
+  });
+
+  test('an endless line of inheritance is refused', async () => {
+    const schemas = Array.from({ length: 2000 }, (_, n) => ({ allOf: [ref(n + 1)] }));
+    const root = { components: { schemas: { ...schemas, 2000: {} } } };
+    expect((await faultOf(documentOf({ root, ...bodyOf(ref(0)) }))).code).toBe('too_large');
   });
 
   test('the size limit can be set, and many modest aliases are within it', async () => {

@@ -96,6 +96,11 @@ test('the spellings of 3.0', async () => {
   ]);
 });
 
+test('a bound that is written as text still holds', async () => {
+  const { accepts } = await load({ type: 'number', maximum: '9.5' });
+  expect(await accepts(9.5, 10)).toEqual([true, false]);
+});
+
 test('the spellings of 3.1', async () => {
   const schema = objectOf({
     name: { ...ref('Name'), maxLength: 2 },

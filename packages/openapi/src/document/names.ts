@@ -23,6 +23,7 @@ export class UniqueNames {
 
 /** Spells a name with only the characters that every provider takes. It may come out empty. */
 export function plainName(name: string, maxLength: number): string {
-  const words = name.split(/[^\w.-]+/).filter(Boolean);
+  const unaccented = name.normalize('NFKD').replace(/\p{M}/gu, '');
+  const words = unaccented.split(/[^\w.-]+/).filter(Boolean);
   return words.join('_').slice(0, maxLength);
 }

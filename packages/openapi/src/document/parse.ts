@@ -45,7 +45,7 @@ function parseText(text: string): unknown {
   } catch (cause) {
     const message = messageOf(cause);
     const place = lineAndColumn(text, jsonFaultIndex(text, message));
-    const problem = `it is not valid JSON (${message.replace(/ at position .*/s, '')})`;
+    const problem = `it is not valid JSON (${message.replace(/ at position .*/s, '').replace(/\s+/g, ' ')})`;
     throw new OpenApiError('invalid_document', place, problem, { cause });
   }
 }

@@ -1,20 +1,27 @@
 import { isRecord } from '../../../core/src';
 import type { Part } from '../document/part';
+import { OpenApiError } from '../errors';
 
 export const COMBINATORS = ['allOf', 'anyOf', 'oneOf'];
+
+const MAX_STEPS = 200;
 
 /** A schema and all that describe the same value through `$ref` and the given combinators. */
 export function composition(schema: Part, combinators = COMBINATORS): Part[] {
   // A Map visits what is added during iteration, and visits nothing twice.
-  const parts = new Map([[schema.value, schema]]);
-  for (const part of parts.values()) {
+  const found = new Map([[schema.value, { part: schema, steps: 0 }]]);
+  for (const { part, steps } of found.values()) {
     if (!isRecord(part.value)) continue;
+    if (steps > MAX_STEPS) {
+      const problem = `it is built from other schemas through more than ${MAX_STEPS} steps`;
+      throw new OpenApiError('too_large', schema.place, problem);
+    }
     const members = combinators.flatMap((keyword) => part.get(keyword).items());
     for (const next of [part.target(), ...members]) {
-      if (next && !parts.has(next.value)) parts.set(next.value, next);
+      if (next && !found.has(next.value)) found.set(next.value, { part: next, steps: steps + 1 });
     }
   }
-  return [...parts.values()].filter((part) => isRecord(part.value));
+  return Array.from(found.values(), ({ part }) => part).filter((part) => isRecord(part.value));
 }
 
 /** The fields of an object schema, wherever they are declared. */

@@ -7,6 +7,7 @@ const DROPPED = new Set([
 ]);
 
 const LISTS = new Set(['enum', 'required', 'allOf', 'anyOf', 'oneOf']);
+const BOUND = /^((min|max)(imum|Length|Items|Properties)|exclusiveM(in|ax)imum|multipleOf)$/;
 
 export function isKept(keyword: string, value: unknown): boolean {
   if (DROPPED.has(keyword) || keyword.startsWith('x-')) return false;
@@ -29,6 +30,10 @@ function isPortable(pattern: string): boolean {
 export function respell(schema: JsonSchema, source: Record<string, unknown>): JsonSchema {
   if (schema.type === 'file') schema.type = 'string';
   if (source['x-nullable'] === true) schema.nullable = true;
+  for (const [keyword, value] of Object.entries(schema)) {
+    const isQuotedNumber = typeof value === 'string' && /^-?\d+(\.\d+)?$/.test(value);
+    if (isQuotedNumber && BOUND.test(keyword)) schema[keyword] = Number(value);
+  }
   // Unquoted in YAML, the choices of a string can come out as numbers, and `null` as no type.
   if (Array.isArray(schema.type)) schema.type = schema.type.map(String);
   if (Array.isArray(schema.enum) && toArray(schema.type).join() === 'string') {
