@@ -4,13 +4,12 @@
 import assert from 'node:assert/strict';
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { createRequire } from 'node:module';
 import { availableParallelism, cpus } from 'node:os';
-import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Queue, QueueEvents, Worker } from 'bullmq';
 import { Redis } from 'ioredis';
 import { start } from '../services/redis.mjs';
+import { built } from './built.mjs';
 
 const ROUNDS = 7;
 const ROUND_MS = 1000;
@@ -18,10 +17,8 @@ const WORKER_CONCURRENCY = 16;
 const IN_FLIGHT = [1, 16, 128];
 const WARM_UP_ROUNDS = 3;
 
-const dist = process.env.TOOLWRIGHT_DIST ?? fileURLToPath(new URL('../../dist', import.meta.url));
-const load = (file) => createRequire(import.meta.url)(resolve(dist, file));
-const { defineTool, ToolRegistry } = load('core/src/public.js');
-const { remoteTools, serveTools } = load('bullmq/src/index.js');
+const { defineTool, ToolRegistry } = built();
+const { remoteTools, serveTools } = built('./bullmq');
 
 const add = ({ a, b }) => ({ sum: a + b });
 
