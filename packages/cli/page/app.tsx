@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Session } from '../src/reports';
 import { Icon } from './parts/icon';
 import { Loaded } from './parts/notices';
@@ -70,7 +70,7 @@ function switchTheme(): void {
 }
 
 function useShortcuts(refresh: () => void): void {
-  useEffect(() => {
+  useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent) => {
       const isTyping = (event.target as Element).matches(
         'input:not([type=radio]), textarea, select',

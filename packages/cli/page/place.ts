@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { Session } from '../src/reports';
 
 /** Where the user is. It lives in the address, so reloading and going back work. */
@@ -9,26 +9,41 @@ export interface Place {
   turn?: string | undefined;
 }
 
-const current = (): Place => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+/** Browsers refuse to change the address as often as a held key repeats. */
+const ADDRESS_INTERVAL_MS = 350;
+
+const inAddress = (): Place => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+
+let current = inAddress();
+let follower: (place: Place) => void = () => {};
+let writtenAt = -Infinity;
+let timer: number | undefined;
+
+addEventListener('hashchange', () => follower((current = inAddress())));
 
 export function linkTo(change: Place): string {
-  const entries = Object.entries({ ...current(), ...change });
+  const entries = Object.entries({ ...current, ...change });
   return `#${new URLSearchParams(entries.filter(([, value]) => value !== undefined))}`;
 }
 
 /** Moves without adding to the history, as arrow keys would flood it. */
 export function moveTo(change: Place): void {
-  history.replaceState(null, '', linkTo(change));
-  dispatchEvent(new Event('hashchange'));
+  follower((current = { ...current, ...change }));
+  clearTimeout(timer);
+  const wait = writtenAt + ADDRESS_INTERVAL_MS - performance.now();
+  if (wait > 0) timer = setTimeout(writeAddress, wait);
+  else writeAddress();
 }
 
+function writeAddress(): void {
+  writtenAt = performance.now();
+  history.replaceState(null, '', linkTo({}));
+}
+
+/** For the one component at the top. */
 export function usePlace(): Place {
   const [place, setPlace] = useState(current);
-  useEffect(() => {
-    const follow = () => setPlace(current());
-    addEventListener('hashchange', follow);
-    return () => removeEventListener('hashchange', follow);
-  }, []);
+  follower = setPlace;
   return place;
 }
 

@@ -1,5 +1,5 @@
 import { clip, messageOf } from '../../core/src';
-import { safeLine } from './terminal';
+import { safeLine } from './safe-text';
 
 /** A fault that the user can mend, worded for them. */
 export class CliError extends Error {

@@ -1,9 +1,10 @@
 import { CommanderError } from 'commander';
 import { CliError, lineOf } from './errors';
 import { HandOver } from './module/loader';
-import { flush, say } from './process/output';
+import { exit } from './process/exit';
+import { say } from './process/output';
 import { createProgram } from './program';
-import { safeText } from './terminal';
+import { safeText } from './safe-text';
 
 const USAGE_ERROR = 2;
 
@@ -32,10 +33,4 @@ export async function main(): Promise<void> {
       await fail(error);
     }
   }
-}
-
-/** A user's module may hold a pool or a timer open, so the end cannot be left to the event loop. */
-async function exit(code: number): Promise<never> {
-  await flush();
-  process.exit(code);
 }

@@ -2,8 +2,9 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { SCHEMA_FORMATS } from '../../core/src';
 import { installLoader } from './module/loader';
 import { CHILD_MARK, runInChild } from './process/child';
-import { dataStream, flush } from './process/output';
-import { safeText } from './terminal';
+import { exit, refuseEarlyExit } from './process/exit';
+import { dataStream } from './process/output';
+import { safeText } from './safe-text';
 
 const MODULE = 'a TypeScript or JavaScript file that exports a registry or tools';
 const STORE = 'the directory of a FileMemory, or the postgres:// URL of a PostgresMemory';
@@ -84,13 +85,12 @@ async function prepareForModule(command: Command): Promise<void> {
   const [path] = command.processedArgs as [string?];
   if (path === undefined) return;
   if (!process.env[CHILD_MARK]) {
-    const code = await runInChild();
-    await flush();
-    process.exit(code);
+    return exit(await runInChild());
   }
   await installLoader(path, command.opts<{ tsconfig?: string }>().tsconfig);
   // The pipe is taken before any code of the user's runs.
   dataStream();
+  refuseEarlyExit();
 }
 
 const json = () => new Option('--json', 'print JSON');

@@ -1,5 +1,6 @@
 import { useMemo, useState } from 'preact/hooks';
 import type { Picture } from '../../src/reports';
+import { safeText } from '../../src/safe-text';
 import { count } from '../../src/wording';
 import { isJson, layOutJson } from './json-tokens';
 
@@ -13,9 +14,9 @@ export function Text({ text, exact = false }: { text: string; exact?: boolean })
   const [shownWhole, showWhole] = useState<string>();
   const isCut = text.length > LONG_TEXT && shownWhole !== text;
   const content = useMemo(() => {
-    if (isCut) return text.slice(0, LONG_TEXT);
-    if (exact || text.length > LONG_TEXT || !/^\s*[{[]/.test(text) || !isJson(text)) return text;
-    return layOutJson(text).map(({ kind, text }) =>
+    const safe = safeText(isCut ? text.slice(0, LONG_TEXT) : text);
+    if (exact || text.length > LONG_TEXT || !/^\s*[{[]/.test(safe) || !isJson(safe)) return safe;
+    return layOutJson(safe).map(({ kind, text }) =>
       kind ? <span class={kind}>{text}</span> : text,
     );
   }, [text, exact, isCut]);
@@ -47,4 +48,4 @@ export function Pictures({ images = [] }: { images?: Picture[] | undefined }) {
 }
 
 /** The start of a text, for a row of one line. */
-export const excerpt = (text: string) => text.slice(0, 240);
+export const excerpt = (text: string) => safeText(text.slice(0, 240));

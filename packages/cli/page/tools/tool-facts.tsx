@@ -44,8 +44,8 @@ export function Findings({ findings }: { findings: Finding[] }) {
               {severity}
             </span>
             <code>{`${code} ${path}`}</code>
-            <span class="muted end">{formats.join(', ')}</span>
           </div>
+          <p class="aside">{formats.join(' · ')}</p>
           <p>{message}</p>
           <p class="muted">Fix: {fix}</p>
         </div>
@@ -68,7 +68,7 @@ export function Prompts({ prompts }: Pick<ToolDetail, 'prompts'>) {
             <div class="line wrap">
               <span class="chip">{family}</span>
               {position ? <code>{position}</code> : <span class="muted">silent</span>}
-              {position && !text && <span class="muted end">no text as a run begins</span>}
+              {position && !text && <span class="aside end">no text as a run begins</span>}
             </div>
             {text && <Text text={text} exact />}
           </div>

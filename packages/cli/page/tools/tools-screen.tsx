@@ -1,3 +1,4 @@
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { ToolDetail, ToolList } from '../../src/reports';
 import { Icon } from '../parts/icon';
 import { Empty, Loaded } from '../parts/notices';
@@ -12,6 +13,8 @@ export function ToolsScreen({ session, place, revision }: ScreenProps) {
   const list = useAnswer('tools', session.module ? { revision } : undefined);
   const name = place.tool ?? list.value?.tools[0]?.name;
   const detail = useAnswer('tool', name === undefined ? undefined : { name, revision });
+  const page = useRef<HTMLElement>(null);
+  useLayoutEffect(() => void page.current?.scrollTo(0, 0), [detail.value?.name]);
   if (!session.module) {
     return (
       <Empty title="No tools are loaded">
@@ -33,7 +36,7 @@ export function ToolsScreen({ session, place, revision }: ScreenProps) {
           >
             {(tool) => <ToolRow tool={tool} />}
           </Sidebar>
-          <main class="page">
+          <main class="page" ref={page}>
             <Loaded answer={detail}>{(tool) => <ToolPage tool={tool} general={findings} />}</Loaded>
           </main>
         </>

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import type { CallNode } from '../../src/reports';
+import { safeText } from '../../src/safe-text';
 import { duration } from '../../src/wording';
 import { StateBadge } from '../parts/notices';
 import { Pictures, Text } from '../parts/text';
@@ -83,7 +84,7 @@ function CallParts({ call }: { call: CallNode }) {
       )}
       {call.reason && (
         <Part title="Reason">
-          <blockquote>{call.reason}</blockquote>
+          <blockquote>{safeText(call.reason)}</blockquote>
         </Part>
       )}
       <Part title="Arguments">

@@ -3,7 +3,7 @@ import { loadTools, type ModuleOptions } from '../module/load-tools';
 import { stopSignal } from '../process/child';
 import { print, printJson, say } from '../process/output';
 import type { CallReport } from '../reports';
-import { safeJson, safeLine, safeText } from '../terminal';
+import { safeJson, safeLine, safeText } from '../safe-text';
 import { callTool, reportOf } from '../tool-reports';
 import { count } from '../wording';
 

@@ -2,7 +2,7 @@ import { checkTools, messageOf, type SchemaFormat, ToolDefinitionError } from '.
 import { loadToolsDespiteFaults, type ModuleOptions } from '../module/load-tools';
 import { paint, print, printJson, say } from '../process/output';
 import type { Finding } from '../reports';
-import { safeLine, safeText } from '../terminal';
+import { safeLine, safeText } from '../safe-text';
 import { mergeFindings } from '../tool-reports';
 import { count } from '../wording';
 

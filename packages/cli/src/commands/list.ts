@@ -1,7 +1,8 @@
 import { clip } from '../../../core/src';
 import { loadTools, type ModuleOptions } from '../module/load-tools';
 import { print, printJson } from '../process/output';
-import { safeLine, table } from '../terminal';
+import { safeLine } from '../safe-text';
+import { table } from '../table';
 import { summaryOf } from '../tool-reports';
 
 export async function list(path: string, options: ModuleOptions & { json?: boolean }) {

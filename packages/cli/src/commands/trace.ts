@@ -1,7 +1,8 @@
 import { clip } from '../../../core/src';
 import { type Color, paint, print, printJson, say } from '../process/output';
 import type { ConversationRow, NodeState, TraceNode, Turn } from '../reports';
-import { safeLine, table } from '../terminal';
+import { safeLine } from '../safe-text';
+import { table } from '../table';
 import { openStore, type StoreOptions } from '../trace/store';
 import { turnsOf } from '../trace/turns';
 import { count, duration, STATE_LABELS } from '../wording';

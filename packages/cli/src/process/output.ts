@@ -1,7 +1,7 @@
 import { Socket } from 'node:net';
 import type { Writable } from 'node:stream';
 import { lazy } from '../../../core/src';
-import { safeJson } from '../terminal';
+import { safeJson } from '../safe-text';
 import { CHILD_MARK, DATA_FD, hasColor } from './child';
 
 const COLORS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, magenta: 35 };
@@ -15,7 +15,7 @@ const channel = lazy((): { stream: Writable; isColored: boolean } => {
   // A tool may itself run this command.
   delete process.env[CHILD_MARK];
   // The pipe closes if the parent is killed, and a server must not outlive it.
-  const orphaned = () => process.exit(1);
+  const orphaned = () => process.kill(process.pid, 'SIGKILL');
   const stream = new Socket({ fd: DATA_FD }).on('error', orphaned).on('end', orphaned);
   return { stream: stream.resume().unref(), isColored: mark === 'color' };
 });

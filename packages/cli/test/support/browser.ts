@@ -19,3 +19,40 @@ export function launchChromium() {
   ];
   return chromium.launch({ executablePath, args });
 }
+
+/** Opens a new page for each test. A test fails if its page errs or asks another host for anything. */
+export function useBrowser() {
+  let browser;
+  let faults = [];
+  beforeAll(async () => void (browser = await launchChromium()));
+  afterAll(() => browser?.close());
+  afterEach(async () => {
+    await Promise.all(browser.contexts().map((context) => context.close()));
+    expect(faults).toEqual([]);
+  });
+
+  return async function open(url, options = {}) {
+    faults = [];
+    const page = await browser.newPage({ viewport: { width: 1360, height: 800 }, ...options });
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on(
+      'console',
+      (message) => /Content.Security/.test(message.text()) && faults.push(message.text()),
+    );
+    page.on(
+      'request',
+      (request) =>
+        new URL(request.url()).origin === new URL(url).origin || faults.push(request.url()),
+    );
+    await page.goto(url);
+    return page;
+  };
+}
+
+/** Waits until the element holds the text. */
+export const shows = (locator, hasText) => locator.filter({ hasText }).waitFor();
+
+export async function expectNoMarkupRan(page) {
+  expect(await page.locator('body script, body img, body b').count()).toBe(0);
+  expect(await page.evaluate('window.hacked')).toBeUndefined();
+}

@@ -7,7 +7,7 @@ import { buildInspector } from '../../../../scripts/build-inspector.mjs';
 const [project, ...peers] = process.argv.slice(2);
 const home = join(project, 'node_modules', 'toolwright');
 
-const sources = ['core', 'agent', 'mcp', 'stores', 'cli'].flatMap((name) => {
+const sources = ['core', 'agent', 'mcp', 'stores', 'testing', 'cli'].flatMap((name) => {
   const folder = join('packages', name, 'src');
   const files = readdirSync(folder, { recursive: true }).filter((file) => file.endsWith('.ts'));
   return files.map((file) => join(folder, file));

@@ -1,3 +1,5 @@
+// The page bundles this file too, so it uses nothing of Node's.
+
 /** What a terminal would obey instead of showing: controls, and marks that reorder or break text. */
 const UNSAFE = /(?![\n\t])[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 
@@ -14,16 +16,4 @@ export function safeLine(text: string): string {
 /** JSON that parses to the same value, and that a terminal only shows. */
 export function safeJson(value: unknown, indent = 2): string {
   return JSON.stringify(value, null, indent).replace(UNSAFE, escape);
-}
-
-export function table(rows: readonly (readonly string[])[]): string[] {
-  const widths: number[] = [];
-  for (const row of rows)
-    row.forEach((cell, i) => (widths[i] = Math.max(widths[i] ?? 0, cell.length)));
-  return rows.map((row) =>
-    row
-      .map((cell, i) => cell.padEnd(widths[i] ?? 0))
-      .join('  ')
-      .trimEnd(),
-  );
 }

@@ -1,0 +1,58 @@
+import { join } from 'node:path';
+import { FileMemory } from 'toolwright/file';
+import { ESCAPES, HOSTILE, writeConversations } from './support/conversations';
+import { useProject } from './support/project';
+
+const { folder, write, run } = useProject();
+
+beforeAll(() => writeConversations(new FileMemory({ directory: join(folder, 'store') })));
+
+it('lists the conversations, and marks those that wait for approval', async () => {
+  const rows = JSON.parse((await run('trace', 'store', '--json')).stdout);
+  expect(Object.fromEntries(rows.map(({ id, pending }) => [id, pending]))).toEqual({
+    refund: 1,
+    hostile: 0,
+    plan: 0,
+  });
+  expect((await run('trace', 'store')).stdout).toMatch(/^refund +\S+ +1 call to approve$/m);
+});
+
+it("shows a conversation's trees, with states, reasons and results", async () => {
+  const { stdout } = await run('trace', 'store', 'plan');
+  expect(stdout).toMatch(/^Turn 1 \[interrupted\] Review the books\.\n {2}planner \[interrupted\]/);
+  expect(stdout).toMatch(
+    /^ {8}read\(.*\) \[succeeded\].*\n +reason: Need one\.\n +result: one: lorem.*…$/m,
+  );
+  expect(stdout).toMatch(/^ {8}stop\({}\) \[interrupted\]/m);
+  expect(stdout).toMatch(/Turn 2 \[succeeded\] Go on\.\n {2}answer: All done\.\n$/);
+  expect((await run('trace', 'store', 'plan', '--full')).stdout).toMatch(/result: one: .{1400,}/);
+  expect((await run('trace', 'store', 'refund')).stdout).toMatch(/refund\(.*\) \[needs approval\]/);
+});
+
+it('shows control characters as escapes, and keeps them in JSON', async () => {
+  const plain = await run('trace', 'store', 'hostile', '--full');
+  const asJson = await run('trace', 'store', 'hostile', '--json');
+  expect(plain.stdout + asJson.stdout).toMatch(/^[ -~\n]+$/);
+  expect(JSON.parse(asJson.stdout).turns[0].answer).toBe(HOSTILE + ESCAPES);
+});
+
+it('says that a store is empty', async () => {
+  write({ 'empty/.keep': '' });
+  expect(await run('trace', 'empty')).toEqual({
+    code: 0,
+    stdout: '',
+    stderr: 'empty holds no conversations.\n',
+  });
+});
+
+it.each([
+  [['trace', 'nowhere'], 'nowhere does not exist.'],
+  [['trace', 'shop.ts'], 'shop.ts is a file. Name its directory.'],
+  [['trace', 'store', 'nobody'], 'store has no conversation "nobody".'],
+  [['trace', 'store', '--schema', 'x'], '--schema goes with a postgres:// URL.'],
+  [['trace', 'mysql://me:secret@127.0.0.1/db'], 'A memory is a directory or a postgres:// URL.'],
+  [['inspect', '--memory', 'nowhere'], 'nowhere does not exist.'],
+  [['inspect'], 'There is nothing to inspect. Name a module, or pass --memory, or both.'],
+])('refuses %j in one line', async (args, message) => {
+  expect(await run(...args)).toEqual({ code: 1, stdout: '', stderr: `toolwright: ${message}\n` });
+});
