@@ -77,8 +77,11 @@ async function launch(port, user) {
   process.once('exit', shutDown);
   return async () => {
     process.off('exit', shutDown);
-    shutDown();
+    // `pool.end()` resolves before its sockets close, and to cut them off raises an error there.
+    server.kill('SIGTERM');
+    const impatience = setTimeout(shutDown, 2000);
     await closed;
+    clearTimeout(impatience);
   };
 }
 

@@ -70,9 +70,10 @@ export class InMemoryMemory implements Required<Memory> {
     const { messages, steps } = this.#read(conversationId) ?? {};
     for (const [id, left] of steps ?? []) {
       const message = messages?.get(id);
-      if (message) messages?.set(id, withSteps(message, left));
+      if (message?.role !== 'user') continue;
+      messages?.set(id, withSteps(message, left));
+      steps?.delete(id);
     }
-    steps?.clear();
     return unlock;
   }
 

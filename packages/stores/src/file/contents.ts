@@ -54,11 +54,7 @@ export class Contents {
   #commit(message: Message, place: Place): void {
     const now = { role: message.role, chars: sizeOf(message), message: place, trace: undefined };
     const earlier = this.#byId.get(message.id);
-    if (earlier) {
-      Object.assign(earlier, now);
-      if (message.role !== 'user') this.#dropSteps(earlier);
-      return;
-    }
+    if (earlier) return void Object.assign(earlier, now);
     const added = { ...now, steps: [] };
     this.#byId.set(message.id, added);
     this.messages.push(added);

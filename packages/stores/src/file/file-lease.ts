@@ -1,5 +1,5 @@
 import { mkdir, readdir, rmdir, stat, unlink, utimes, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, join, parse } from 'node:path';
 import { codeOf } from '../shared/errors';
 import { hasDied, isHolder, newHolder } from '../shared/holder';
 import type { Lease } from '../shared/lease';
@@ -12,13 +12,16 @@ import { unlessMissing } from './disk';
  */
 export class FileLease implements Lease {
   readonly holder = newHolder();
+  /** It tells the lease's length, since each process may have its own. */
+  readonly #name: string;
   readonly #file: string;
 
   constructor(
     private readonly folder: string,
-    private readonly leaseMs: number,
+    leaseMs: number,
   ) {
-    this.#file = join(folder, this.holder);
+    this.#name = `${this.holder}.${leaseMs}`;
+    this.#file = join(folder, this.#name);
   }
 
   async tryTake(): Promise<boolean> {
@@ -52,7 +55,7 @@ export class FileLease implements Lease {
 
   /** Whether any live process holds the lock. It writes nothing. */
   async isTaken(): Promise<boolean> {
-    for (const holder of await this.#others()) if (await this.#isAlive(holder)) return true;
+    for (const name of await this.#others()) if (await this.#isAlive(name)) return true;
     return false;
   }
 
@@ -70,22 +73,23 @@ export class FileLease implements Lease {
   }
 
   async #hasRival(): Promise<boolean> {
-    for (const holder of await this.#others()) {
-      if (await this.#isAlive(holder)) return true;
-      await unlessMissing(unlink(join(this.folder, holder)));
+    for (const name of await this.#others()) {
+      if (await this.#isAlive(name)) return true;
+      await unlessMissing(unlink(join(this.folder, name)));
     }
     return false;
   }
 
   async #others(): Promise<string[]> {
     const names = (await unlessMissing(readdir(this.folder))) ?? [];
-    return names.filter((name) => name !== this.holder && isHolder(name));
+    return names.filter((name) => name !== this.#name && isHolder(parse(name).name));
   }
 
-  async #isAlive(holder: string): Promise<boolean> {
+  async #isAlive(name: string): Promise<boolean> {
+    const [holder = '', leaseMs] = name.split('.');
     if (hasDied(holder)) return false;
-    const stats = await unlessMissing(stat(join(this.folder, holder)));
+    const stats = await unlessMissing(stat(join(this.folder, name)));
     // A time far ahead means that the clock was set back, and must not hold the lock until then.
-    return stats !== undefined && Math.abs(Date.now() - stats.mtimeMs) < this.leaseMs;
+    return stats !== undefined && Math.abs(Date.now() - stats.mtimeMs) < Number(leaseMs);
   }
 }

@@ -11,7 +11,7 @@ import {
   type Unlock,
 } from '../../../agent/src';
 import { type IntermediateTrace, type Message, preview } from '../../../core/src';
-import { lockLost } from '../shared/errors';
+import { codeOf, lockLost } from '../shared/errors';
 import { checkLeaseMs, hold, type LeaseOptions } from '../shared/lease';
 import { recalled } from '../shared/steps';
 import { Turns } from '../shared/turns';
@@ -19,7 +19,7 @@ import type { Contents } from './contents';
 import { syncDirectory, unlessMissing } from './disk';
 import { FileLease } from './file-lease';
 import { type Entry, entryLine, fileNameOf } from './format';
-import { listFiles } from './list';
+import { listFiles, summarize } from './list';
 import { Log } from './log';
 
 export interface FileMemoryOptions extends LeaseOptions {
@@ -113,7 +113,12 @@ export class FileMemory implements Required<Memory> {
     return this.#turns.inOrder(conversationId, async () => {
       const path = this.#pathOf(conversationId);
       if (!(await unlessMissing(stat(path)))) return false;
-      return this.#withWriteLock(conversationId, async () => {
+      return this.#withWriteLock(conversationId, async (writing) => {
+        // A damaged file may go, but not one that a newer release wrote.
+        await summarize(path).catch((error: unknown) => {
+          if (codeOf(error) !== 'damaged') throw error;
+        });
+        await this.#checkStillHeld(conversationId, writing);
         this.#logs.delete(conversationId);
         const wasThere = await unlessMissing(unlink(path).then(() => true));
         if (this.#fsync) await syncDirectory(this.directory);
@@ -145,13 +150,17 @@ export class FileMemory implements Required<Memory> {
     return this.#turns.inOrder(id, () =>
       this.#withWriteLock(id, (writing) =>
         this.#log(id).append(line, async (contents) => {
-          for (const lease of [this.#turns.held(id), writing]) {
-            if (lease && !(await lease.isStillHeld())) throw lockLost(id);
-          }
+          await this.#checkStillHeld(id, writing);
           return isWanted(contents);
         }),
       ),
     );
+  }
+
+  async #checkStillHeld(id: string, writing: FileLease): Promise<void> {
+    for (const lease of [this.#turns.held(id), writing]) {
+      if (lease && !(await lease.isStillHeld())) throw lockLost(id);
+    }
   }
 
   async #withWriteLock<T>(id: string, work: (lease: FileLease) => Promise<T>): Promise<T> {

@@ -1,5 +1,4 @@
 import { isUtf8 } from 'node:buffer';
-import { basename } from 'node:path';
 import type { Checkpoint } from '../../../agent/src';
 import { type IntermediateTrace, type Message, messageOf, preview } from '../../../core/src';
 import { checkPause, checkStoredMessage, checkTrace } from '../shared/checks';
@@ -66,7 +65,7 @@ export function isTorn({ bytes, isEnded }: Line, isHeader: boolean): boolean {
 }
 
 /** Gives the conversation's id. */
-export function parseHeader(path: string, { bytes, line }: Line): string {
+export function parseHeader(path: string, { bytes, line }: Line, expectedId?: string): string {
   return atLine(path, line, () => {
     const { format, version, conversationId } = Object(parse(bytes)) as Record<string, unknown>;
     if (format === FORMAT && typeof version === 'number' && version > VERSION) {
@@ -75,8 +74,8 @@ export function parseHeader(path: string, { bytes, line }: Line): string {
     if (format !== FORMAT || version !== VERSION || typeof conversationId !== 'string') {
       throw new Error('It is not the header of a conversation.');
     }
+    if (expectedId === undefined || expectedId === conversationId) return conversationId;
     const name = fileNameOf(conversationId);
-    if (name === basename(path)) return conversationId;
     throw new Error(
       `It begins the conversation ${preview(conversationId)}, whose file is ${name}.`,
     );

@@ -1,9 +1,9 @@
 import { open, readdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { ConversationSummary } from '../../../agent/src';
 import { mapLimited } from '../../../core/src';
 import { readLines, readRange, unlessMissing } from './disk';
-import { isBlank, isFileName, isTorn, parseHeader, timeAtEnd } from './format';
+import { fileNameOf, isBlank, isFileName, isTorn, parseHeader, timeAtEnd } from './format';
 
 const FILES_AT_ONCE = 16;
 
@@ -14,15 +14,18 @@ export async function listFiles(directory: string): Promise<ConversationSummary[
   return found.filter((one) => one !== undefined).sort((a, b) => b.updatedAt - a.updatedAt);
 }
 
-async function summarize(path: string): Promise<ConversationSummary | undefined> {
+export async function summarize(path: string): Promise<ConversationSummary | undefined> {
   const file = await unlessMissing(open(path, 'r'));
   if (!file) return undefined;
   try {
     const { size, mtimeMs } = await file.stat();
     for await (const line of readLines(file, { end: 0, line: 0 }, size)) {
       if (isBlank(line) || isTorn(line, true)) continue;
+      const id = parseHeader(path, line);
+      // A copy under another name is not the conversation.
+      if (fileNameOf(id) !== basename(path)) break;
       const tail = await readRange(file, Math.max(0, size - 64), size);
-      return { id: parseHeader(path, line), updatedAt: timeAtEnd(tail) ?? Math.floor(mtimeMs) };
+      return { id, updatedAt: timeAtEnd(tail) ?? Math.floor(mtimeMs) };
     }
     return undefined;
   } finally {

@@ -120,7 +120,7 @@ export class Log {
     if (progress.hasHeader) {
       atLine(this.path, line, () => progress.contents.add(parseEntry(bytes), { start, end, line }));
     } else {
-      parseHeader(this.path, found);
+      parseHeader(this.path, found, this.conversationId);
       progress.hasHeader = true;
     }
   }

@@ -83,7 +83,7 @@ export class Database {
     const exists = 'select 1 where to_regclass($1) is not null';
     if (!this.#hasTables && (await this.query(exists, [format])).length === 0) return 0;
     this.#hasTables = true;
-    const [row] = await this.query<{ version: unknown }>(`select version from ${format}`);
+    const [row] = await this.query<{ version: unknown }>(`select version::text from ${format}`);
     return this.checkVersion(row?.version);
   }
 }

@@ -25,6 +25,7 @@ const MIGRATIONS: ((tables: Tables) => string)[] = [
       trace json,
       primary key (conversation, key)
     );
+    create index toolwright_messages_order on ${messages} (conversation, position);
     create table ${steps} (
       conversation text not null,
       message text not null,

@@ -1,6 +1,8 @@
 import type { Tables } from './database';
 import { VERSION } from './migrations';
 
+const LARGEST_BIGINT = '9223372036854775807';
+
 export type Write = keyof ReturnType<typeof writeStatements>;
 
 /**
@@ -85,13 +87,19 @@ export function readStatements({ conversations, messages, steps, locks }: Tables
 
   return {
     all: `${selectMessages} order by m.position`,
-    /** From the last user message that does not fit in $2 characters: a little more than is wanted. */
-    recent: `${selectMessages} and m.position >= (
-        select coalesce(max(position), 0) from (
-          select position, role, sum(chars) over (order by position desc) as chars_from_here
-          from ${messages} where conversation = $1
-        ) sized where role = 'user' and chars_from_here > $2::numeric
-      ) order by m.position`,
+    /** Walks back to the first turn that does not fit in $2 characters: one more than is wanted. */
+    recent: `
+      with recursive walk (position, chars, is_full) as (
+        select ${LARGEST_BIGINT}, 0::bigint, false
+        union all
+        select m.position, walk.chars + m.chars, m.role = 'user' and walk.chars + m.chars > $2::numeric
+        from walk, lateral (
+          select position, role, chars from ${messages}
+          where conversation = $1 and position < walk.position order by position desc limit 1
+        ) m
+        where not is_full
+      )
+      ${selectMessages} and m.position >= (select min(position) from walk) order by m.position`,
     withSteps: `${selectMessages} and m.key = any (
         array(select distinct message from ${steps} where conversation = $1)
       )`,

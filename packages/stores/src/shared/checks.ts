@@ -17,7 +17,11 @@ export function checkTrace(trace: IntermediateTrace): IntermediateTrace {
   }
   for (const record of trace.records) checkStoredMessage(record, 'A trace record');
   const owner = withTrace({ role: 'user', intermediateTrace: trace } as UserMessage);
-  return (owner as UserMessage).intermediateTrace;
+  const whole = (owner as UserMessage).intermediateTrace;
+  const { mode, chars, spanIds } = whole.view;
+  const hasSpanIds = Array.isArray(spanIds) && spanIds.every((id) => typeof id === 'string');
+  if (typeof mode === 'string' && Number.isFinite(chars) && hasSpanIds) return whole;
+  throw new TypeError(`A view must be { mode, chars, spanIds }, but is ${preview(whole.view)}.`);
 }
 
 export function checkPause(checkpoint: Checkpoint): Checkpoint {

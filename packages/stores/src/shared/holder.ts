@@ -6,6 +6,9 @@ import { keyOf } from './key';
 
 const HOLDER = /^([0-9a-f]{32})-([1-9]\d*)-(\d*)-[0-9a-f]+$/;
 
+const MAX_ABANDONED = 10_000;
+
+const abandoned = new Set<string>();
 let self: { machine: string; startedAt: string } | undefined;
 
 /** Names one hold on a lock: the machine, the process, when that started, and a random part. */
@@ -14,12 +17,22 @@ export function newHolder(): string {
   return `${machine}-${process.pid}-${startedAt}-${randomHex(6)}`;
 }
 
+/** For a lock that could not be given back. This process, at least, need not wait for its lease. */
+export function abandon(holder: string): void {
+  abandoned.add(holder);
+  for (const oldest of abandoned) {
+    if (abandoned.size <= MAX_ABANDONED) break;
+    abandoned.delete(oldest);
+  }
+}
+
 export function isHolder(name: string): boolean {
   return HOLDER.test(name);
 }
 
 /** Whether the holder's process is known to be gone. Only a lease can tell for another machine. */
 export function hasDied(holder: string): boolean {
+  if (abandoned.has(holder)) return true;
   const [, machine, pid, startedAt] = HOLDER.exec(holder) ?? [];
   if (machine !== thisProcess().machine) return false;
   try {

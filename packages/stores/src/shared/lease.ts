@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Unlock } from '../../../agent/src';
 import { preview } from '../../../core/src';
+import { abandon } from './holder';
 
 /** One attempt at a lock that all processes can see. */
 export interface Lease {
@@ -32,9 +33,13 @@ export function checkLeaseMs({ leaseMs = 15_000 }: LeaseOptions): number {
 
 /** Waits for the lease, and keeps renewing it until it is let go. */
 export async function hold(lease: Lease, leaseMs: number, signal?: AbortSignal): Promise<Unlock> {
-  for (let pause = 2; !(await lease.tryTake()); pause = Math.min(pause * 1.5, LONGEST_POLL_MS)) {
+  const giveUp = (error: unknown): never => {
+    abandon(lease.holder);
+    throw error;
+  };
+  for (let pause = 2; !(await lease.tryTake().catch(giveUp)); pause *= 1.5) {
     // Two that collided must not try again in step.
-    await delay(pause * (0.5 + Math.random()));
+    await delay(Math.min(pause, LONGEST_POLL_MS) * (0.5 + Math.random()));
     signal?.throwIfAborted();
   }
 
@@ -46,6 +51,6 @@ export async function hold(lease: Lease, leaseMs: number, signal?: AbortSignal):
   const timer = setInterval(renew, leaseMs / 3).unref();
   return () => {
     clearInterval(timer);
-    return lease.release();
+    return lease.release().catch(giveUp);
   };
 }
