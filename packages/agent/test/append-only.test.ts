@@ -146,3 +146,34 @@ it("makes each of a desk's prompts start with the whole of the last", async () =
   expect([second.startsWith(first), third.startsWith(second)]).toEqual([true, true]);
   expect(third.slice(second.length)).toMatch(/<desk:system>.*cross.*<desk:reply>\nPlan:$/s);
 });
+
+it('leaves room to expand after a long conversation, and shows an exchange whole', async () => {
+  const conversation = Array.from({ length: 40 }, (_, n) => {
+    const message = userMessage(`turn ${n}`);
+    message.intermediateTrace.records = exchange(`old${n}`, 'y'.repeat(5000));
+    return message;
+  });
+  const chain = scripted('c', [calls(['expand_context', { chars: 100 }]), 'ok'], {
+    tools: [ExpandContextTool],
+    llm,
+  });
+  await chain.run(inputWithFile(), { conversation });
+  expect(textOf(chain.requests[1].messages.at(-1))).toContain(FILE);
+});
+
+it("lists a new sub-chain's span while the view is on other spans", async () => {
+  const child = scripted('child', [calls(['set_mood']), 'done'], { tools: [setMood] });
+  const replies = [
+    calls(['expand_context', { span_ids: ['other'] }]),
+    calls(['child', { task: 'x' }]),
+    'ok',
+  ];
+  const planner = scripted('planner', replies, {
+    Kind: DCChains,
+    chains: [child],
+    tools: [ExpandContextTool],
+    llm,
+  });
+  await planner.run(inputWithFile());
+  expect(allText(planner.requests[2])).toContain('child (span=');
+});

@@ -8,6 +8,7 @@ import {
   metaOf,
   never,
   nextTurn,
+  registryOf,
   results,
   scripted,
   tool,
@@ -245,5 +246,59 @@ describe('a brain', () => {
       code: 'nothing_pending',
     });
     expect(ran).toEqual([]);
+  });
+});
+
+it.each([
+  [
+    'adds to',
+    (live) => live.push({ id: 'note', role: 'assistant', content: 'A note.', createdAt: 0 }),
+  ],
+  ['empties', (live) => live.splice(0)],
+])('keeps results and the approved call when a sibling %s the live messages', async (_, change) => {
+  const edit = tool(
+    'edit',
+    (_, { intermediate }) => (change(intermediate.context.intermediateMsgs), 'edited'),
+  );
+  const chain = scripted('c', [calls(['edit'], gated('a')), 'ok'], { tools: [...tools, edit] });
+  await chain.resume((await chain.run('go')).checkpoint, yes('a'));
+  expect(results(chain.requests[1].messages)).toEqual(['edited', 'did a']);
+});
+
+describe("a brain's pause", () => {
+  const brainOf = (replies, options = { tools }) =>
+    new Brain({ chain: scripted('c', replies, options) });
+
+  it('can be resumed from inside the loop that reads its event', async () => {
+    const brain = brainOf([calls(gated('a'), free('b')), 'ok']);
+    for await (const event of brain.stream('go', turn)) {
+      if (event.type === 'approval_required') await brain.resume({ ...turn, ...yes(event.callId) });
+    }
+    expect(ran).toEqual(['b', 'a']);
+  });
+
+  it('is kept when a resume fails before anything has run', async () => {
+    const toolsFor = (deps) => (deps === 'broken' ? null.tools : registryOf(...tools));
+    const brain = brainOf([calls(gated('a')), 'ok'], { tools: toolsFor });
+    await brain.run('go', turn);
+    expect((await brain.resume({ ...turn, ...yes('a'), deps: 'broken' })).state).toBe('failed');
+    jest.spyOn(brain.memory, 'saveStep').mockRejectedValueOnce(new Error('disk full'));
+    expect((await brain.resume({ ...turn, ...yes('a') })).error.message).toBe('disk full');
+    jest.spyOn(brain.memory, 'commitMessage').mockRejectedValueOnce(new Error('disk full'));
+    await expect(brain.run('something else', turn)).rejects.toThrow('disk full');
+    expect([(await brain.resume({ ...turn, ...yes('a') })).state, ran]).toEqual([
+      'succeeded',
+      ['a'],
+    ]);
+  });
+
+  it('stays approved when the same message is sent again', async () => {
+    const brain = brainOf([calls(gated('a')), 'ok', 'ok']);
+    const { input } = await brain.run('go', turn);
+    await brain.resume({ ...turn, ...yes('a') });
+    await brain.run(input, turn);
+    expect(results((await brain.memory.recall('a'))[0].intermediateTrace.records)).toEqual([
+      'did a',
+    ]);
   });
 });

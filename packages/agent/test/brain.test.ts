@@ -228,3 +228,35 @@ it('gives the planner and every sub-chain of a DCBrain the tools to look back', 
   ]);
   expect(allText(reviewer.requests[1])).toContain('x'.repeat(9000));
 });
+
+it('keeps one message object apart in two conversations', async () => {
+  const brain = brainOf([calls(['echo', { text: 'private' }]), 'one', 'two']);
+  const greeting = userMessage('hi');
+  await brain.run(greeting, turn);
+  await brain.run(greeting, { conversationId: 'b' });
+  expect(lines(brain.requests[2])).toEqual(['user: hi']);
+});
+
+it('answers an old message again from where it stood, even outside the window', async () => {
+  const brain = brainOf([calls(['echo', { text: 'work' }]), 'one', 'two', 'again'], {
+    maxRecallChars: 1,
+  });
+  const first = userMessage('first');
+  for (const input of [first, 'second', first]) await brain.run(input, turn);
+  expect(lines(brain.requests[3])).toEqual([
+    'user: first',
+    expect.any(String),
+    'assistant: ',
+    'tool: work',
+  ]);
+});
+
+it('fails the whole run when a sub-chain cannot save, and tells no model why', async () => {
+  const model = scriptedModel([calls(['child', { task: 'x' }]), 'ok']);
+  const child = scripted('child', [calls(['echo'])], { tools: [echo] });
+  const brain = new DCBrain({ llm: new ChatLLM({ model }), chains: [child] });
+  const full = new Error('disk full');
+  jest.spyOn(brain.memory, 'saveStep').mockResolvedValueOnce().mockRejectedValueOnce(full);
+  expect(await brain.run('go', turn)).toMatchObject({ state: 'failed', error: full });
+  expect(model.requests).toHaveLength(1);
+});

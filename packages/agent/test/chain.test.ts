@@ -469,3 +469,37 @@ describe('stream', () => {
     expect(run).not.toHaveBeenCalled();
   });
 });
+
+describe('odd replies', () => {
+  const chainOn = (...replies) => {
+    const generate = async () => replies.shift() ?? { text: 'ok' };
+    return new Chain({
+      name: 'c',
+      llm: new ChatLLM({ model: { generate } }),
+      tools: registryOf(echo),
+    });
+  };
+
+  it('takes a finish of null as stop, and fails on one that it does not know', async () => {
+    const reply = calls(['echo', { text: 'ran' }]);
+    expect(results((await chainOn({ ...reply, finish: null }).run('go')).intermediateMsgs)).toEqual(
+      ['ran'],
+    );
+    expect(await chainOn({ ...reply, finish: 'max_tokens' }).run('go')).toMatchObject({
+      state: 'failed',
+      intermediateMsgs: [],
+    });
+  });
+
+  it('refuses arguments that are cyclic, too deep or not JSON, and can still be stored', async () => {
+    const cyclic = {};
+    cyclic.self = cyclic;
+    const deep = Array.from({ length: 20_000 }).reduce((inner) => ({ inner }), {});
+    const result = await chainOn(
+      calls(['echo', cyclic], ['echo', deep], ['echo', { text: 1n }]),
+    ).run('go');
+    expect(
+      JSON.parse(JSON.stringify(result)).intermediateMsgs.map(({ isError }) => isError),
+    ).toEqual([undefined, true, true, true]);
+  });
+});

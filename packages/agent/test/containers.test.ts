@@ -302,3 +302,41 @@ it('keeps 200 runs over one registry and one chain apart', async () => {
     expect(new Set(JSON.stringify(result).match(/user-\d+/g))).toEqual(new Set([`user-${n}`]));
   });
 });
+
+it("does not let a parallel child's expansion change what its sibling sees", async () => {
+  const expanded = deferred();
+  const expand = (request) => calls(['expand_context', { span_ids: [spanIdOf(request, 'first')] }]);
+  const left = scripted('left', [expand, () => (expanded.resolve(), 'ok')], {
+    tools: [ExpandContextTool],
+  });
+  const right = scripted(
+    'right',
+    [() => expanded.promise.then(() => calls(['expand_context', { chars: 1 }])), 'ok'],
+    { tools: [ExpandContextTool] },
+  );
+  const both = new ParallelChains({ name: 'both', chains: [left, right] });
+  const { input } = await new SeqChains({
+    name: 'seq',
+    chains: [worker('first'), worker('second'), both],
+  }).run('go');
+  expect(results(left.requests[1].messages)).not.toContain('second work');
+  expect(results(right.requests[1].messages)).toContain('second work');
+  expect(input.intermediateTrace.view).toEqual({
+    mode: 'span',
+    chars: 2001,
+    spanIds: [expect.any(String)],
+  });
+});
+
+it("does not hide that a child's answer was cut off", async () => {
+  const cut = () => scripted('cut', [{ text: 'Half', finish: 'length' }]);
+  for (const Container of [SeqChains, ParallelChains]) {
+    expect(
+      (await new Container({ name: 'top', chains: [cut(), worker('b')] }).run('go')).truncated,
+    ).toBe(true);
+  }
+  const { intermediateMsgs } = await planner([calls(['cut', { task: 'x' }]), 'ok'], [cut()]).run(
+    'go',
+  );
+  expect(results(intermediateMsgs)).toEqual([expect.stringMatching(/^Half.*cut off/s)]);
+});

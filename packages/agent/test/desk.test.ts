@@ -155,3 +155,23 @@ it('passes images on, and streams no call markup', async () => {
     'Done.',
   ]);
 });
+
+it.each([
+  ['a double quote inside single ones', `{'text':'5" nail'}`, ['5" nail', 'next']],
+  [
+    'a raw line break in a string',
+    '{"text":"a\nb"}',
+    [expect.stringContaining('not valid JSON'), 'next'],
+  ],
+  ['a quote that is never closed', `{'text':1}'`, [expect.stringContaining('not valid JSON')]],
+])('does not take %s for a reply that was cut off', async (_, args, expected) => {
+  const reply = call('echo', args) + call('echo', '{"text":"next"}');
+  expect(results((await desk([reply, 'ok']).run('go')).intermediateMsgs)).toEqual(expected);
+});
+
+it('reads a call that closes itself', async () => {
+  const chain = desk(['<desk:call name="ping"/><desk:call name=ping />', 'ok'], {
+    tools: [tool('ping', () => 'pong')],
+  });
+  expect(results((await chain.run('go')).intermediateMsgs)).toEqual(['pong', 'pong']);
+});

@@ -371,3 +371,30 @@ describe('read_result', () => {
     ]);
   });
 });
+
+describe('an expansion that the budget or the chain would hide', () => {
+  it('goes ahead of newer turns that nobody asked for', async () => {
+    const conversation = Array.from({ length: 30 }, (_, n) =>
+      traced(exchange(`s${n}`, `turn ${n} `.repeat(800))),
+    );
+    const chain = scripted(
+      'c',
+      [calls(['expand_context', { message_id: conversation[0].id }]), 'ok'],
+      { tools: [ExpandContextTool] },
+    );
+    await chain.run('go', { conversation });
+    expect(chain.requests.map((request) => allText(request).includes('turn 0 '))).toEqual([
+      false,
+      true,
+    ]);
+  });
+
+  it('is not claimed in a chain that shows no traces', async () => {
+    const chain = scripted('c', [calls(['expand_context']), 'ok'], {
+      tools: [ExpandContextTool],
+      llm: { injectTrace: false },
+    });
+    const { intermediateMsgs } = await chain.run(traced(exchange('s', 'x')));
+    expect(results(intermediateMsgs)).toEqual([expect.stringContaining('not shown in this chain')]);
+  });
+});

@@ -1,5 +1,7 @@
 import {
+  cloneJson,
   type DepsOption,
+  isContent,
   type Logger,
   type Message,
   preview,
@@ -12,6 +14,7 @@ import { type Emit, type RunStream, streamRun } from '../run/events';
 import { noUsage, type RunResult, toResult } from '../run/result';
 import { Runnable } from '../run/runnable';
 import { type RunInput, type Start, startRun, toMessage } from '../run/start';
+import { withTrace } from '../trace/record';
 import { InMemoryMemory } from './in-memory';
 import { checkConversationId, type Memory, type Unlock } from './memory';
 import { whatIsLost } from './simple-store';
@@ -85,14 +88,19 @@ export class Brain<Deps = unknown> {
     const unlock = await this.#lock(conversationId, signal);
     try {
       const stored = await this.memory.loadPause?.(conversationId);
-      if (!stored) throw nothingPending(conversationId);
+      if (!stored) throw nothingPending(this.memory, conversationId);
       const checkpoint = openCheckpoint(stored, decisions);
       this.#chain.checkSaved(checkpoint.run);
-      const turn = await this.#recall(conversationId, checkpoint.input);
+      const turn = await this.#recall(conversationId, checkpoint.input, true);
       signal?.throwIfAborted();
       const isOurs = await this.memory.claimPause?.(conversationId, checkpoint.id);
-      if (!isOurs) throw nothingPending(conversationId);
-      return (await this.#perform(turn, options, { resuming: { checkpoint, decisions } })).result;
+      if (!isOurs) throw nothingPending(this.memory, conversationId);
+
+      const outcome = await this.#perform(turn, options, { resuming: { checkpoint, decisions } });
+      if (outcome.state !== 'failed' || !turn.isUntouched) return toResult(await turn.end(outcome));
+      // Nothing has run, so the pause is still good. If the store refuses it, the outcome has the cause.
+      await this.memory.savePause?.(conversationId, stored).catch(() => {});
+      return toResult(outcome);
     } finally {
       await this.#unlock(unlock);
     }
@@ -100,7 +108,8 @@ export class Brain<Deps = unknown> {
 
   async #run(given: RunInput, options: AnyTurnOptions, emit?: Emit) {
     const { conversationId, signal } = checkTurnOptions(options);
-    const input = toMessage(given);
+    // A copy, as the run adds to its trace, and the caller may send the same message elsewhere.
+    const input = cloneJson(toMessage(given));
     let unlock: Unlock;
     try {
       unlock = await this.#lock(conversationId, signal);
@@ -110,35 +119,27 @@ export class Brain<Deps = unknown> {
       return { result, spanId: randomHex(8) };
     }
     try {
-      const turn = await this.#recall(conversationId, input);
+      const turn = await this.#recall(conversationId, input, !isContent(given));
       await turn.begin();
-      return await this.#perform(turn, options, { emit });
+      const outcome = await this.#perform(turn, options, { emit });
+      return { result: toResult(await turn.end(outcome)), spanId: outcome.spanId };
     } finally {
       await this.#unlock(unlock);
     }
   }
 
-  async #perform(turn: Turn, options: AnyTurnOptions, extra: Pick<Start, 'emit' | 'resuming'>) {
+  #perform(turn: Turn, options: AnyTurnOptions, extra: Pick<Start, 'emit' | 'resuming'>) {
     const { conversationId, deps, signal, locale } = options;
     const { input, conversation, saveStep } = turn;
-    const { sharedTools } = this;
-    const start = {
-      conversationId,
-      deps,
-      signal,
-      locale,
-      input,
-      conversation,
-      saveStep,
-      sharedTools,
-    };
-    const outcome = await startRun(this.#chain, { ...start, ...extra });
-    return { result: toResult(await turn.end(outcome)), spanId: outcome.spanId };
+    const given = { conversationId, deps, signal, locale, sharedTools: this.sharedTools };
+    return startRun(this.#chain, { input, conversation, saveStep, ...given, ...extra });
   }
 
-  async #recall(conversationId: string, input: Message): Promise<Turn> {
-    const recalled = await this.memory.recall(conversationId, { maxChars: this.#maxRecallChars });
-    return new Turn(this.memory, conversationId, recalled, input);
+  /** An input that may be stored already is looked for in the whole conversation. */
+  async #recall(conversationId: string, input: Message, mayBeStored: boolean): Promise<Turn> {
+    const maxChars = this.#maxRecallChars;
+    const recalled = await this.memory.recall(conversationId, mayBeStored ? {} : { maxChars });
+    return new Turn(this.memory, conversationId, recalled.map(withTrace), input, maxChars);
   }
 
   #lock(conversationId: string, signal: AbortSignal | undefined): Promise<Unlock> {
@@ -163,7 +164,10 @@ function checkTurnOptions<Options extends TurnOptions>(options: Options): Option
   return options;
 }
 
-function nothingPending(conversationId: string): ResumeError {
-  const message = `Nothing in the conversation ${preview(conversationId)} waits for approval. It may have been resumed already.`;
+function nothingPending(memory: Memory, conversationId: string): ResumeError {
+  const why = memory.loadPause
+    ? 'It may have been resumed already.'
+    : "This memory keeps no pauses. Pass the result's checkpoint to the chain's resume.";
+  const message = `Nothing in the conversation ${preview(conversationId)} waits for approval. ${why}`;
   return new ResumeError('nothing_pending', message);
 }

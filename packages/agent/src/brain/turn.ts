@@ -1,47 +1,62 @@
 import type { IntermediateTrace, Message, UserMessage } from '../../../core/src';
 import { type Outcome, toError } from '../run/result';
 import { denyPending } from '../trace/pending';
-import { traceOf, withTrace } from '../trace/record';
+import { traceOf } from '../trace/record';
 import type { Memory } from './memory';
+import { recentTurns } from './recent-turns';
 
 /** One turn's dealings with the store. The caller holds the conversation's lock. */
 export class Turn {
+  /** The turns before the input. */
   readonly conversation: Message[];
   readonly saveStep: ((record: Message) => Promise<void>) | undefined;
-  /** Each earlier trace as it is stored, to tell which ones the turn changes. */
+  /** Each other trace as it is stored, to tell which ones the turn changes. */
   readonly #stored = new Map<UserMessage, { records: Message[]; stamp: string }>();
+  #hasSavedStep = false;
 
   constructor(
     private readonly memory: Memory,
     private readonly conversationId: string,
-    recalled: Message[],
+    private readonly recalled: Message[],
     readonly input: Message,
+    maxChars: number | undefined,
   ) {
-    this.conversation = recalled.filter(({ id }) => id !== input.id).map(withTrace);
-    for (const message of this.conversation) if (message.role === 'user') this.#noteStored(message);
-
-    // A message that is sent again keeps the work that was done for it the first time.
-    const earlier = recalled.find(({ id }) => id === input.id);
-    const trace = traceOf(input);
-    if (earlier && trace?.records.length === 0) Object.assign(trace, traceOf(withTrace(earlier)));
-
+    const at = recalled.findIndex(({ id }) => id === input.id);
+    this.conversation = recentTurns(recalled.slice(0, at < 0 ? undefined : at), maxChars);
+    for (const message of recalled) {
+      if (message.role === 'user' && message.id !== input.id) this.#noteStored(message);
+    }
     const { saveStep, updateMessageTrace } = memory;
-    if (trace && saveStep && updateMessageTrace) {
-      this.saveStep = (record) => saveStep.call(memory, conversationId, input.id, record);
+    if (input.role === 'user' && saveStep && updateMessageTrace) {
+      this.saveStep = async (record) => {
+        await saveStep.call(memory, conversationId, input.id, record);
+        this.#hasSavedStep = true;
+      };
     }
   }
 
-  /** A new turn denies whatever is pending, and is stored before anything runs. */
+  /** A call is saved before it runs, so with no step saved, nothing has run. */
+  get isUntouched(): boolean {
+    return this.saveStep !== undefined && !this.#hasSavedStep;
+  }
+
+  /** A new turn is stored before anything runs, and denies whatever is pending. */
   async begin(): Promise<void> {
-    const { memory, conversationId, input } = this;
+    const { memory, conversationId, input, recalled } = this;
+    // A message that is sent again keeps the work that the store has for it.
+    const earlier = recalled.find(({ id }) => id === input.id);
+    if (earlier?.role === 'user' && input.role === 'user') {
+      input.intermediateTrace = earlier.intermediateTrace;
+    }
     const pause = await memory.loadPause?.(conversationId);
-    if (pause) await memory.claimPause?.(conversationId, pause.id);
-    for (const message of [this.conversation.findLast(({ role }) => role === 'user'), input]) {
+    const paused = recalled.find(({ id }) => id === pause?.input.id);
+    for (const message of [paused, recalled.findLast(({ role }) => role === 'user'), input]) {
       const trace = message && traceOf(message);
       if (trace) denyPending(trace, 'The user sent a new message instead of approving it.');
     }
-    await this.#writeChangedTraces();
     await memory.commitMessage(conversationId, input);
+    if (pause) await memory.claimPause?.(conversationId, pause.id);
+    await this.#writeChangedTraces();
   }
 
   /** Writes back on every way out. If that fails, the outcome keeps its work and names the cause. */

@@ -2,7 +2,6 @@ import {
   andThen,
   type AssistantMessage,
   type CallContext,
-  failure,
   getOwn,
   mapLimited,
   type MaybePromise,
@@ -13,13 +12,13 @@ import {
   type Usage,
 } from '../../../core/src';
 import type { PendingCall, SavedRun } from '../run/checkpoint';
-import type { EventBody } from '../run/events';
-import { recorder, type RunScope, type RunSpan } from '../run/scope';
-import { denied, HELD, isPlaceholder } from '../trace/pending';
-import { callsOf, unknownResult } from '../trace/record';
+import type { RunScope, RunSpan } from '../run/scope';
+import { denied, isPlaceholder, UNDECIDED } from '../trace/pending';
+import { callsOf, kwargOf, unknownResult } from '../trace/record';
+import { BatchReporter } from './batch-reporter';
 import type { LiveIntermediate } from './intermediate';
-import { resultMessage } from './result-message';
-import { Delegation } from './sub-chains';
+import { notRun, resultMessage } from './result-message';
+import { SubChainQueue } from './sub-chain-queue';
 import type { Toolbox } from './toolbox';
 
 /** The running chain, as its batches need it. */
@@ -31,6 +30,7 @@ export interface BatchHost {
   readonly intermediate: LiveIntermediate;
   readonly toolbox: Toolbox;
   readonly usage: Usage;
+  readonly showsTraces: boolean;
 }
 
 /** A call that a pause left unfinished. */
@@ -46,102 +46,95 @@ export class Batch {
   readonly #calls: readonly MessageToolCall[];
   readonly #results: (ToolMessage | undefined)[];
   readonly #returns: (ToolReturn | undefined)[];
+  readonly #reporter: BatchReporter | undefined;
   #waiting: Map<string, Waiting> | undefined;
-  /** Sub-chains run in order, each after this. */
-  #lastSubChain: Promise<unknown> | undefined;
-  #isSubChainPaused = false;
-  #failure: { error: unknown } | undefined;
+  #subChains: SubChainQueue | undefined;
 
   constructor(
     private readonly host: BatchHost,
     private readonly asked: AssistantMessage,
   ) {
+    const { scope, span } = host;
     this.#calls = callsOf(asked);
     this.#results = new Array(this.#calls.length);
     this.#returns = new Array(this.#calls.length);
+    if (scope.emit || scope.saveStep) this.#reporter = new BatchReporter(scope, span);
   }
 
   /** Resolves to the calls that wait for approval. */
   async run(): Promise<Waiting[]> {
-    const { scope, toolbox } = this.host;
-    const [only, second] = this.#calls;
-    try {
-      if (scope.saveStep) await this.#save(this.asked);
-      if (only && !second) await this.#answer(only, 0);
-      else
-        await mapLimited(this.#calls, toolbox.maxConcurrency, (call, at) => this.#answer(call, at));
-    } catch (error) {
-      this.#failure ??= { error };
-    }
+    if (this.#reporter) await this.#reporter.save(this.asked);
+    await this.#forEachCall((call, at) => this.#answer(call, at));
     return this.#close();
   }
 
   /** Answers every call without running it. */
   async refuse(message: string): Promise<void> {
-    for (const [at, call] of this.#calls.entries()) {
-      await this.#settle(call, at, notRun(call, 'invalid_json', message));
-    }
+    await this.#forEachCall((call, at) =>
+      this.#perform(call, at, () => notRun(call, 'invalid_json', message)),
+    );
     this.#close();
   }
 
   /** Takes the paused exchange's results back off the live messages, and finishes its calls. */
   async resume(waiting: Waiting[]): Promise<Waiting[]> {
-    const { live, toolbox } = this.host;
-    const earlier = live.splice(-this.#calls.length) as ToolMessage[];
+    const { live } = this.host;
+    const earlier = live.splice(live.indexOf(this.asked) + 1, this.#calls.length) as ToolMessage[];
     earlier.forEach((result, at) => (this.#results[at] = result));
     const byId = new Map(waiting.map((one) => [one.callId, one]));
-    try {
-      await mapLimited(this.#calls, toolbox.maxConcurrency, (call, at) => {
-        const unfinished = byId.get(call.id);
-        return unfinished && this.#decide(call, at, unfinished);
-      });
-    } catch (error) {
-      this.#failure ??= { error };
-    }
+    await this.#forEachCall((call, at) => {
+      const unfinished = byId.get(call.id);
+      if (unfinished === undefined) return undefined;
+      const isOwnApproval =
+        kwargOf(earlier[at] as ToolMessage, 'errorCode') === 'approval_required';
+      return isOwnApproval
+        ? this.#decide(call, at, unfinished)
+        : this.#answer(call, at, unfinished);
+    });
     return this.#close();
   }
 
+  #forEachCall(work: (call: MessageToolCall, at: number) => MaybePromise<void>) {
+    const only = this.#calls.length === 1 ? this.#calls[0] : undefined;
+    return only ? work(only, 0) : mapLimited(this.#calls, this.host.toolbox.maxConcurrency, work);
+  }
+
   #decide(call: MessageToolCall, at: number, waiting: Waiting): MaybePromise<void> {
-    const [own] = waiting.pending;
-    if (own?.callId !== call.id) return this.#answer(call, at, waiting);
     const decision = getOwn(this.host.scope.decisions, call.id);
-    if (decision === undefined) return this.#wait(waiting);
-    if (decision.approved) return this.#answer(call, at, waiting, own);
+    if (decision?.approved) return this.#answer(call, at, waiting);
+    if (decision === undefined) {
+      this.#wait(waiting);
+      return this.#reporter?.held(waiting.pending[0] as PendingCall);
+    }
     const why = decision.message ? `The reason given: ${decision.message}` : '';
     const text = denied(this.#results[at] as ToolMessage, why).content as string;
     return this.#settle(call, at, { ...notRun(call, 'denied', text), resultForLlm: text });
   }
 
-  #answer(call: MessageToolCall, at: number, resumed?: Waiting, approval?: PendingCall) {
-    const { scope, toolbox } = this.host;
-    if (toolbox.isSubChain(call.name)) {
-      const delegate = () =>
-        this.#announceAndRun(call, at, resumed, () => this.#delegate(call, resumed));
-      const done = (this.#lastSubChain ?? Promise.resolve()).then(delegate);
-      this.#lastSubChain = done;
-      return done;
+  #answer(call: MessageToolCall, at: number, resumed?: Waiting): MaybePromise<void> {
+    if (!this.host.toolbox.isSubChain(call.name)) {
+      return this.#perform(call, at, () => this.#dispatch(call, resumed?.pending[0]), resumed);
     }
-    if (scope.emit || scope.saveStep) {
-      return this.#announceAndRun(call, at, resumed, () => this.#dispatch(call, approval));
-    }
-    return andThen(this.#dispatch(call, approval), (result) => this.#settle(call, at, result));
+    const queue = (this.#subChains ??= new SubChainQueue(this.host, (one) => this.#wait(one)));
+    return queue.inTurn(() =>
+      this.#perform(call, at, () => queue.run(call, resumed?.subChain), resumed),
+    );
   }
 
-  async #announceAndRun(
+  #perform(
     call: MessageToolCall,
     at: number,
-    resumed: Waiting | undefined,
     run: () => MaybePromise<ToolReturn>,
-  ): Promise<void> {
-    await this.#emit({
-      type: 'tool_call',
-      callId: call.id,
-      toolName: call.name,
-      arguments: call.arguments,
-    });
-    // What is stored says that this call has not run, which is about to stop being certain.
-    if (resumed) await this.#save(unknownResult(this.asked, call.id));
-    if (!this.#failure) await this.#settle(call, at, await run());
+    resumed?: Waiting,
+  ): MaybePromise<void> {
+    const reporter = this.#reporter;
+    if (!reporter) return andThen(run(), (result) => this.#settle(call, at, result));
+    return (async () => {
+      await reporter.called(call);
+      // What is stored says that this call has not run, which is about to stop being certain.
+      if (resumed) await reporter.save(unknownResult(this.asked, call.id));
+      if (!reporter.failure) await this.#settle(call, at, await run());
+    })();
   }
 
   #dispatch(call: MessageToolCall, approval: PendingCall | undefined): MaybePromise<ToolReturn> {
@@ -153,101 +146,59 @@ export class Batch {
       parentSpan: span.link,
     };
     if (approval) Object.assign(options, { approved: true, approvedArguments: approval.arguments });
-    if (scope.emit) {
-      options.onProgress = ({ resultForLlm: text }) =>
-        this.#emit({ type: 'tool_progress', callId: call.id, toolName: call.name, text });
-    }
+    if (scope.emit) options.onProgress = (value) => this.#reporter?.progressed(call, value);
     return toolbox.dispatch(call, options);
   }
 
-  async #delegate(call: MessageToolCall, resumed: Waiting | undefined): Promise<ToolReturn> {
-    if (this.#isSubChainPaused) {
-      this.#wait({ callId: call.id, pending: [] });
-      return notRun(call, HELD, 'This waits for an earlier sub-chain, which is paused.');
-    }
-    // No signal: the sub-chain ends at once on an abort, and must first add its work to the trace.
-    const delegation = new Delegation(this.host, resumed?.subChain);
-    const options = { deps: delegation, parentSpan: this.host.span.link };
-    const result = await this.host.toolbox.dispatch(call, options);
-    const { saved, pending = [] } = delegation.outcome ?? {};
-    if (saved) {
-      this.#isSubChainPaused = true;
-      this.#wait({ callId: call.id, pending, subChain: saved });
-    }
-    return result;
-  }
-
   #settle(call: MessageToolCall, at: number, result: ToolReturn): MaybePromise<void> {
-    const { scope } = this.host;
-    const message = resultMessage(call.id, result);
+    const { scope, showsTraces } = this.host;
+    const message = resultMessage(call.id, result, showsTraces);
     this.#results[at] = message;
     this.#returns[at] = result;
-    const { toolName, arguments: args, reason } = result.meta;
-    const errorCode = result.error?.code;
-    if (errorCode === 'interrupted') scope.cancellation.abort(result.error?.cause);
+    const expanded = kwargOf(message, 'expanded');
+    if (expanded !== undefined) scope.expanded = [expanded, ...scope.expanded];
+    if (result.error?.code === 'interrupted') scope.cancellation.abort(result.error.cause);
+    const pending = result.error?.code === 'approval_required' && toPending(call, result);
+    if (pending) this.#wait({ callId: call.id, pending: [pending] });
 
-    let event: EventBody | undefined;
-    if (errorCode === 'approval_required') {
-      const pending = { callId: call.id, toolName, arguments: args, ...(reason && { reason }) };
-      this.#wait({ callId: call.id, pending: [pending] });
-      event = { type: 'approval_required', ...pending };
-    }
-    if (!scope.emit && !scope.saveStep) return undefined;
-    const { ok, resultForLlm: text } = result;
-    if (!isPlaceholder(message)) {
-      event = {
-        type: 'tool_result',
-        callId: call.id,
-        toolName: call.name,
-        ok,
-        text,
-        reason,
-        errorCode,
-      };
-    }
-    return this.#save(message).then(() => event && this.#emit(event));
+    const reporter = this.#reporter;
+    return reporter?.save(message).then(() => {
+      if (pending) return reporter.held(pending);
+      return isPlaceholder(message) ? undefined : reporter.answered(call, result);
+    });
   }
 
   #wait(waiting: Waiting): void {
     (this.#waiting ??= new Map()).set(waiting.callId, waiting);
   }
 
-  /** A failed save lets the running calls finish, and then fails the chain. */
-  async #save(message: Message): Promise<void> {
-    const { scope, span } = this.host;
-    try {
-      await scope.saveStep?.(recorder(span, 'doing')(message));
-    } catch (error) {
-      this.#failure ??= { error };
-    }
-  }
-
-  #emit(event: EventBody): MaybePromise<void> {
-    const { scope, span } = this.host;
-    return scope.emit?.({ ...event, chainName: span.name, spanId: span.id });
-  }
-
   #close(): Waiting[] {
     const { live, intermediate, scope } = this.host;
-    const isEnding =
-      this.#failure !== undefined || (this.#waiting && scope.cancellation.signal.aborted);
-    this.#calls.forEach((call, at) => {
+    const failure = this.#reporter?.failure;
+    const waiting = this.#waiting;
+    const isEnding = failure ?? (waiting && scope.cancellation.signal.aborted);
+    const results = this.#calls.map((call, at) => {
       const result =
         this.#results[at] ??
         resultMessage(call.id, notRun(call, 'aborted', 'The run failed before this call ran.'));
-      const isAbandoned = isEnding && isPlaceholder(result);
-      live.push(isAbandoned ? denied(result, 'The run ended before anyone decided.') : result);
+      return isEnding && isPlaceholder(result) ? denied(result, UNDECIDED) : result;
     });
+    insertResults(live, this.asked, results);
     intermediate.currentToolOutput = this.#returns.filter((result) => result !== undefined);
-    if (this.#failure) throw this.#failure.error;
-    const waiting = this.#waiting;
+    if (failure) throw failure.error;
     return waiting ? this.#calls.flatMap(({ id }) => waiting.get(id) ?? []) : [];
   }
 }
 
-function notRun(call: MessageToolCall, code: string, message: string): ToolReturn {
-  return failure(
-    { code, message },
-    { toolName: call.name, callId: call.id, arguments: call.arguments },
-  );
+function toPending({ id: callId }: MessageToolCall, { meta }: ToolReturn): PendingCall {
+  const { toolName, arguments: args, reason } = meta;
+  return { callId, toolName, arguments: args, ...(reason && { reason }) };
+}
+
+/** A tool may have added to the live messages, or removed the very call that it answers. */
+function insertResults(live: Message[], asked: AssistantMessage, results: ToolMessage[]): void {
+  const at = live.findLastIndex(({ id }) => id === asked.id);
+  if (at < 0) live.push(asked);
+  const added = at >= 0 && at < live.length - 1 ? live.splice(at + 1) : undefined;
+  for (const message of added ? [...results, ...added] : results) live.push(message);
 }

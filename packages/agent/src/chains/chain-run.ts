@@ -3,20 +3,21 @@ import {
   type IntermediateResult,
   type Message,
   type ModelReply,
-  newMessageId,
   type ToolView,
   unlessAborted,
 } from '../../../core/src';
+import { checkReply } from '../prompt/check-reply';
 import type { LLM } from '../prompt/llm';
 import { RequestBuilder, type SavedRequests } from '../prompt/request-builder';
 import type { SavedRun } from '../run/checkpoint';
 import { addUsage, noUsage, type Outcome, toError } from '../run/result';
 import { recorder, type RunScope, type RunSpan } from '../run/scope';
-import { metaOf, traceOf } from '../trace/record';
+import { callsOf, metaOf, traceOf } from '../trace/record';
 import { Batch, type BatchHost, type Waiting } from './batch';
 import { LiveIntermediate } from './intermediate';
+import { toAssistantMessage } from './reply';
 import type { SubChains } from './sub-chains';
-import { checkReply, think } from './think';
+import { think } from './think';
 import { Toolbox } from './toolbox';
 
 export interface ChainSetup {
@@ -67,6 +68,10 @@ export class ChainRun implements BatchHost {
     );
   }
 
+  get showsTraces(): boolean {
+    return this.setup.llm.maxTraceChars > 0;
+  }
+
   get live(): Message[] {
     return this.#context.intermediateMsgs;
   }
@@ -92,8 +97,9 @@ export class ChainRun implements BatchHost {
 
       const reply = await this.#think();
       if (this.#isAborted) return { state: 'aborted' };
-      const message = this.#accept(reply);
-      const { finish = 'stop' } = reply;
+      addUsage(this.usage, checkReply(reply).usage);
+      const message = toAssistantMessage(reply, this.scope.callIds);
+      const finish = reply.finish ?? 'stop';
       if (message.toolCalls) {
         this.live.push(message);
         const batch = new Batch(this, message);
@@ -139,31 +145,15 @@ export class ChainRun implements BatchHost {
     return unlessAborted(reply, signal, () => ({}));
   }
 
-  #accept(reply: ModelReply): AssistantMessage {
-    const { text, toolCalls, providerData, usage } = checkReply(reply);
-    addUsage(this.usage, usage);
-    const message: AssistantMessage = {
-      id: newMessageId(),
-      role: 'assistant',
-      content: text ?? '',
-      createdAt: Date.now(),
-    };
-    if (toolCalls?.length) {
-      message.toolCalls = toolCalls.map((call) => ({
-        id: this.scope.callIds.claim(call?.id),
-        name: String(call?.name ?? ''),
-        arguments: call?.arguments ?? {},
-      }));
-    }
-    if (providerData !== undefined) message.providerData = providerData;
-    return message;
-  }
-
   #resume({ waiting }: SavedChain): Promise<Waiting[]> {
     // The pause put this chain's messages in the trace. They are live again, and never both.
     const trace = traceOf(this.input);
     if (trace) trace.records = trace.records.filter((one) => metaOf(one).span_id !== this.span.id);
-    const asked = this.live.findLast((message) => message.role === 'assistant');
+    // If the tools cannot be had, fail before anything is saved, so that the pause stays good.
+    this.toolbox.offer();
+    const asked = this.live.findLast((one) =>
+      callsOf(one).some(({ id }) => id === waiting[0]?.callId),
+    );
     return new Batch(this, asked as AssistantMessage).resume(waiting);
   }
 

@@ -1,4 +1,4 @@
-import { lazy, type Message, newMessageId } from '../../../core/src';
+import { cloneJson, lazy, type Message, newMessageId, type TraceView } from '../../../core/src';
 import { misplaced, type SavedRun } from '../run/checkpoint';
 import { addUsage, noUsage, type Outcome, type RunState, toResult } from '../run/result';
 import type { RunScope, RunSpan } from '../run/scope';
@@ -19,6 +19,7 @@ interface SavedParallel extends SavedRun {
 interface Branch {
   outcome: Outcome;
   records: Message[];
+  view?: TraceView | undefined;
 }
 
 /** The whole takes the first of these that any child has. */
@@ -59,19 +60,17 @@ export class ParallelChains<Deps = unknown> extends Container<Deps> {
         const earlier = saved?.[index];
         const own = earlier ? ownedBy(earlier) : [];
         if (earlier?.ended) return { outcome: restore(earlier.ended, input, own), records: own };
-        // The view stays shared. Only the list of records is the child's own.
-        const fork = trace && { records: before.concat(own), view: trace.view };
+        const fork = trace && { records: before.concat(own), view: cloneJson(trace.view) };
         const given = fork ? { ...input, intermediateTrace: fork } : input;
         const outcome = await chain.execute(given, scope, span, earlier?.paused);
-        return {
-          outcome: { ...outcome, input },
-          records: fork?.records.slice(before.length) ?? [],
-        };
+        const records = fork?.records.slice(before.length) ?? [];
+        return { outcome: { ...outcome, input }, records, view: fork?.view };
       }),
     );
 
     if (trace) {
       if (saved) trace.records = before;
+      widen(trace.view, branches);
       for (const record of byTime(branches.map(({ records }) => records)))
         trace.records.push(record);
     }
@@ -86,12 +85,13 @@ export class ParallelChains<Deps = unknown> extends Container<Deps> {
       input,
       intermediateMsgs: byTime(outcomes.map(({ intermediateMsgs }) => intermediateMsgs)),
       usage: outcomes.reduce((total, { usage }) => addUsage(total, usage), noUsage()),
-      results: outcomes.map(toResult),
+      results: outcomes.map((one) => toResult(state === 'aborted' ? abandoned(one) : one)),
     };
     if (state === 'failed') whole.error = outcomes.find(({ error }) => error)?.error;
     if (state === 'succeeded') {
       const content = outcomes.map(({ output }) => output).join('\n\n');
       whole.output = content;
+      if (outcomes.some(({ truncated }) => truncated)) whole.truncated = true;
       whole.answer = { id: newMessageId(), role: 'assistant', content, createdAt: Date.now() };
     }
     if (state === 'paused') {
@@ -102,6 +102,19 @@ export class ParallelChains<Deps = unknown> extends Container<Deps> {
     }
     return whole;
   }
+}
+
+/** Gives the shared view all that any child expanded in its own copy. */
+function widen(shared: TraceView, branches: Branch[]): void {
+  const views = branches.flatMap(({ view }) => view ?? []);
+  shared.mode = views.findLast(({ mode }) => mode !== shared.mode)?.mode ?? shared.mode;
+  shared.chars = Math.max(shared.chars, ...views.map(({ chars }) => chars));
+  shared.spanIds = [...new Set([shared, ...views].flatMap(({ spanIds }) => spanIds))];
+}
+
+/** A child's pause cannot outlast an abort of the whole. */
+function abandoned({ pending, ...outcome }: Outcome): Outcome {
+  return pending ? { ...outcome, state: 'aborted' } : outcome;
 }
 
 function save({ outcome, records }: Branch): SavedBranch {

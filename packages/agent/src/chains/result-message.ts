@@ -1,9 +1,20 @@
-import { contentOf, newMessageId, type ToolMessage, type ToolReturn } from '../../../core/src';
+import {
+  contentOf,
+  failure,
+  type MessageToolCall,
+  newMessageId,
+  type ToolMessage,
+  type ToolReturn,
+} from '../../../core/src';
 import { TraceExpansion } from '../tools/expand-context';
 import { KWARG } from '../trace/record';
 
 /** A call's result as the conversation keeps it: text and images, and never the raw value. */
-export function resultMessage(toolCallId: string, result: ToolReturn): ToolMessage {
+export function resultMessage(
+  toolCallId: string,
+  result: ToolReturn,
+  showsTraces = true,
+): ToolMessage {
   const { resultForLlm, images, error, fullText, origin, meta } = result;
   const message: ToolMessage = {
     id: newMessageId(),
@@ -18,10 +29,18 @@ export function resultMessage(toolCallId: string, result: ToolReturn): ToolMessa
   }
   if (fullText !== undefined) note(message, KWARG.fullText, fullText);
   if (meta.reason !== undefined) note(message, KWARG.reason, meta.reason);
-  if (origin instanceof TraceExpansion) note(message, KWARG.expanded, origin.messageId);
+  if (origin instanceof TraceExpansion) {
+    if (showsTraces) note(message, KWARG.expanded, origin.messageId);
+    else message.content = 'Earlier work is not shown in this chain, so there is none to expand.';
+  }
   return message;
 }
 
 function note(message: ToolMessage, key: string, value: string): void {
   (message.additionalKwargs ??= {})[key] = value;
+}
+
+export function notRun(call: MessageToolCall, code: string, message: string): ToolReturn {
+  const meta = { toolName: call.name, callId: call.id, arguments: call.arguments };
+  return failure({ code, message }, meta);
 }

@@ -37,14 +37,19 @@ export class SeqChains<Deps = unknown> extends Container<Deps> {
     const resumed = savedRun as SavedSeq | undefined;
     const usage = noUsage();
     let intermediateMsgs: Message[] = [];
+    let truncated: true | undefined;
     let task = resumed?.task ?? input.content;
 
     for (let index = resumed?.index ?? 0; ; index++) {
       const chain = this.chains[index] as (typeof this.chains)[number];
-      const given = index === 0 && input.role === 'user' ? input : childInput(input, task);
+      const given =
+        index === 0 && input.role === 'user'
+          ? input
+          : childInput(input, task, `${span.id}_${index}`);
       const child = index === resumed?.index ? resumed.child : undefined;
       const outcome = await chain.execute(given, scope, span, child);
       addUsage(usage, outcome.usage);
+      truncated ??= outcome.truncated;
       intermediateMsgs = intermediateMsgs.concat(outcome.intermediateMsgs);
 
       if (outcome.state !== 'succeeded' || index === this.chains.length - 1) {
@@ -57,7 +62,14 @@ export class SeqChains<Deps = unknown> extends Container<Deps> {
           task,
           child: outcome.saved,
         };
-        return { ...outcome, input, intermediateMsgs, usage, saved };
+        return {
+          ...outcome,
+          input,
+          intermediateMsgs,
+          usage,
+          saved,
+          ...(truncated && { truncated }),
+        };
       }
       task = outcome.output ?? '';
     }

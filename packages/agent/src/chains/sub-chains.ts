@@ -3,6 +3,7 @@ import {
   defineTool,
   type Message,
   mendName,
+  shortHash,
   type SpanLink,
   type ToolContext,
   ToolRegistry,
@@ -60,9 +61,10 @@ export function toSubChains(chains: readonly Runnable<never>[]): SubChains {
   return { chains, tools: new ToolRegistry<Delegation>().register(tools) };
 }
 
-/** A new user message that holds the same trace object as `parent`. */
-export function childInput(parent: Message, content: Content): Message {
+/** A user message that holds the same trace object as `parent`. `key` keeps its id over a pause. */
+export function childInput(parent: Message, content: Content, key: string): Message {
   const input = userMessage(content);
+  input.id = `msg_${key}`;
   input.intermediateTrace = traceOf(parent) ?? input.intermediateTrace;
   if (parent.additionalKwargs) input.additionalKwargs = { ...parent.additionalKwargs };
   return input;
@@ -74,22 +76,23 @@ export class Delegation {
 
   constructor(
     private readonly planner: BatchHost,
+    private readonly callId: string,
     private readonly saved: SavedRun | undefined,
   ) {}
 
   async run(chain: Runnable<never>, task: string, link: SpanLink | undefined): Promise<ToolReturn> {
     const { input, scope, span, usage } = this.planner;
-    const outcome = await chain.execute(
-      childInput(input, task),
-      scope,
-      { ...span, link },
-      this.saved,
-    );
+    const given = childInput(input, task, `${span.id}_${shortHash(this.callId)}`);
+    const outcome = await chain.execute(given, scope, { ...span, link }, this.saved);
     this.outcome = outcome;
     addUsage(usage, outcome.usage);
 
     const { state, output, error: cause } = outcome;
-    if (state === 'succeeded') return toolReturn({ origin: output });
+    if (state === 'succeeded') {
+      return toolReturn({
+        origin: outcome.truncated ? `${output}\n[This answer was cut off.]` : output,
+      });
+    }
     const { code, message } = {
       failed: { code: 'execution_failed', message: `${chain.name} failed: ${cause?.message}` },
       aborted: {

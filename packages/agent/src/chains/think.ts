@@ -4,12 +4,12 @@ import {
   type Model,
   type ModelReply,
   type ModelRequest,
-  preview,
   type SpanAttributes,
   type SpanLink,
   startSpan,
   unlessAborted,
 } from '../../../core/src';
+import { checkReply } from '../prompt/check-reply';
 import type { LLM } from '../prompt/llm';
 import { toError } from '../run/result';
 import { usageAttributes } from '../run/usage-attributes';
@@ -41,14 +41,4 @@ export function think(
     (error: unknown) => span.end(toError(error).name),
   );
   return reply;
-}
-
-export function checkReply(reply: ModelReply): ModelReply {
-  const isReply =
-    typeof reply === 'object' &&
-    reply !== null &&
-    typeof (reply.text ?? '') === 'string' &&
-    Array.isArray(reply.toolCalls ?? []);
-  if (isReply) return reply;
-  throw new TypeError(`A model must resolve to { text?, toolCalls? }, but gave ${preview(reply)}.`);
 }

@@ -18,6 +18,9 @@ import type { ChainSetup } from './chain-run';
 
 type Tools = readonly LoadedTool[];
 
+/** A request holds 128 tools, so the longest-found make way for new finds. */
+const MAX_FOUND = 64;
+
 const NO_TOOLS = new ToolRegistry();
 const SEARCH_TOOLS = new ToolRegistry().register(SearchTools);
 
@@ -65,7 +68,11 @@ export class Toolbox implements ToolFinder {
 
   find(query: string, limit: number): LoadedTool[] {
     const tools = this.#deferred()?.search(query, { limit }) ?? [];
-    for (const { name } of tools) this.#found.add(name);
+    for (const { name } of tools) {
+      this.#found.delete(name);
+      this.#found.add(name);
+    }
+    for (const name of this.foundNames().slice(0, -MAX_FOUND)) this.#found.delete(name);
     this.#current = undefined;
     return tools;
   }

@@ -33,6 +33,9 @@ interface State {
   shown: Record<string, number>;
 }
 
+/** Nothing sent can be taken back, so earlier turns must leave room for what this run asks for. */
+const EARLIER_SHARE = 1 / 3;
+
 const NO_ROOM = 'No more can be shown in this run. Use read_result for a single result.';
 
 /** Starts each request with the whole of the one before, which keeps caches and signatures valid. */
@@ -63,9 +66,9 @@ export class AppendOnlyTranscript implements Transcript {
   }
 
   #begin(sources: Sources): State {
-    const { conversation, input, prompts } = sources;
+    const { input, prompts } = sources;
     const { order, maxTraceChars } = this.options;
-    const history = buildHistory(conversation, input, maxTraceChars, this.#ids);
+    const history = buildHistory(sources, maxTraceChars, this.#ids, EARLIER_SHARE);
     const pieces = arrange(order, sources, history);
     const state: State = {
       log: cloneJson(pieces.flatMap((piece) => piece ?? this.#freshLive(sources))),
@@ -102,17 +105,18 @@ export class AppendOnlyTranscript implements Transcript {
   /** What sub-chains have added to the trace since the last request. */
   #appendNewRecords(state: State, input: Message): void {
     if (input.role !== 'user') return;
-    const { records } = input.intermediateTrace;
+    const { records, view } = input.intermediateTrace;
     if (records.length <= state.recordCount) return;
     const fresh = new Set(records.slice(state.recordCount));
     state.recordCount = records.length;
 
     const room = this.options.maxTraceChars - state.traceChars;
-    const added = injectTrace(
-      input,
-      room,
-      (exchange) => !fresh.has(exchange.records[0] as Message),
-    );
+    // New spans are in no list of span ids yet, and the model needs to learn theirs.
+    const mode = view.mode === 'span' ? 'tail' : view.mode;
+    const intermediateTrace = { records, view: { ...view, mode } };
+    const added = injectTrace({ ...input, intermediateTrace }, room, {
+      isSkipped: (exchange) => !fresh.has(exchange.records[0] as Message),
+    });
     state.traceChars += added.chars;
     noteShown(state, added.records);
     appendWellFormed(state.log, cloneJson(added.records), this.#ids);
@@ -124,7 +128,7 @@ export class AppendOnlyTranscript implements Transcript {
    */
   #withExpansion(state: State, result: Message, { conversation, input }: Sources): Message {
     const messageId = kwargOf(result, 'expanded');
-    if (messageId === undefined || this.options.maxTraceChars === 0) return result;
+    if (messageId === undefined) return result;
     const owner = [...conversation, input].findLast(({ id }) => id === messageId);
     if (owner?.role !== 'user') return result;
     return { ...result, content: joinContent(result.content, this.#expansion(state, owner)) ?? '' };
@@ -134,11 +138,13 @@ export class AppendOnlyTranscript implements Transcript {
     const index = indexOf(intermediateTrace.records);
     const { view } = intermediateTrace;
     const isShown = ({ records, chars }: Exchange) => state.shown[records[0]?.id ?? ''] === chars;
+    // Each exchange is shown whole, so that no later expansion has to repeat a part of it.
+    const options = { isSkipped: isShown, tailLimit: Infinity };
     const room = this.options.maxTraceChars - state.traceChars;
 
     // Labels are trace text too, so the selection shrinks until it fits with them.
     for (let allowed = room; allowed > 0;) {
-      const { records, chars } = select(index, view, allowed, isShown);
+      const { records, chars } = select(index, view, allowed, options);
       if (records.length === 0) break;
       const text = records.map(describeRecord).join('\n');
       if (text.length > room) {
@@ -152,7 +158,7 @@ export class AppendOnlyTranscript implements Transcript {
         records.flatMap(({ content }) => imagesOf(content)),
       );
     }
-    const isAllShown = select(index, view, Infinity, isShown).records.length === 0;
+    const isAllShown = select(index, view, Infinity, options).records.length === 0;
     return isAllShown ? 'All of it is already shown above.' : NO_ROOM;
   }
 }

@@ -7,6 +7,7 @@ import {
   type ModelRequest,
   type ToolSchema,
 } from '../../../core/src';
+import { checkReply } from './check-reply';
 import { readDeskReply } from './desk-reply';
 import { describeTools, DESK_STOPS, writeDesk } from './desk-text';
 import { LLM, type LLMOptions } from './llm';
@@ -61,8 +62,7 @@ export class DeskLLM<Deps = unknown> extends LLM<Deps> {
       const content = writeDesk(all);
       return [{ id, role: 'user', content, createdAt, intermediateTrace: emptyTrace() }];
     };
-    return readDeskReply(
-      await super.ask(asOneMessage, { tools: NO_TOOLS, signal, stop: DESK_STOPS }),
-    );
+    const reply = await super.ask(asOneMessage, { tools: NO_TOOLS, signal, stop: DESK_STOPS });
+    return readDeskReply(checkReply(reply));
   }
 }

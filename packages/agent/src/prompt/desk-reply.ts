@@ -18,27 +18,34 @@ export function readDeskReply(reply: ModelReply): ModelReply {
     if (start === undefined || !source.startsWith('<desk:call', start)) break;
 
     const opened = source.indexOf('>', start) + 1 || source.length;
-    const name = /\bname\s*=\s*["']?([^"'\s>]*)/.exec(source.slice(start, opened))?.[1] ?? '';
-    const end = endOfArguments(source, opened);
-    toolCalls.push({ name, arguments: source.slice(opened, end).trim() });
+    const name = /\bname\s*=\s*["']?([^"'\s/>]*)/.exec(source.slice(start, opened))?.[1] ?? '';
+    const isEmpty = source.endsWith('/>', opened);
+    const end = isEmpty ? opened : endOfArguments(source, opened);
+    // With unbalanced quotes, nothing after the first closing tag can be told from a string.
+    const fallback = source.indexOf(CALL_END, opened);
+    toolCalls.push({
+      name,
+      arguments: source.slice(opened, end ?? Math.max(fallback, opened)).trim(),
+    });
     if (end === undefined) {
-      finish = finish === 'refused' ? finish : 'length';
+      if (fallback < 0 && finish !== 'refused') finish = 'length';
       break;
     }
-    at = end + CALL_END.length;
+    at = isEmpty ? end : end + CALL_END.length;
   }
   return { text: prose.join('').trim(), toolCalls, finish, usage: reply.usage };
 }
 
-/** The first closing tag outside a JSON string. A string ends with its line, at the latest. */
+/** The first closing tag outside a string, in either kind of quotes. */
 function endOfArguments(source: string, start: number): number | undefined {
-  let isInString = false;
+  let quote: string | undefined;
   for (let at = start; at < source.length; at++) {
     const character = source[at];
-    if (isInString && character === '\\') at++;
-    else if (character === '"') isInString = !isInString;
-    else if (character === '\n') isInString = false;
-    else if (!isInString && source.startsWith(CALL_END, at)) return at;
+    if (quote === undefined) {
+      if (source.startsWith(CALL_END, at)) return at;
+      if (character === '"' || character === "'") quote = character;
+    } else if (character === '\\') at++;
+    else if (character === quote) quote = undefined;
   }
   return undefined;
 }

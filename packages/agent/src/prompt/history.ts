@@ -1,6 +1,7 @@
 import type { IntermediateTrace, Message } from '../../../core/src';
 import { injectTrace } from '../trace/inject';
-import { callsOf } from '../trace/record';
+import { callsOf, traceOf } from '../trace/record';
+import type { Sources } from './transcript';
 import { appendWellFormed, type CallIds } from './well-formed';
 
 /** What came before this run's own messages, with traces injected. Chat and desk share it. */
@@ -15,27 +16,32 @@ export function standsAlone(input: Message): boolean {
   return input.role !== 'tool' && callsOf(input).length === 0;
 }
 
+/** `earlierShare` is the part of the budget that the traces of earlier turns may take. */
 export function buildHistory(
-  conversation: readonly Message[],
-  input: Message,
+  { conversation, input, expanded }: Pick<Sources, 'conversation' | 'input' | 'expanded'>,
   maxTraceChars: number,
   ids: CallIds,
+  earlierShare = 1,
 ): History {
+  const traced = conversation.filter((message) => traceOf(message)?.records.length).reverse();
+  const askedFor = expanded.flatMap((id) => traced.find((message) => message.id === id) ?? []);
+  const injected = new Map<Message, Message[]>();
+  const seen = new Set<IntermediateTrace>();
   let traceChars = 0;
-  const injected = new Set<IntermediateTrace>();
-  const traceAfter = (message: Message): Message[] => {
-    if (message.role !== 'user' || !message.intermediateTrace?.records.length) return [];
-    if (injected.has(message.intermediateTrace)) return [];
-    injected.add(message.intermediateTrace);
-    const { records, chars } = injectTrace(message, maxTraceChars - traceChars);
-    traceChars += chars;
-    return records;
-  };
 
-  // The newest traces are first in line for the budget.
-  const inputTrace = traceAfter(input);
-  const turns = conversation.toReversed().map((message) => [message, ...traceAfter(message)]);
-  const earlier = turns.reverse().flat();
+  // The newest traces are first in line for the budget, but one that was asked for goes ahead.
+  for (const message of [input, ...askedFor, ...traced]) {
+    if (message.role !== 'user' || seen.has(message.intermediateTrace)) continue;
+    seen.add(message.intermediateTrace);
+    const limit = message === input ? maxTraceChars : maxTraceChars * earlierShare;
+    const { records, chars } = injectTrace(message, limit - traceChars);
+    injected.set(message, records);
+    traceChars += chars;
+  }
+
+  const inputTrace = injected.get(input) ?? [];
+  injected.delete(input);
+  const earlier = conversation.flatMap((message) => [message, ...(injected.get(message) ?? [])]);
   if (!standsAlone(input)) earlier.push(input);
   return {
     conversation: appendWellFormed([], earlier, ids),

@@ -16,7 +16,7 @@ export class InPlaceTranscript implements Transcript {
   #liveIds = new CallIds();
   #liveCount = 0;
   /** The live messages and their content when last seen, kept once a tool could change them. */
-  #liveSeen: (Message | Content)[] = [];
+  #liveSeen: { message: Message; content: Content }[] = [];
 
   constructor(private readonly options: TranscriptOptions) {}
 
@@ -44,7 +44,8 @@ export class InPlaceTranscript implements Transcript {
     return undefined;
   }
 
-  #historyOf({ conversation, input, isExposed }: Sources): History {
+  #historyOf(sources: Sources): History {
+    const { input, isExposed } = sources;
     // Sub-chains add to the input's trace while their planner runs.
     const records = traceOf(input)?.records;
     const [knownRecords, knownLength] = this.#inputTraceKey;
@@ -54,21 +55,18 @@ export class InPlaceTranscript implements Transcript {
     this.#inputTraceKey = [records, records?.length];
     this.#historyIds = new CallIds();
     this.#historyIds.rival = this.#liveIds;
-    return buildHistory(conversation, input, this.options.maxTraceChars, this.#historyIds);
+    return buildHistory(sources, this.options.maxTraceChars, this.#historyIds);
   }
 
   #liveIsIntact(live: readonly Message[]): boolean {
     const seen = this.#liveSeen;
-    let intact = 0;
-    while (intact < this.#liveCount) {
-      const message = live[intact];
-      if (!message || seen[2 * intact] !== message || seen[2 * intact + 1] !== message.content)
-        break;
-      intact++;
-    }
-    seen.length = 2 * intact;
-    for (const message of live.slice(intact)) seen.push(message, message.content);
-    return intact === this.#liveCount;
+    const changed = seen.findIndex(
+      ({ message, content }, at) => live[at] !== message || message.content !== content,
+    );
+    if (changed >= 0) seen.length = changed;
+    const isIntact = seen.length === this.#liveCount;
+    for (const message of live.slice(seen.length)) seen.push({ message, content: message.content });
+    return isIntact;
   }
 
   #forgetLive(): void {

@@ -11,6 +11,7 @@ import {
 } from '../../../core/src';
 import { DEFAULT_MAX_TRACE_CHARS } from '../trace/inject';
 import { checkPromptValues, type PromptValue, type PromptValues } from './app-prompts';
+import { LazyRequest } from './lazy-request';
 import type { Prompts } from './transcript';
 
 export interface LLMOptions<Position extends string, Deps> {
@@ -69,13 +70,6 @@ export abstract class LLM<Deps = unknown> {
 
   /** @internal */
   ask(messages: () => Message[], rest: Omit<ModelRequest, 'messages'>): Promise<ModelReply> {
-    let made: Message[] | undefined;
-    return this.model.generate({
-      // Made on first read, so that a step itself costs the same however long the history is.
-      get messages() {
-        return (made ??= messages());
-      },
-      ...rest,
-    });
+    return this.model.generate(new LazyRequest(messages, rest));
   }
 }

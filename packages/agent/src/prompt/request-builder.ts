@@ -8,6 +8,7 @@ import {
   renderToolPrompts,
   type ToolSchema,
 } from '../../../core/src';
+import type { RunScope } from '../run/scope';
 import { renderPromptValue } from './app-prompts';
 import { AppendOnlyTranscript } from './append-only';
 import { InPlaceTranscript } from './in-place';
@@ -39,7 +40,7 @@ export class RequestBuilder {
   constructor(
     private readonly llm: LLM<never>,
     private readonly state: Pick<IntermediateResult, 'context' | 'additionalInfo'>,
-    private readonly run: { deps: unknown; locale: string | undefined; isExposed: boolean },
+    private readonly run: Pick<RunScope, 'deps' | 'locale' | 'isExposed' | 'expanded'>,
     saved?: SavedRequests,
   ) {
     this.#transcript =
@@ -51,13 +52,13 @@ export class RequestBuilder {
   }
 
   next(offer: Offer): () => Message[] {
-    const { isExposed } = this.run;
+    const { isExposed, expanded } = this.run;
     const { conversation, currentInput: input, intermediateMsgs: live } = this.state.context;
     const isFixed = this.#hasFixedPrompts && offer.writers.length === 0 && !isExposed;
     if (!isFixed || this.#last?.offer !== offer)
       this.#last = { offer, prompts: this.#render(offer) };
     const { prompts } = this.#last;
-    return this.#transcript.next({ prompts, conversation, input, live, isExposed });
+    return this.#transcript.next({ prompts, conversation, input, live, isExposed, expanded });
   }
 
   save(): SavedRequests {

@@ -16,6 +16,8 @@ export interface Sources {
   live: readonly Message[];
   /** A tool has had its hands on the live objects, so anything in them may have changed. */
   isExposed: boolean;
+  /** The ids of the messages whose traces this run has expanded. */
+  expanded: readonly string[];
 }
 
 export interface TranscriptOptions {

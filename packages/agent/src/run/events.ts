@@ -33,7 +33,7 @@ export type Emit = (event: RunEvent) => Promise<void>;
 
 /** The events of a run, which starts at the first read. Leaving early aborts it. */
 export interface RunStream extends AsyncGenerator<RunEvent, void> {
-  /** What `run` would have given, checkpoint included. It is set by the time of `done`. */
+  /** What `run` would have given, checkpoint included. It is set before `approval_required` and `done`. */
   readonly result: RunResult | undefined;
 }
 
@@ -43,10 +43,16 @@ export function streamRun(
   start: (signal: AbortSignal, emit: Emit) => Promise<{ result: RunResult; spanId: string }>,
 ): RunStream {
   const work = async (send: Emit, signal: AbortSignal) => {
-    // The run waits for its reader, but an abort does not.
-    const emit: Emit = (event) => unlessAborted(send(asJson(event)), signal, () => undefined);
+    // These wait until the pause is complete and stored, so that a reader can act on one at once.
+    const approvals: RunEvent[] = [];
+    const emit: Emit = async (event) => {
+      if (event.type === 'approval_required') approvals.push(event);
+      // The run waits for its reader, but an abort does not.
+      else await unlessAborted(send(asJson(event)), signal, () => undefined);
+    };
     const { result, spanId } = await start(signal, emit);
     stream.result = result;
+    if (result.state === 'paused') for (const event of approvals) await send(asJson(event));
     const { state, output, usage, pending } = result;
     const error = result.error?.message;
     await send(asJson({ type: 'done', state, output, error, usage, pending, chainName, spanId }));

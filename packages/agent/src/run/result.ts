@@ -13,7 +13,7 @@ export interface RunResult {
   error?: Error;
   /** The input as a message. Its trace now holds this run's work. */
   input: Message;
-  /** The exchanges of this run, without its answer. */
+  /** This run's exchanges, without its answer. After `resume`, only the trace is sure to have all. */
   intermediateMsgs: Message[];
   /** Summed over sub-chains. After `resume`, only what was spent since the pause. */
   usage: Usage;

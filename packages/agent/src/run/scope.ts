@@ -2,6 +2,7 @@ import {
   type AbortScope,
   cloneJson,
   type Message,
+  type MessageToolCall,
   type SpanLink,
   type ToolView,
 } from '../../../core/src';
@@ -28,6 +29,8 @@ export interface RunScope {
   readonly sharedTools: ToolView | undefined;
   /** A tool has read `intermediate.context`, so it may change the history at any time. */
   isExposed: boolean;
+  /** The ids of the messages whose traces this run has expanded, the latest first. */
+  expanded: readonly string[];
 }
 
 /** One chain's or container's place in the run. */
@@ -49,17 +52,18 @@ export function recorder(span: RunSpan, state: string): (message: Message) => Me
   if (callerId !== undefined && callerId !== parentId) tags[KWARG.caller] = callerId;
 
   return (message) => {
-    const record = { ...message };
-    record.additionalKwargs = { ...message.additionalKwargs, ...tags };
+    // Adding a field to a spread copy is several times slower, and makes a far larger object.
+    const record = Object.assign({} as Message, message);
+    record.additionalKwargs = Object.assign({}, message.additionalKwargs, tags);
     if (typeof record.content !== 'string') record.content = cloneJson(record.content);
-    if (record.role === 'assistant' && record.toolCalls) {
-      record.toolCalls = record.toolCalls.map((call) => ({
-        ...call,
-        arguments: cloneJson(call.arguments),
-      }));
-    }
+    if (record.role === 'assistant' && record.toolCalls)
+      record.toolCalls = record.toolCalls.map(copyCall);
     return record;
   };
+}
+
+function copyCall({ id, name, arguments: args }: MessageToolCall): MessageToolCall {
+  return { id, name, arguments: cloneJson(args) };
 }
 
 /**

@@ -6,7 +6,7 @@ import {
   preview,
   userMessage,
 } from '../../../core/src';
-import { denyPending } from '../trace/pending';
+import { denyPending, UNDECIDED } from '../trace/pending';
 import { traceOf, withTrace } from '../trace/record';
 import { type Checkpoint, createCheckpoint, type Decisions } from './checkpoint';
 import type { Outcome } from './result';
@@ -60,9 +60,10 @@ export async function startRun(
     cancellation: abortScope(start.signal),
     decisions: resuming?.decisions ?? {},
     emit: start.emit,
-    saveStep: start.saveStep,
+    saveStep: start.saveStep && failingForGood(start.saveStep),
     sharedTools: start.sharedTools,
     isExposed: false,
+    expanded: [],
   };
 
   try {
@@ -73,10 +74,23 @@ export async function startRun(
       const parts = { pending, input, conversation, locale: scope.locale, run };
       outcome.checkpoint = createCheckpoint(parts, scope.additionalInfo);
     } else if (trace && outcome.state !== 'succeeded') {
-      denyPending(trace, 'The run ended before anyone decided.');
+      denyPending(trace, UNDECIDED);
     }
     return outcome;
   } finally {
     scope.cancellation.release();
   }
+}
+
+/** After one failed save, every chain of the run fails at its next, so no planner talks it away. */
+function failingForGood(save: (record: Message) => Promise<void>) {
+  let failure: { error: unknown } | undefined;
+  return async (record: Message) => {
+    try {
+      await save(record);
+    } catch (error) {
+      failure ??= { error };
+    }
+    if (failure) throw failure.error;
+  };
 }

@@ -1,6 +1,6 @@
 import type { Message, SystemMessage, UserMessage } from '../../../core/src';
-import { select, type Selection } from './select';
-import { type Exchange, indexOf, type TraceIndex } from './trace-index';
+import { select, type Selection, type SelectOptions } from './select';
+import { indexOf, type TraceIndex } from './trace-index';
 import { collapsedTree, oneLine } from './tree';
 
 export const DEFAULT_MAX_TRACE_CHARS = 100_000;
@@ -12,14 +12,14 @@ const NOTHING: Selection = { records: [], chars: 0 };
 export function injectTrace(
   message: UserMessage,
   maxChars: number,
-  isSkipped?: (exchange: Exchange) => boolean,
+  options?: SelectOptions,
 ): Selection {
   const { records, view } = message.intermediateTrace;
   if (records.length === 0 || maxChars <= 0) return NOTHING;
   const index = indexOf(records);
   const tree = collapsedTree(index, Math.min(MAX_TREE_CHARS, maxChars / 4));
   const longestHeader = headerText(message, index, index.chars, tree).length;
-  const shown = select(index, view, maxChars - longestHeader, isSkipped);
+  const shown = select(index, view, maxChars - longestHeader, options);
   if (shown.records.length === 0) return NOTHING;
 
   const content = headerText(message, index, Math.min(shown.chars, index.chars), tree);

@@ -4,6 +4,8 @@ import { KWARG, kwargOf, metaOf, withState } from './record';
 /** The code of a sub-chain's call that is paused, or that waits its turn behind one. */
 export const HELD = 'paused';
 
+export const UNDECIDED = 'The run ended before anyone decided.';
+
 /** Whether this result only keeps the place of a call that a paused run has yet to finish. */
 export function isPlaceholder(record: Message): record is ToolMessage {
   const code = record.role === 'tool' ? kwargOf(record, 'errorCode') : undefined;

@@ -3,6 +3,13 @@ import { fitExchange } from './fit';
 import { totalSize } from './record';
 import { type Exchange, indexOf, type TraceIndex } from './trace-index';
 
+export interface SelectOptions {
+  /** Such an exchange counts towards a tail, but is not shown. */
+  isSkipped?: (exchange: Exchange) => boolean;
+  /** How many times its length a tail may reach before its text is shortened. */
+  tailLimit?: number;
+}
+
 export interface Selection {
   records: Message[];
   chars: number;
@@ -21,13 +28,13 @@ export function traceGetSpanRecords(records: readonly Message[], spanId: string)
 
 /**
  * What a view shows, newest first until `maxChars` is spent. It reads no more of the trace than
- * it returns. An exchange that `isSkipped` counts towards a tail, but is not shown.
+ * it returns.
  */
 export function select(
   index: TraceIndex,
   view: TraceView,
   maxChars: number,
-  isSkipped?: (exchange: Exchange) => boolean,
+  { isSkipped, tailLimit = 2 }: SelectOptions = {},
 ): Selection {
   const isTail = view.mode !== 'all' && view.mode !== 'span';
   const wanted = isTail ? view.chars : Infinity;
@@ -39,7 +46,7 @@ export function select(
 
   for (let at = candidates.length - 1; at >= 0 && reach < wanted; at--) {
     const exchange = candidates[at] as Exchange;
-    const room = Math.min(2 * wanted - reach, maxChars - chars);
+    const room = Math.min(tailLimit * wanted - reach, maxChars - chars);
     reach += exchange.chars;
     if (isSkipped?.(exchange)) continue;
     const fits = exchange.chars <= room;

@@ -1,0 +1,45 @@
+import type { MaybePromise, Message, MessageToolCall, ToolReturn } from '../../../core/src';
+import type { PendingCall } from '../run/checkpoint';
+import type { EventBody } from '../run/events';
+import { recorder, type RunScope, type RunSpan } from '../run/scope';
+
+/** Tells the store and the stream's reader what a batch does. A plain run has neither. */
+export class BatchReporter {
+  /** A failed save lets the calls under way finish, starts no other, and then fails the chain. */
+  failure: { error: unknown } | undefined;
+
+  constructor(
+    private readonly scope: RunScope,
+    private readonly span: RunSpan,
+  ) {}
+
+  async save(message: Message): Promise<void> {
+    try {
+      await this.scope.saveStep?.(recorder(this.span, 'doing')(message));
+    } catch (error) {
+      this.failure ??= { error };
+    }
+  }
+
+  called({ id: callId, name: toolName, arguments: args }: MessageToolCall) {
+    return this.#emit({ type: 'tool_call', callId, toolName, arguments: args });
+  }
+
+  progressed({ id: callId, name: toolName }: MessageToolCall, { resultForLlm: text }: ToolReturn) {
+    return this.#emit({ type: 'tool_progress', callId, toolName, text });
+  }
+
+  answered({ id: callId, name: toolName }: MessageToolCall, result: ToolReturn) {
+    const { ok, resultForLlm: text, meta, error } = result;
+    const details = { ok, text, reason: meta.reason, errorCode: error?.code };
+    return this.#emit({ type: 'tool_result', callId, toolName, ...details });
+  }
+
+  held(pending: PendingCall) {
+    return this.#emit({ type: 'approval_required', ...pending });
+  }
+
+  #emit(event: EventBody): MaybePromise<void> {
+    return this.scope.emit?.({ ...event, chainName: this.span.name, spanId: this.span.id });
+  }
+}

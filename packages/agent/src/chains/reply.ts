@@ -1,0 +1,39 @@
+import { type AssistantMessage, type ModelReply, newMessageId } from '../../../core/src';
+import type { RunCallIds } from '../run/scope';
+
+/** Deeper than any limit on arguments should be, and safe to copy and to store. */
+const STORABLE_DEPTH = 256;
+
+export function toAssistantMessage(reply: ModelReply, ids: RunCallIds): AssistantMessage {
+  const { text, toolCalls, providerData } = reply;
+  const message: AssistantMessage = {
+    id: newMessageId(),
+    role: 'assistant',
+    content: text ?? '',
+    createdAt: Date.now(),
+  };
+  if (toolCalls?.length) {
+    message.toolCalls = toolCalls.map((call) => ({
+      id: ids.claim(call?.id),
+      name: String(call?.name ?? ''),
+      arguments: storable(call?.arguments ?? {}),
+    }));
+  }
+  if (providerData !== undefined) message.providerData = providerData;
+  return message;
+}
+
+/** Arguments that no store could keep become text, which the call then refuses as any other. */
+function storable(args: unknown): unknown {
+  if (isShallowJson(args, STORABLE_DEPTH)) return args;
+  try {
+    return JSON.stringify(args);
+  } catch {
+    return 'Arguments that cannot be written as JSON.';
+  }
+}
+
+function isShallowJson(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return typeof value !== 'bigint';
+  return levels > 0 && Object.values(value).every((child) => isShallowJson(child, levels - 1));
+}
