@@ -1,9 +1,12 @@
 // Builds dist/. `prepare` runs it, so an install from a git URL gets a built package.
 import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { chmodSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { buildInspector } from './build-inspector.mjs';
 
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 
 rmSync('dist', { recursive: true, force: true });
 execFileSync(process.execPath, [tsc, '-p', 'tsconfig.build.json'], { stdio: 'inherit' });
+await buildInspector('dist');
+chmodSync('dist/cli/src/bin.js', 0o755);

@@ -68,4 +68,13 @@ export {
 } from './messages';
 export type { JsonSchema, ObjectSchema } from './schema/json-schema';
 export type { Logger } from './support/logger';
-export * from './wire/public';
+export {
+  checkTools,
+  type CheckToolsOptions,
+  parseToolCalls,
+  type SchemaFormat,
+  type ToolCheck,
+  type ToolFinding,
+  type ToolSchema,
+  toResultMessages,
+} from './wire/public';

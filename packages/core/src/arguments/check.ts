@@ -6,7 +6,7 @@ import { WRAPPER_FIELD } from '../schema/root';
 import { refuse, type Verdict } from '../schema/validator';
 import { isThenable, andThen, type MaybePromise } from '../support/maybe-async';
 import { isRecord } from '../support/objects';
-import { ValueMender } from './mend-value';
+import { type Mended, ValueMender } from './mend-value';
 import type { Reading } from './read';
 
 export interface Checking extends Reading {
@@ -61,22 +61,38 @@ function checkWrapped(params: Params, checking: Checking): MaybePromise<Verdict>
   );
 }
 
-function checkRoot(params: Params, value: unknown, path: string, checking: Checking) {
+function checkRoot(params: Params, given: unknown, path: string, checking: Checking) {
+  // These go before validation, as a schema that coerces would turn a null into a zero.
+  const value = checking.nullMeansAbsent
+    ? adopt(mend(params, given, path, checking, true), path, checking)
+    : given;
   const verdict = params.validate(value);
-  if (!isThenable(verdict) && verdict.ok) return verdict;
+  if (!checking.repair || (!isThenable(verdict) && verdict.ok)) return verdict;
 
   return andThen(verdict, (first) => {
-    const { repair, nullMeansAbsent, limits } = checking;
-    if (first.ok || !(repair || nullMeansAbsent)) return first;
-    const mender = new ValueMender(params.matcher, limits, !repair);
-    const mended = mender.mend(params.root, value, path, path === '' ? 0 : 1);
-    if (mended.repairs.length === 0) return first;
-
+    const mended = first.ok ? undefined : mend(params, value, path, checking, false);
+    if (!mended?.repairs.length) return first;
     return andThen(params.validate(mended.value), (second) => {
-      if (!second.ok) return second;
-      checking.json = path === '' ? mended.value : { [WRAPPER_FIELD]: mended.value };
-      checking.repairs = (checking.repairs ?? []).concat(mended.repairs);
+      if (second.ok) adopt(mended, path, checking);
       return second;
     });
   });
+}
+
+function mend(
+  params: Params,
+  value: unknown,
+  path: string,
+  { limits }: Checking,
+  nullsOnly: boolean,
+) {
+  const mender = new ValueMender(params.matcher, limits, nullsOnly);
+  return mender.mend(params.root, value, path, path === '' ? 0 : 1);
+}
+
+function adopt({ value, repairs }: Mended, path: string, checking: Checking): unknown {
+  if (repairs.length === 0) return value;
+  checking.json = path === '' ? value : { [WRAPPER_FIELD]: value };
+  checking.repairs = (checking.repairs ?? []).concat(repairs);
+  return value;
 }

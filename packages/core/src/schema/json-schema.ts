@@ -68,7 +68,8 @@ export function appliesInPlace(path: string): boolean {
 }
 
 export function pointerTo(key: string | number): string {
-  return `/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`;
+  if (typeof key === 'number' || !/[~/]/.test(key)) return `/${key}`;
+  return `/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`;
 }
 
 export function refTarget(schema: JsonSchema, definitions: Definitions): SubSchema | undefined {

@@ -2,7 +2,8 @@ import { setMaxListeners } from 'node:events';
 
 interface Watch {
   listeners: Set<() => void>;
-  notify: () => void;
+  /** The real listener. A scope's own signal needs none, as the scope knows when it aborts. */
+  notify?: () => void;
 }
 
 const watches = new WeakMap<AbortSignal, Watch>();
@@ -19,7 +20,7 @@ export function onAbort(signal: AbortSignal | undefined, listener: () => void): 
   const { listeners, notify } = watches.get(signal) ?? startWatching(signal);
   listeners.add(listener);
   return () => {
-    if (!listeners.delete(listener) || listeners.size > 0) return;
+    if (!listeners.delete(listener) || listeners.size > 0 || !notify) return;
     watches.delete(signal);
     signal.removeEventListener('abort', notify);
   };
@@ -50,7 +51,13 @@ export function abortScope(parent?: AbortSignal): AbortScope {
   } catch {
     // A simulated DOM's signal is not Node's, and has no limit to lift.
   }
-  const abort = (reason?: unknown) => controller.abort(reason);
+  const listeners = new Set<() => void>();
+  watches.set(signal, { listeners });
+  const abort = (reason?: unknown) => {
+    if (signal.aborted) return;
+    controller.abort(reason);
+    for (const listener of listeners) listener();
+  };
   return { signal, abort, release: onAbort(parent, () => abort(parent?.reason)) };
 }
 
