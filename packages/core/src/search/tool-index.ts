@@ -23,19 +23,22 @@ const MAX_QUERY_CHARS = 4000;
 export class ToolIndex {
   readonly #index: MiniSearch;
   readonly #nameStems: string[][];
+  readonly #toolsWithStem: Map<string, number>;
 
   constructor(private readonly tools: readonly LoadedTool[]) {
     const Index = require('minisearch') as typeof MiniSearch;
     this.#index = new Index({
       fields: Object.keys(WEIGHTS),
-      tokenize: (terms) => terms.split(' '),
-      processTerm: (term) => term,
+      // MiniSearch takes a text's length to be its distinct tokens, so each one gets a number.
+      tokenize: (terms) => terms.split(' ').map((term, position) => `${term} ${position}`),
+      processTerm: (token) => token.slice(0, token.indexOf(' ')),
       searchOptions: { bm25: BM25 },
     });
-    for (const [id, tool] of tools.entries()) {
-      const terms = { ...termsOf(textOfTool(tool)) };
-      this.#index.add({ id, ...mapValues(terms, (list) => list.join(' ')) });
+    const texts = tools.map((tool) => termsOf(textOfTool(tool)));
+    for (const [id, terms] of texts.entries()) {
+      this.#index.add({ id, ...mapValues({ ...terms }, (list) => list.join(' ')) });
     }
+    this.#toolsWithStem = countEach(texts.flatMap(({ stems }) => [...new Set(stems)]));
     this.#nameStems = tools.map(({ name }) => [...new Set(termsOf(name).stems)]);
   }
 
@@ -56,8 +59,12 @@ export class ToolIndex {
     const scores = new Map<number, number>();
     const stems = new Set(query.stems);
     for (const field of ['stems', 'phrases', 'fragments'] as const) {
-      const terms = [...new Set(query[field])].join(' ');
-      for (const { id, score, queryTerms } of this.#index.search(terms, { fields: [field] })) {
+      const counts = countEach(query[field]);
+      const matches = this.#index.search([...counts.keys()].join(' '), {
+        fields: [field],
+        boostTerm: (term) => saturate(counts.get(term) ?? 1),
+      });
+      for (const { id, score, queryTerms } of matches) {
         if (field === 'fragments' && !scores.has(id) && queryTerms.length < MIN_FRAGMENTS) continue;
         // MiniSearch multiplies BM25 by the number of terms that match, which is undone here.
         const earned = (WEIGHTS[field] * score) / queryTerms.length;
@@ -67,8 +74,30 @@ export class ToolIndex {
     return scores;
   }
 
+  /** Pays for the share of a name that the query holds, in which rare words weigh the most. */
   #nameScore(id: number, stems: Set<string>): number {
-    const name = this.#nameStems[id] ?? [];
-    return (WHOLE_NAME_SCORE * name.filter((stem) => stems.has(stem)).length) / (name.length || 1);
+    let [held, whole] = [0, 0];
+    for (const stem of this.#nameStems[id] ?? []) {
+      const rarity = this.#rarityOf(stem);
+      whole += rarity;
+      if (stems.has(stem)) held += rarity;
+    }
+    return held && (WHOLE_NAME_SCORE * held) / whole;
   }
+
+  /** BM25's inverse document frequency. */
+  #rarityOf(stem: string): number {
+    return Math.log((this.tools.length + 1) / ((this.#toolsWithStem.get(stem) ?? 0) + 0.5));
+  }
+}
+
+/** Each repeat of a word in a query adds less than the last, as it does in a tool's text. */
+function saturate(count: number): number {
+  return (count * (BM25.k + 1)) / (count + BM25.k);
+}
+
+function countEach(terms: string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+  return counts;
 }

@@ -1,21 +1,45 @@
+import MiniSearch from 'minisearch';
 import { defineTool, ToolRegistry } from 'toolwright';
 import { readCorpus, report } from '../../../../test/support/corpus';
 
-// The goal is 93%, and word matching falls short of it. This floor keeps what it does reach.
-test('the right tool is among the first five for at least 91% of the questions', () => {
-  const lines = readCorpus('bfcl.jsonl');
-  const registry = new ToolRegistry();
-  const names = new Set();
-  for (const { name, description, parameters } of lines.flatMap((line) => line.tools)) {
-    if (names.has(name)) continue;
-    names.add(name);
-    registry.register(defineTool({ name, description, params: parameters, run: () => '' }));
-  }
+const lines = readCorpus('bfcl.jsonl');
+const tools = lines
+  .flatMap((line) => line.tools)
+  .filter((tool, index, all) => all.findIndex(({ name }) => name === tool.name) === index);
 
-  const foundWithin = (limit) =>
-    lines.map(({ question, calls }) =>
-      registry.search(question, { limit }).some(({ name }) => name === calls[0].name),
-    );
+const judge = (search) =>
+  lines.map(({ question, calls }) => search(question).some(({ name }) => name === calls[0].name));
+
+test("the pool and the judging give the corpus's own figures for MiniSearch alone", () => {
+  const hitsWith = (textsOf) => {
+    const fields = Object.keys(textsOf(tools[0]));
+    const index = new MiniSearch({ fields });
+    index.addAll(tools.map((tool, id) => ({ id, ...textsOf(tool) })));
+    const topFive = (question) => index.search(question).slice(0, 5);
+    return judge((question) => topFive(question).map(({ id }) => tools[id])).filter(Boolean).length;
+  };
+  const split = (name) => name.replace(/([a-z\d])([A-Z])/g, '$1 $2').replace(/[._]/g, ' ');
+  const plain = ({ name, description }) => ({ name, description });
+  const enriched = ({ name, description, parameters }) => ({
+    name: split(name),
+    description,
+    parameters: Object.keys(parameters.properties)
+      .map((key) => `${split(key)} ${parameters.properties[key].description ?? ''}`)
+      .join(' '),
+  });
+
+  expect([tools.length, lines.length]).toEqual([474, 600]);
+  expect([hitsWith(plain), hitsWith(enriched)]).toEqual([463, 520]);
+});
+
+// The goal is 93%, and word matching falls short of it. This floor keeps what it does reach.
+test('the right tool is among the first five for at least 92% of the questions', () => {
+  const registry = new ToolRegistry().register(
+    tools.map(({ name, description, parameters }) =>
+      defineTool({ name, description, params: parameters, run: () => '' }),
+    ),
+  );
+  const foundWithin = (limit) => judge((question) => registry.search(question, { limit }));
   const found = foundWithin(5);
   const recall = (label, sample) => {
     const hits = sample.filter(Boolean).length;
@@ -34,6 +58,5 @@ test('the right tool is among the first five for at least 91% of the questions',
   );
   recall('all questions, top 10', foundWithin(10));
 
-  expect([names.size, lines.length]).toEqual([474, 600]);
-  expect(recall('all questions', found)).toBeGreaterThanOrEqual(91);
+  expect(recall('all questions', found)).toBeGreaterThanOrEqual(92);
 });

@@ -58,6 +58,8 @@ test('a description counts for more than a parameter, and an exact name for most
 test.each([
   ['a phrase', ['Rate an exchange.', 'Exchange rate.'], 'exchange rate'],
   ['a number beside its word', ['Files form 1040.', 'Files form 1099.'], 'form 1099'],
+  ['a word that the query repeats', ['Mail.', 'Post.'], 'mail post, by post'],
+  ['the shorter text, repeats included,', ['Mail fast, fast, fast.', 'Mail fast.'], 'mail'],
 ])('%s settles a tie', (_, [first, second], query) => {
   const registry = new ToolRegistry().register([tool('x', first), tool('y', second)]);
   expect(namesOf(registry.search(query))).toEqual(['y', 'x']);
@@ -66,6 +68,23 @@ test.each([
 test('a name that the query holds whole comes before one that it holds in part', () => {
   const tools = [tool('list_user_keys', 'Users.'), tool('list_users', 'Keys.')];
   expect(new ToolRegistry().register(tools).search('list the users')[0].name).toBe('list_users');
+});
+
+test('repeating one word does not drown the rest of a query', () => {
+  const registry = new ToolRegistry().register([
+    tool('x', 'Mail desk lamp.'),
+    tool('y', 'Fast cash loan.'),
+  ]);
+  expect(namesOf(registry.search(`${'mail '.repeat(50)} fast cash loan`))).toEqual(['y', 'x']);
+});
+
+test('a name loses less by a common word that the query lacks than by a rare one', () => {
+  const registry = new ToolRegistry().register([
+    tool('mail_fax', 'Get.'),
+    tool('mail_get', 'Fax.'),
+    tool('other', 'Get.'),
+  ]);
+  expect(namesOf(registry.search('mail'))).toEqual(['mail_get', 'mail_fax']);
 });
 
 test('gives five tools unless told otherwise', () => {
