@@ -58,7 +58,7 @@ test('a description counts for more than a parameter, and an exact name for most
 test.each([
   ['a phrase', ['Rate an exchange.', 'Exchange rate.'], 'exchange rate'],
   ['a number beside its word', ['Files form 1040.', 'Files form 1099.'], 'form 1099'],
-  ['a word that the query repeats', ['Mail.', 'Post.'], 'mail post, by post'],
+  ['a word that the query repeats', ['Mail.', 'Post.'], 'mail post, any old post'],
   ['the shorter text, repeats included,', ['Mail fast, fast, fast.', 'Mail fast.'], 'mail'],
 ])('%s settles a tie', (_, [first, second], query) => {
   const registry = new ToolRegistry().register([tool('x', first), tool('y', second)]);
