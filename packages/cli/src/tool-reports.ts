@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import {
   guardKindOf,
   type LoadedTool,
@@ -37,10 +38,9 @@ export async function callTool(
   { tools, deps }: ToolModule,
   { name, arguments: args, approved, signal, onProgress }: CallRequest,
 ): Promise<ToolReturn> {
-  return tools.dispatch(
-    { name, arguments: args },
-    { deps, approved, signal, onProgress: (value) => onProgress(reportOf(value)) },
-  );
+  // Without a turn of the event loop, a tool that yields for ever would never hear of a cancel.
+  const report = (value: ToolReturn) => onProgress(reportOf(value)).then(() => setImmediate());
+  return tools.dispatch({ name, arguments: args }, { deps, approved, signal, onProgress: report });
 }
 
 /** Leaves out the raw value and the thrown error, which need not be JSON. */

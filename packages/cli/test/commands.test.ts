@@ -192,6 +192,15 @@ describe('call', () => {
     expect(JSON.parse(asJson.stdout).resultForLlm).toBe(ESCAPES);
   });
 
+  it('can stop a generator that never waits', async () => {
+    const tool = `{ name: 'spin', description: 'x', *run() { for (;;) yield 'turn'; } }`;
+    write({ 'spin.js': `exports.spin = require('toolwright').defineTool(${tool});` });
+    const { child, printed, ended } = start(['call', 'spin.js', 'spin']);
+    await printed('stderr', /turn/);
+    child.kill('SIGINT');
+    expect((await ended).stderr).toMatch(/^aborted/m);
+  });
+
   it('shows progress as it comes, and aborts the tool on Ctrl+C', async () => {
     const { child, printed, ended } = start(['call', 'shop.ts', 'watch']);
     await printed('stderr', /watching/);

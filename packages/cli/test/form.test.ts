@@ -16,11 +16,11 @@ it.each([
   [{ type: 'object' }, 'json'],
   [true, 'json'],
 ])('edits %j as %s', (schema, kind) => {
-  expect(formOf(object({ field: schema }), new Map()).children[0].kind).toBe(kind);
+  expect(formOf(object({ field: schema }, ['field']), new Map()).children[0].kind).toBe(kind);
 });
 
 it('ends a recursive schema with a field of JSON', () => {
-  const node = object({ next: { $ref: '#/$defs/node' } });
+  const node = object({ next: { $ref: '#/$defs/node' } }, ['next']);
   const form = formOf({ ...node, $defs: { node } }, new Map());
   expect(fieldAt(form, '/next'.repeat(20))).toMatchObject({
     kind: 'json',
@@ -34,10 +34,11 @@ it('sends what was typed, without rounding or mending it', () => {
   expect(sent(schema, draft)).toBe('{"id":9007199254740993,"n":"1,\\"x\\":2","a/b":"5"}');
 });
 
-it('leaves out an optional object until something in it is filled', () => {
+it('folds an optional object, and leaves it out until something in it is filled', () => {
   const inner = object({ list: { type: 'array', items: string }, name: string }, ['list']);
-  expect(sent(object({ inner }), new Map())).toBe('{}');
-  expect(sent(object({ inner }), draftOf({ '/inner/name': 'x' }))).toBe(
+  expect(formOf(object({ inner }), new Map()).children[0].kind).toBe('folded');
+  expect(sent(object({ inner }), draftOf({ '/inner': '' }))).toBe('{}');
+  expect(sent(object({ inner }), draftOf({ '/inner': '', '/inner/name': 'x' }))).toBe(
     '{"inner":{"list":[],"name":"x"}}',
   );
 });

@@ -42,6 +42,8 @@ it('calls a tool from its form, with errors beside their fields', async () => {
   await count.fill('2');
   await page.getByLabel('speed').selectOption('express');
   await page.getByLabel('gift').selectOption('false');
+  await button('Fill in address').click();
+  await page.getByLabel('town').fill('Leeds');
   await page.getByLabel('notes/extra').fill('{"door":"blue"}');
   await button('Run').click();
   await shows(result, 'succeeded');
@@ -49,6 +51,7 @@ it('calls a tool from its form, with errors beside their fields', async () => {
     customer: 'Shop 4',
     speed: 'express',
     gift: false,
+    address: { town: 'Leeds' },
     items: [{ sku: 'K-17', count: 2 }],
     'notes/extra': { door: 'blue' },
   });

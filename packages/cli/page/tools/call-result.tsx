@@ -20,9 +20,15 @@ export function CallResult({ call, onApprove, onDecline }: Props) {
     else card.current?.scrollIntoView({ block: 'nearest' });
   }, [result]);
 
+  function approve() {
+    // The button is about to go, and would take the keyboard's place with it.
+    card.current?.focus();
+    onApprove();
+  }
+
   if (code === 'approval_required') {
     return (
-      <section ref={card} class="card" data-state="pending" aria-label="Result">
+      <section ref={card} tabIndex={-1} class="card" data-state="pending" aria-label="Result">
         <header aria-live="polite">
           <h2>Not run yet</h2>
           <StateBadge state="pending" />
@@ -30,7 +36,7 @@ export function CallResult({ call, onApprove, onDecline }: Props) {
         <p>Approving runs the tool once, with these arguments.</p>
         <Text text={call.json} />
         <div class="line">
-          <button class="primary" onClick={onApprove}>
+          <button class="primary" onClick={approve}>
             Approve and run
           </button>
           <button onClick={onDecline}>Decline</button>
@@ -39,7 +45,7 @@ export function CallResult({ call, onApprove, onDecline }: Props) {
     );
   }
   return (
-    <section ref={card} class="card" aria-label="Result">
+    <section ref={card} tabIndex={-1} class="card" aria-label="Result">
       <header aria-live="polite">
         <h2>Result</h2>
         {result ? (

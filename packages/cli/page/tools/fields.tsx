@@ -1,7 +1,7 @@
 import { useId } from 'preact/hooks';
 import type { Issue } from '../../src/reports';
 import { Icon } from '../parts/icon';
-import { type Draft, type Field, withoutItem } from './form-model';
+import { childrenOf, type Draft, type Field, withoutItem } from './form-model';
 
 export interface Form {
   draft: Draft;
@@ -21,7 +21,7 @@ export function FieldView({ field, form, item }: Props) {
   const { schema, pointer } = field;
   const label = item?.label ?? field.name;
   const issues = form.issuesAt(field);
-  const isGroup = 'children' in field;
+  const isGroup = 'children' in field || field.kind === 'folded';
   const type = field.kind === 'json' ? 'JSON' : [schema.type].flat().join(' or ');
   const set = (typed: string) => form.setDraft(new Map(form.draft).set(pointer, typed));
 
@@ -86,11 +86,16 @@ export function FieldView({ field, form, item }: Props) {
       </div>
       {isGroup && (
         <div class="nested">
-          {field.children.map((child, at) => {
+          {childrenOf(field).map((child, at) => {
             const remove = () => form.setDraft(withoutItem(form.draft, pointer, at));
             const item = field.kind === 'list' ? { label: `${label}[${at}]`, remove } : undefined;
             return <FieldView key={child.pointer} field={child} form={form} item={item} />;
           })}
+          {field.kind === 'folded' && (
+            <button key="unfold" type="button" class="small" onClick={() => set('')}>
+              Fill in {label}
+            </button>
+          )}
           {field.kind === 'list' && (
             <button
               key="add"

@@ -17,7 +17,7 @@ export interface Schema {
   $defs?: Record<string, Schema>;
 }
 
-/** What has been typed, by JSON Pointer. A list's entry holds the number of its items. */
+/** What has been typed, by JSON Pointer. A list holds its length, and an unfolded object ''. */
 export type Draft = ReadonlyMap<string, string>;
 
 interface Slot {
@@ -27,7 +27,7 @@ interface Slot {
 }
 
 export type Field = Slot & { schema: Schema } & (
-    | { kind: 'text' | 'number' | 'json' }
+    | { kind: 'text' | 'number' | 'json' | 'folded' }
     | { kind: 'choice'; options: unknown[] }
     | { kind: 'object' | 'list'; children: Field[] }
   );
@@ -56,6 +56,8 @@ export function formOf(root: Schema, draft: Draft): Field {
     };
     const properties = Object.entries(schema.properties ?? {});
     if (type === 'object' && (properties.length > 0 || depth === 0)) {
+      // Types that refer to each other would unfold into thousands of fields.
+      if (!slot.isRequired && !draft.has(slot.pointer)) return { ...field, kind: 'folded' };
       const required = new Set(schema.required);
       const children = properties.map(([name, inner]) => child(name, inner, required.has(name)));
       return { ...field, kind: 'object', children };
@@ -141,9 +143,10 @@ export function withoutItem(draft: Draft, list: string, removed: number): Draft 
   return next.set(list, String(Number(draft.get(list)) - 1));
 }
 
+export const childrenOf = (field: Field) => ('children' in field ? field.children : []);
+
 /** The innermost field that holds the place which a pointer names. */
 export function fieldAt(field: Field, pointer: string): Field {
-  const children = 'children' in field ? field.children : [];
-  const inner = children.find((child) => `${pointer}/`.startsWith(`${child.pointer}/`));
+  const inner = childrenOf(field).find((child) => `${pointer}/`.startsWith(`${child.pointer}/`));
   return inner ? fieldAt(inner, pointer) : field;
 }

@@ -75,8 +75,7 @@ async function runRoute(route: Route, body: Body, response: ServerResponse): Pro
   const send = (value: unknown) =>
     new Promise<void>((sent) => {
       if (!response.headersSent) response.writeHead(200, headersFor('application/x-ndjson'));
-      // Without a turn of the event loop, a tool that yields for ever would never hear of a cancel.
-      response.write(`${JSON.stringify(value)}\n`, () => setImmediate(sent));
+      response.write(`${JSON.stringify(value)}\n`, () => sent());
     });
   await send(await route(body, { signal: controller.signal, send }));
   response.end();
