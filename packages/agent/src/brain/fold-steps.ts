@@ -1,6 +1,6 @@
 import type { IntermediateTrace, Message } from '../../../core/src';
 import { denyPending, isPlaceholder } from '../trace/pending';
-import { callsOf, unknownResult, withState } from '../trace/record';
+import { callsOf, metaOf, unknownResult, withState } from '../trace/record';
 
 /**
  * The trace that a run would have left, rebuilt from the steps that it saved before it died. Its
@@ -25,9 +25,15 @@ export function foldSteps(trace: IntermediateTrace, steps: readonly Message[]): 
     for (const { id } of callsOf(asked)) records.push(results.get(id) ?? closeOpenCall(asked, id));
   }
 
-  const folded = { view: trace.view, records };
-  if (steps.length > 0) denyPending(folded, 'The run ended before anyone decided.');
+  if (steps.length === 0) return { view: trace.view, records };
+  const folded = { view: trace.view, records: records.map(endPause) };
+  denyPending(folded, 'The run ended before anyone decided.');
   return folded;
+}
+
+/** Steps after a pause mean that it was claimed, so nothing is paused any more. */
+function endPause(record: Message): Message {
+  return metaOf(record).state === 'paused' ? withState(record, 'aborted') : record;
 }
 
 function closeOpenCall(asked: Message, callId: string): Message {

@@ -92,7 +92,7 @@ export function atLine<T>(path: string, line: number, read: () => T): T {
     return read();
   } catch (cause) {
     if (cause instanceof StoreError) throw cause;
-    const problem = messageOf(cause).replace(/\.?$/, '.');
+    const problem = messageOf(cause).replace(/\s+/g, ' ').replace(/\.?$/, '.');
     const advice = 'The file was left as it is. Mend that line, or delete the conversation.';
     throw new StoreError('damaged', `${path} is damaged at line ${line}. ${problem} ${advice}`, {
       cause,

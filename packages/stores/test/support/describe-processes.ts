@@ -101,6 +101,10 @@ export function describeProcesses(newPlace) {
         look_up_C: 'look_up C done',
         refund_C: expect.stringContaining('unknown'),
       });
+      const states = (await recordsOf(open(place).memory, 'c')).map(
+        (record) => JSON.parse(record.additionalKwargs.__trace_meta).state,
+      );
+      expect(new Set(states)).toEqual(new Set(['succeeded', 'aborted']));
     },
     SLOW,
   );
