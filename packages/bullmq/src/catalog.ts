@@ -1,11 +1,10 @@
 import {
-  guardKindOf,
   importTool,
   type LoadedTool,
   MaxResultChars,
   type ObjectSchema,
   REASON_FIELD,
-  type ToolCall,
+  resultLimitOf,
   type ToolContext,
 } from '../../core/src';
 import { FORMAT_VERSION, versionMismatch } from './protocol';
@@ -35,7 +34,9 @@ function describe(tool: LoadedTool): ServedTool {
   const { name, description, version, tags, idempotent, thinkAugment } = tool;
   const schema = schemaOf(tool);
   const isWrapped = wraps(tool) && Object.keys(schema.properties ?? {}).join() === 'input';
-  const maxResultChars = resultLimitOf(tool);
+  const limit = resultLimitOf(tool);
+  // JSON has no Infinity.
+  const maxResultChars = limit && Math.min(limit, Number.MAX_SAFE_INTEGER);
   const declared = { name, description, version, tags, idempotent, thinkAugment };
   return { ...declared, schema, isWrapped, maxResultChars };
 }
@@ -47,15 +48,6 @@ function schemaOf({ advertised: { parameters }, paramsJsonSchema }: LoadedTool):
   if (Object.hasOwn(paramsJsonSchema.properties ?? {}, REASON_FIELD)) return parameters;
   const { [REASON_FIELD]: _, ...properties } = parameters.properties ?? {};
   return { ...parameters, properties };
-}
-
-/** The guard tells its limit to a call, so it is shown a stand-in for one. */
-function resultLimitOf(tool: LoadedTool): number | undefined {
-  const invocation: { maxResultChars?: number } = {};
-  const guard = tool.preparers.findLast((one) => guardKindOf(one) === 'MaxResultChars');
-  void guard?.prepare?.({ context: { invocation } } as ToolCall);
-  const limit = invocation.maxResultChars;
-  return limit && Math.min(limit, Number.MAX_SAFE_INTEGER);
 }
 
 /** Makes the caller's tool. `send` gets the arguments as a model would write them. */

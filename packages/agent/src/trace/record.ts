@@ -112,10 +112,14 @@ export function withTrace(message: Message): Message {
   if (message.role !== 'user') return message;
   const trace = message.intermediateTrace as Partial<IntermediateTrace> | null | undefined;
   if (Array.isArray(trace?.records) && Array.isArray(trace.view?.spanIds)) return message;
-  const empty = emptyTrace();
+  const { view } = emptyTrace();
   const intermediateTrace = {
     records: trace?.records ?? [],
-    view: { ...empty.view, ...trace?.view },
+    view: {
+      mode: trace?.view?.mode ?? view.mode,
+      chars: trace?.view?.chars ?? view.chars,
+      spanIds: trace?.view?.spanIds ?? [],
+    },
   };
   return { ...message, intermediateTrace };
 }

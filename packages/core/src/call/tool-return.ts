@@ -15,6 +15,10 @@ export type ToolErrorCode =
   | 'approval_required'
   | 'denied'
   | 'depth_exceeded'
+  | 'http_error'
+  | 'connection_lost'
+  | 'unavailable'
+  | 'outcome_unknown'
   | (string & {});
 
 export interface ToolIssue {

@@ -62,6 +62,18 @@ export function mapSubschemas(
   });
 }
 
+/** Whether `schema`, or any schema inside it, passes the test. It copies nothing. */
+export function someSchema(schema: SubSchema, test: (schema: JsonSchema) => boolean): boolean {
+  if (typeof schema === 'boolean') return false;
+  for (const keyword in schema) {
+    const holds = SUBSCHEMA_KEYWORDS.get(keyword);
+    if (holds === undefined) continue;
+    const children = holds === 'one' ? [schema[keyword]] : Object.values(schema[keyword] as object);
+    if (children.some((child: SubSchema) => someSchema(child, test))) return true;
+  }
+  return test(schema);
+}
+
 /** Whether the subschema at this path applies to its parent's value, and not to a part of it. */
 export function appliesInPlace(path: string): boolean {
   return /^\/(allOf|anyOf|oneOf|not|if|then|else|dependentSchemas)(\/|$)/.test(path);

@@ -1,4 +1,10 @@
-import { asObject, type JsonSchema, mapSubschemas, type SubSchema } from '../schema/json-schema';
+import {
+  asObject,
+  type JsonSchema,
+  mapSubschemas,
+  someSchema,
+  type SubSchema,
+} from '../schema/json-schema';
 import { toArray } from '../support/objects';
 import { flattenRoot } from './flatten-root';
 import type { SchemaFormat, ToolSchema, WireSchema } from './formats';
@@ -35,14 +41,18 @@ export function showTools(
 function looseSchema(format: SchemaFormat, { parameters }: ToolSchema): SubSchema {
   if (format === 'mcp') return parameters;
   const flat = flattenRoot(parameters);
-  return format.startsWith('openai') ? withItems(flat) : flat;
+  return format.startsWith('openai') && someSchema(flat, lacksItems) ? withItems(flat) : flat;
 }
 
 /** OpenAI refuses an array with no schema in `items`, even a tuple. */
+function lacksItems({ type, items }: JsonSchema): boolean {
+  return typeof items !== 'object' && toArray(type).includes('array');
+}
+
 function withItems(schema: SubSchema): SubSchema {
   if (typeof schema === 'boolean') return schema;
   const copy = mapSubschemas(schema, withItems);
-  if (!toArray(copy.type).includes('array') || typeof copy.items === 'object') return copy;
+  if (!lacksItems(copy)) return copy;
   if (copy.items === false) copy.maxItems ??= copy.prefixItems?.length ?? 0;
   return { ...copy, items: {} };
 }

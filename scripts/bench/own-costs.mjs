@@ -1,0 +1,209 @@
+// Toolwright's other costs, which the peers have no like for.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import assert from 'node:assert/strict';
+import pg from 'pg';
+import { z } from 'zod';
+import { start as startPostgres } from '../services/postgres.mjs';
+import { built, require } from './built.mjs';
+import { cpuMicroseconds, figure, markdownTable, median, timePerRun } from './measure.mjs';
+import * as floor from './side-by-side/floor.mjs';
+import {
+  ARGUMENTS,
+  jsonSchema,
+  smallResult,
+  toolNames,
+  VALID,
+  zodSchema,
+} from './side-by-side/work.mjs';
+
+const { defineTool, ToolRegistry, userMessage } = built();
+const { Brain, Chain, ChatLLM, InMemoryMemory } = built('./agent');
+
+const ROUNDS = 5;
+
+async function inTurns(works) {
+  const samples = works.map(() => []);
+  for (let round = 0; round <= ROUNDS; round++) {
+    for (const [index, work] of works.entries()) samples[index].push(await work());
+  }
+  return samples.map((values) => median(values.slice(1)));
+}
+
+const toolOf = (params, name = 'find') =>
+  defineTool({ name, description: name, params, run: smallResult });
+
+function timedCall(params, text, options) {
+  const registry = new ToolRegistry(options).register(toolOf(params));
+  return async () => {
+    assert.ok((await registry.call({ name: 'find', arguments: text })).ok);
+    return timePerRun(() => registry.call({ id: 'call_0', name: 'find', arguments: text }));
+  };
+}
+
+/** The six fields as a DTO. Plain JavaScript has no decorator syntax, so they are applied by hand. */
+function dtoClass() {
+  const rules = require('class-validator');
+  const { Type } = require('class-transformer');
+  const define = (fields) => {
+    class Dto {}
+    for (const [name, decorators] of Object.entries(fields)) {
+      for (const decorate of decorators) decorate(Dto.prototype, name);
+    }
+    return Dto;
+  };
+  const Point = define({ lat: [rules.IsNumber()], lon: [rules.IsNumber()] });
+  return define({
+    query: [rules.IsString(), rules.MinLength(1)],
+    limit: [rules.IsInt(), rules.Min(1), rules.Max(100)],
+    sort: [rules.IsIn(['relevance', 'date', 'price'])],
+    exact: [rules.IsOptional(), rules.IsBoolean()],
+    tags: [rules.IsString({ each: true })],
+    near: [rules.ValidateNested(), Type(() => Point)],
+  });
+}
+
+export async function kindsOfCall() {
+  const bare = floor.createCaller(floor.createTools(['find'], smallResult), 'find');
+  const withDefault = jsonSchema();
+  withDefault.properties.page = { type: 'integer', default: 1 };
+  const interceptors = Array.from({ length: 3 }, () => ({ intercept: (_, next) => next() }));
+  const reasoned = JSON.stringify({ ...ARGUMENTS, toolcall_reason: 'The user asked for it.' });
+  const kinds = {
+    Floor: () => timePerRun(() => bare(VALID)),
+    'JSON Schema': timedCall(jsonSchema(), VALID),
+    'JSON Schema, filling in a default': timedCall(withDefault, VALID),
+    Zod: timedCall(zodSchema(z), VALID),
+    DTO: timedCall(dtoClass(), VALID),
+    'A reason and three interceptors': timedCall(jsonSchema(), reasoned, {
+      thinkAugment: true,
+      interceptors,
+    }),
+  };
+  const times = await inTurns(Object.values(kinds));
+  const rows = Object.keys(kinds).map((kind, n) => [
+    kind,
+    figure(times[n]),
+    (times[n] / times[0]).toFixed(1),
+  ]);
+  return markdownTable(['One call, all kinds in one process', 'µs', '× floor'], rows);
+}
+
+/** A chain that makes `steps` calls, and notes on `clock` when each request reaches the model. */
+function steppingChain(steps, clock, marks) {
+  const generate = async ({ messages }) => {
+    assert.ok(messages.length > 0);
+    const count = marks.push(clock());
+    return count <= steps ? { toolCalls: [{ name: 'find', arguments: VALID }] } : { text: 'done' };
+  };
+  const tools = new ToolRegistry().register(toolOf(jsonSchema()));
+  return new Chain({
+    name: 'bench',
+    llm: new ChatLLM({ model: { generate } }),
+    tools,
+    maxThinkTimes: Infinity,
+  });
+}
+
+function traceOf(count) {
+  return Array.from({ length: count / 2 }, (_, n) => {
+    const meta = {
+      span_id: `s${Math.floor(n / 5)}`,
+      parent_span_id: null,
+      chain_name: 'a',
+      state: 'succeeded',
+    };
+    const shared = { createdAt: n, additionalKwargs: { __trace_meta: JSON.stringify(meta) } };
+    const toolCalls = [{ id: `c${n}`, name: 'find', arguments: VALID }];
+    return [
+      { id: `a${n}`, role: 'assistant', content: '', toolCalls, ...shared },
+      { id: `t${n}`, role: 'tool', content: 'x'.repeat(200), toolCallId: `c${n}`, ...shared },
+    ];
+  }).flat();
+}
+
+export async function thinksOverTraces() {
+  const STEPS = 500;
+  const think = (count, isFirst) => async () => {
+    const input = userMessage('go');
+    input.intermediateTrace.records = traceOf(count);
+    globalThis.gc?.();
+    const marks = [];
+    const start = cpuMicroseconds();
+    await steppingChain(STEPS, cpuMicroseconds, marks).run(input);
+    return isFirst
+      ? (marks[0] - start) / 1000
+      : median(marks.slice(1).map((mark, n) => mark - marks[n]));
+  };
+  const rows = [];
+  for (const count of [1000, 10_000, 100_000]) {
+    rows.push([count, ...(await inTurns([think(count, true), think(count, false)]))].map(figure));
+  }
+  return markdownTable(['Records in the trace', 'First think, ms', 'A later step, µs'], rows);
+}
+
+async function stepOn(memory, length) {
+  const conversationId = `bench-${length}-${Date.now()}`;
+  for (let n = 0; n < length; n++)
+    await memory.commitMessage(conversationId, userMessage(`Message ${n}.`));
+  return async () => {
+    const marks = [];
+    const chain = steppingChain(50, () => performance.now(), marks);
+    assert.equal(
+      (await new Brain({ chain, memory }).run('go', { conversationId })).state,
+      'succeeded',
+    );
+    return (1000 * (marks.at(-1) - marks[0])) / (marks.length - 1);
+  };
+}
+
+export async function stepsOnStores() {
+  const directory = mkdtempSync(join(tmpdir(), 'toolwright-bench-'));
+  const server = await startPostgres();
+  const pool = new pg.Pool({ connectionString: server.env.DATABASE_URL });
+  try {
+    const stores = [
+      new InMemoryMemory(),
+      new (built('./file').FileMemory)({ directory }),
+      new (built('./postgres').PostgresMemory)({ pool }),
+    ];
+    const rows = [];
+    for (const memory of stores) {
+      const times = await inTurns([await stepOn(memory, 100), await stepOn(memory, 10_000)]);
+      rows.push([`\`${memory.constructor.name}\``, ...times.map(figure)]);
+    }
+    return markdownTable(['A step, µs by the clock', '100 messages', '10,000 messages'], rows);
+  } finally {
+    await pool.end();
+    await server.stop();
+    rmSync(directory, { recursive: true });
+  }
+}
+
+export async function growth() {
+  const points = { type: 'array', uniqueItems: true, items: jsonSchema().properties.near };
+  const call = (count, lon) => {
+    const list = Array.from({ length: count }, (_, lat) => ({ lat, lon }));
+    return timedCall({ type: 'object', properties: { list: points } }, JSON.stringify({ list }));
+  };
+  const register = (count) => () =>
+    timePerRun(() =>
+      new ToolRegistry()
+        .register(toolNames(count).map((name) => toolOf(jsonSchema(), name)))
+        .getSchemas(),
+    );
+  const run = (steps) => () => timePerRun(() => steppingChain(steps, () => 0, []).run('go'));
+  const inputs = {
+    'Objects in a `uniqueItems` argument': (count) => call(count, 1),
+    'The same, each needing a mend': (count) => call(count, '1'),
+    'Tools registered and listed': register,
+    'Steps in a run': run,
+  };
+  const rows = [];
+  for (const [name, work] of Object.entries(inputs)) {
+    const times = await inTurns([100, 1000, 10_000].map(work));
+    rows.push([name, ...times.map((time) => figure(time / 1000))]);
+  }
+  return markdownTable(['ms for', '100', '1,000', '10,000'], rows);
+}
