@@ -6,6 +6,7 @@ export type { Class, InterceptorSource } from './call/interceptor';
 export { REASON_FIELD } from './call/reason';
 export { renderValue } from './call/render-value';
 export { failure, OUTCOME_UNKNOWN } from './call/tool-return';
+export { guardKindOf } from './guards/guard';
 export { resultLimitOf } from './guards/max-result-chars';
 export {
   contentOf,

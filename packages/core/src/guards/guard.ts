@@ -17,6 +17,10 @@ export function guard(kind: string, hooks: ToolInterceptor): Guard {
   return Object.assign(Intercept(marked), marked);
 }
 
+export function guardKindOf(interceptor: ToolInterceptor): string | undefined {
+  return (interceptor as { [GUARD_KIND]?: string })[GUARD_KIND];
+}
+
 export function invocationOf(call: ToolCall): Invocation {
   const { invocation } = call.context;
   if (invocation) return invocation;
