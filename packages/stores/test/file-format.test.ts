@@ -65,7 +65,7 @@ test.each([
   ['an unknown entry', 3, () => withLine(3, () => '{"type":"note"}')],
   ['a value that is no entry', 3, () => withLine(3, () => 'null')],
   ['a message with no role', 2, () => withLine(2, (line) => line.replace('"role"', '"rule"'))],
-  ['a view that is no view', 2, () => text.replace('"spanIds":[]', '"spanIds":null')],
+  ['a view that is no view', 2, () => text.replace('"spanIds":[]', '"spanIds":7')],
   ['a step whose message is gone', 3, () => withLine(2, () => '')],
   ['a claim on another pause', 8, () => text.replace('"checkpointId":"', '$&0')],
   ['a whole last line that is broken', 13, () => `${text}{"type":"mess\n`],
