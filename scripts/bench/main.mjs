@@ -8,8 +8,9 @@ import { parseArgs } from 'node:util';
 import { drawChart } from './chart.mjs';
 import { installedSize } from './installed-size.mjs';
 import { figure, markdownTable } from './measure.mjs';
-import { growth, kindsOfCall, stepsOnStores, thinksOverTraces } from './own-costs.mjs';
+import { growth, kindsOfCall, thinksOverTraces } from './own-costs.mjs';
 import { compare } from './side-by-side/compare.mjs';
+import { stepsOnStores } from './stores.mjs';
 
 const PAGE = 'docs/benchmarks.md';
 const PARTS = {

@@ -1,11 +1,8 @@
 // Toolwright's other costs, which the peers have no like for.
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import assert from 'node:assert/strict';
-import pg from 'pg';
+
 import { z } from 'zod';
-import { start as startPostgres } from '../services/postgres.mjs';
+
 import { built, require } from './built.mjs';
 import { cpuMicroseconds, figure, markdownTable, median, timePerRun } from './measure.mjs';
 import * as floor from './side-by-side/floor.mjs';
@@ -19,7 +16,7 @@ import {
 } from './side-by-side/work.mjs';
 
 const { defineTool, ToolRegistry, userMessage } = built();
-const { Brain, Chain, ChatLLM, InMemoryMemory } = built('./agent');
+const { Chain, ChatLLM } = built('./agent');
 
 const ROUNDS = 5;
 
@@ -90,12 +87,14 @@ export async function kindsOfCall() {
   return markdownTable(['One call, all kinds in one process', 'µs', '× floor'], rows);
 }
 
-/** A chain that makes `steps` calls, and notes on `clock` when each request reaches the model. */
-function steppingChain(steps, clock, marks) {
-  const generate = async ({ messages }) => {
-    assert.ok(messages.length > 0);
-    const count = marks.push(clock());
-    return count <= steps ? { toolCalls: [{ name: 'find', arguments: VALID }] } : { text: 'done' };
+/** A chain that makes `steps` calls, and shows each request to `onRequest`. */
+function steppingChain(steps, onRequest) {
+  let count = 0;
+  const generate = async (request) => {
+    onRequest(request);
+    return ++count <= steps
+      ? { toolCalls: [{ name: 'find', arguments: VALID }] }
+      : { text: 'done' };
   };
   const tools = new ToolRegistry().register(toolOf(jsonSchema()));
   return new Chain({
@@ -131,7 +130,10 @@ export async function thinksOverTraces() {
     globalThis.gc?.();
     const marks = [];
     const start = cpuMicroseconds();
-    await steppingChain(STEPS, cpuMicroseconds, marks).run(input);
+    await steppingChain(
+      STEPS,
+      ({ messages }) => messages.length && marks.push(cpuMicroseconds()),
+    ).run(input);
     return isFirst
       ? (marks[0] - start) / 1000
       : median(marks.slice(1).map((mark, n) => mark - marks[n]));
@@ -141,44 +143,6 @@ export async function thinksOverTraces() {
     rows.push([count, ...(await inTurns([think(count, true), think(count, false)]))].map(figure));
   }
   return markdownTable(['Records in the trace', 'First think, ms', 'A later step, µs'], rows);
-}
-
-async function stepOn(memory, length) {
-  const conversationId = `bench-${length}-${Date.now()}`;
-  for (let n = 0; n < length; n++)
-    await memory.commitMessage(conversationId, userMessage(`Message ${n}.`));
-  return async () => {
-    const marks = [];
-    const chain = steppingChain(50, () => performance.now(), marks);
-    assert.equal(
-      (await new Brain({ chain, memory }).run('go', { conversationId })).state,
-      'succeeded',
-    );
-    return (1000 * (marks.at(-1) - marks[0])) / (marks.length - 1);
-  };
-}
-
-export async function stepsOnStores() {
-  const directory = mkdtempSync(join(tmpdir(), 'toolwright-bench-'));
-  const server = await startPostgres();
-  const pool = new pg.Pool({ connectionString: server.env.DATABASE_URL });
-  try {
-    const stores = [
-      new InMemoryMemory(),
-      new (built('./file').FileMemory)({ directory }),
-      new (built('./postgres').PostgresMemory)({ pool }),
-    ];
-    const rows = [];
-    for (const memory of stores) {
-      const times = await inTurns([await stepOn(memory, 100), await stepOn(memory, 10_000)]);
-      rows.push([`\`${memory.constructor.name}\``, ...times.map(figure)]);
-    }
-    return markdownTable(['A step, µs by the clock', '100 messages', '10,000 messages'], rows);
-  } finally {
-    await pool.end();
-    await server.stop();
-    rmSync(directory, { recursive: true });
-  }
 }
 
 export async function growth() {
@@ -193,12 +157,14 @@ export async function growth() {
         .register(toolNames(count).map((name) => toolOf(jsonSchema(), name)))
         .getSchemas(),
     );
-  const run = (steps) => () => timePerRun(() => steppingChain(steps, () => 0, []).run('go'));
+  const run = (onRequest) => (steps) => () =>
+    timePerRun(() => steppingChain(steps, onRequest).run('go'));
   const inputs = {
     'Objects in a `uniqueItems` argument': (count) => call(count, 1),
     'The same, each needing a mend': (count) => call(count, '1'),
     'Tools registered and listed': register,
-    'Steps in a run': run,
+    'Steps in a run': run(() => {}),
+    'The same, when the model reads each request': run(({ messages }) => messages.length),
   };
   const rows = [];
   for (const [name, work] of Object.entries(inputs)) {

@@ -1,5 +1,4 @@
-// The time of a step and of a whole turn in each durable store, as a conversation grows.
-// Build first. TOOLWRIGHT_DIST names another build, and DATABASE_URL a server other than a throwaway one.
+// The time of a step and of a whole turn in each store, as a conversation grows.
 import assert from 'node:assert/strict';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -10,7 +9,7 @@ import { built } from './built.mjs';
 import { figure, markdownTable, median } from './measure.mjs';
 
 const { userMessage } = built();
-const { Brain, Chain, ChatLLM } = built('./agent');
+const { Brain, Chain, ChatLLM, InMemoryMemory } = built('./agent');
 const { FileMemory } = built('./file');
 const { PostgresMemory } = built('./postgres');
 
@@ -52,20 +51,25 @@ async function measure(memory, filler = memory) {
   return [...steps, ...turns];
 }
 
-const directory = mkdtempSync(join(tmpdir(), 'toolwright-bench-'));
-const server = await start();
-const pool = new pg.Pool({ connectionString: server.env.DATABASE_URL });
-const schema = `bench_${process.pid}`;
-try {
-  const filler = new FileMemory({ directory, fsync: false });
-  const rows = [
-    ['FileMemory', ...(await measure(new FileMemory({ directory }), filler))],
-    ['PostgresMemory', ...(await measure(new PostgresMemory({ pool, schema })))],
-  ];
-  const columns = ['Step', 'Turn'].flatMap((what) => LENGTHS.map((n) => `${what} at ${figure(n)}`));
-  console.log(markdownTable(['Median ms', ...columns], rows));
-} finally {
-  rmSync(directory, { recursive: true });
-  await pool.query(`drop schema if exists ${schema} cascade`).finally(() => pool.end());
-  await server.stop();
+export async function stepsOnStores() {
+  const directory = mkdtempSync(join(tmpdir(), 'toolwright-bench-'));
+  const server = await start();
+  const pool = new pg.Pool({ connectionString: server.env.DATABASE_URL });
+  const schema = `bench_${process.pid}`;
+  try {
+    const filler = new FileMemory({ directory, fsync: false });
+    const rows = [
+      ['InMemoryMemory', ...(await measure(new InMemoryMemory()))],
+      ['FileMemory', ...(await measure(new FileMemory({ directory }), filler))],
+      ['PostgresMemory', ...(await measure(new PostgresMemory({ pool, schema })))],
+    ];
+    const columns = ['Step', 'Turn'].flatMap((what) =>
+      LENGTHS.map((n) => `${what} at ${figure(n)}`),
+    );
+    return markdownTable(['ms by the clock', ...columns], rows);
+  } finally {
+    rmSync(directory, { recursive: true });
+    await pool.query(`drop schema if exists ${schema} cascade`).finally(() => pool.end());
+    await server.stop();
+  }
 }

@@ -1,36 +1,25 @@
 import { execFile, execFileSync, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
-import { tmpdir } from 'node:os';
+import { chownSync, existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { freePort, useOrLaunch } from '../throwaway-server.mjs';
 
 const DEBIAN_VERSIONS = '/usr/lib/postgresql';
 
-/** Uses the server at DATABASE_URL, or else starts a throwaway one. */
-export async function start() {
-  const { DATABASE_URL } = process.env;
-  if (DATABASE_URL) return { env: { DATABASE_URL }, stop: async () => {} };
-
-  const directory = mkdtempSync(join(tmpdir(), 'toolwright-postgres-'));
-  const removeDirectory = () => rmSync(directory, { recursive: true, force: true });
-  try {
-    const user = { ...unprivilegedUser(), cwd: directory };
-    const password = await createCluster(directory, user);
-    const port = await freePort();
-    const halt = await launch(port, user);
-    return {
-      env: { DATABASE_URL: `postgres://toolwright:${password}@127.0.0.1:${port}/postgres` },
-      stop: () => halt().then(removeDirectory),
-    };
-  } catch (cause) {
-    removeDirectory();
-    if (cause.code !== 'ENOENT') throw cause;
-    throw new Error('Install PostgreSQL, or set DATABASE_URL to a running server.', { cause });
-  }
-}
+export const start = () =>
+  useOrLaunch('DATABASE_URL', async (directory) => {
+    try {
+      const user = { ...unprivilegedUser(), cwd: directory };
+      const password = await createCluster(directory, user);
+      const port = await freePort();
+      const url = `postgres://toolwright:${password}@127.0.0.1:${port}/postgres`;
+      return { url, kill: await launch(port, user) };
+    } catch (cause) {
+      if (cause.code !== 'ENOENT') throw cause;
+      throw new Error('Install PostgreSQL, or set DATABASE_URL to a running server.', { cause });
+    }
+  });
 
 /** PostgreSQL refuses to run as root. */
 function unprivilegedUser() {
@@ -83,12 +72,4 @@ async function launch(port, user) {
     await closed;
     clearTimeout(impatience);
   };
-}
-
-async function freePort() {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address();
-  await new Promise((resolve) => probe.close(resolve));
-  return port;
 }

@@ -1,25 +1,7 @@
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { createServer } from 'node:net';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { freePort, useOrLaunch } from '../throwaway-server.mjs';
 
-/** Uses the server at REDIS_URL, or else starts a throwaway one. */
-export async function start() {
-  const { REDIS_URL } = process.env;
-  if (REDIS_URL) return { env: { REDIS_URL }, stop: async () => {} };
-
-  const directory = mkdtempSync(join(tmpdir(), 'toolwright-redis-'));
-  const removeDirectory = () => rmSync(directory, { recursive: true, force: true });
-  try {
-    const { url, kill } = await launch(directory);
-    return { env: { REDIS_URL: url }, stop: () => kill().then(removeDirectory) };
-  } catch (error) {
-    removeDirectory();
-    throw error;
-  }
-}
+export const start = () => useOrLaunch('REDIS_URL', launch);
 
 /** Starts `redis-server` on loopback. It writes to `directory` only when told to SAVE. */
 export async function launch(directory, port) {
@@ -42,12 +24,4 @@ export async function launch(directory, port) {
     await closed;
   };
   return { url: `redis://127.0.0.1:${port}`, port, kill };
-}
-
-async function freePort() {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address();
-  await new Promise((resolve) => probe.close(resolve));
-  return port;
 }
