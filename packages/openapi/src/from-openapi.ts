@@ -35,7 +35,7 @@ export async function fromOpenApi<Deps = unknown>(
 }
 
 function toTool(operation: Operation, api: Api, source: string): LoadedTool {
-  const { name, tags, method, part } = operation;
+  const { name, tags, part } = operation;
   const { plan, params } = planOperation(operation, api);
   try {
     return importTool({
@@ -44,7 +44,7 @@ function toTool(operation: Operation, api: Api, source: string): LoadedTool {
       tags,
       params,
       source,
-      idempotent: method !== 'POST' && method !== 'PATCH',
+      idempotent: plan.idempotent,
       interceptors: [Timeout(api.settings.timeoutMs)],
       run: runnerFor(plan, api.settings, api.schemes),
     });

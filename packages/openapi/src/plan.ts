@@ -42,6 +42,7 @@ export interface PlannedBody extends Omit<Body, 'schema'> {
 /** All that a call needs to know of its operation. It does not keep the document alive. */
 export interface Plan {
   method: string;
+  idempotent: boolean;
   path: string;
   server: string;
   requirements: string[][] | undefined;
@@ -54,10 +55,10 @@ export function planOperation(operation: Operation, api: Api): { plan: Plan; par
   const uses: Uses = new Set();
   const properties: Record<string, JsonSchema> = {};
   const required: string[] = [];
-  const offer = (name: string, schema: JsonSchema, about: Parameter | Body, isNeeded: boolean) => {
+  const offer = (name: string, schema: JsonSchema, about: Parameter | Body) => {
     const description = joinText(about.description, schema.description);
     setOwn(properties, name, { ...schema, description });
-    if (isNeeded) required.push(name);
+    if (about.required) required.push(name);
   };
 
   const declaredBody = readBody(operation);
@@ -66,22 +67,25 @@ export function planOperation(operation: Operation, api: Api): { plan: Plan; par
     const { schema, ...planned } = parameter;
     if (isWithheld(parameter, api)) return { ...planned, argument: undefined };
     const argument = argumentName(parameter, names);
-    offer(argument, api.converter.argument(schema, uses), parameter, parameter.required);
+    const description = joinText(lostName(parameter), parameter.description);
+    offer(argument, api.converter.argument(schema, uses), { ...parameter, description });
     return { ...planned, argument };
   });
 
   let body: PlannedBody | undefined;
   if (declaredBody) {
     const { planned, schema } = planBody(declaredBody, api, uses);
-    if (schema) offer(BODY_ARGUMENT, schema, declaredBody, declaredBody.required);
+    if (schema) offer(BODY_ARGUMENT, schema, declaredBody);
     body = planned;
   }
 
   const { method, path } = operation;
   const server = String(api.settings.baseUrl ?? serverOf(operation));
+  const idempotent = method !== 'POST' && method !== 'PATCH';
+  const requirements = requirementsOf(operation);
   const $defs = api.converter.definitionsFor(uses);
   return {
-    plan: { method, path, server, requirements: requirementsOf(operation), parameters, body },
+    plan: { method, idempotent, path, server, requirements, parameters, body },
     params: { type: 'object', properties, required, additionalProperties: false, $defs },
   };
 }
@@ -140,6 +144,11 @@ function argumentName(parameter: Parameter, names: UniqueNames): string {
   const worded = parameter.name.replace(/[<>]=?/g, (sign) => ` ${COMPARISONS[sign]} `);
   const name = plainName(worded, 52) || parameter.in;
   return names.claim(names.has(name) ? `${name}_${parameter.in}` : name);
+}
+
+/** A name in another script cannot be an argument's, yet may be all that says what it is for. */
+function lostName({ name }: Parameter): string | undefined {
+  return /(?![a-z])\p{L}/iu.test(name.normalize('NFKD')) ? name : undefined;
 }
 
 /** The names that the `parameters` option can fill in an operation. */

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { ToolRegistry } from 'toolwright';
+import { Retry, ToolRegistry } from 'toolwright';
 import { fromOpenApi } from 'toolwright/openapi';
 import { bodyOf, documentOf, objectOf, parameter, sendJson, setUp, STRING } from './support';
 
@@ -106,7 +106,7 @@ describe.each(['post', 'trace'])('a %s to a server that fails', (method) => {
   ])('by dying %s', async (_, answer) => {
     const { error } = await (await setUp({ method }, { answer })).call();
     expect(error).toMatchObject({
-      code: 'execution_failed',
+      code: method === 'post' ? 'connection_lost' : 'execution_failed',
       message: expect.stringMatching(/outcome is unknown/),
     });
   });
@@ -170,4 +170,16 @@ describe('the address', () => {
     'without a usable one, the error asks for baseUrl: %j',
     async (list) => expect(await urlOf({ servers: list })).toContain('Pass baseUrl'),
   );
+});
+
+test.each([
+  ['post', 'connection_lost', 1],
+  ['patch', 'connection_lost', 1],
+  ['put', 'execution_failed', 3],
+])('with @Retry, a dropped %s is %s, and is sent %i times', async (method, code, times) => {
+  const answer = (_, response) => response.destroy();
+  const registryOptions = { interceptors: [Retry({ attempts: 3 })] };
+  const { call, requests } = await setUp({ method }, { answer, registryOptions });
+  expect((await call()).error).toMatchObject({ code, message: expect.stringMatching(/unknown/) });
+  expect(requests).toHaveLength(times);
 });

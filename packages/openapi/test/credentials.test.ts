@@ -158,3 +158,35 @@ describe('redirects', () => {
     expect(requests).toHaveLength(6);
   });
 });
+
+test.each([200, 401])(
+  'a credential is redacted from a %d whose JSON escapes it',
+  async (status) => {
+    const answer = (_, response) =>
+      response
+        .writeHead(status, { 'content-type': 'application/json' })
+        .end('["ab\\/cd+ef==","ab/cd\\u002Bef\\u003d\\u003d","ab\\/cd"]');
+    const { call } = await setUp({}, { answer, headers: { authorization: 'Bearer ab/cd+ef==' } });
+    expect((await call()).resultForLlm).toContain('["[redacted]","[redacted]","ab\\/cd"]');
+  },
+);
+
+test('a key that an operation lists as a parameter is sent, whatever its security says', async () => {
+  const key = (name) => ({ type: 'apiKey', in: 'header', name });
+  const securitySchemes = { listed: key('X-Listed'), other: key('X-Other') };
+  const { sent } = await setUp(
+    {
+      security: [],
+      parameters: [parameter('header', 'x-listed')],
+      root: { components: { securitySchemes } },
+    },
+    { credentials: { listed: 'one', other: 'two' } },
+  );
+  const { headers } = await sent();
+  expect([headers['x-listed'], headers['x-other']]).toEqual(['one', undefined]);
+});
+
+test('a header with no value is left out', async () => {
+  const { sent } = await setUp({}, { headers: () => ({ 'x-a': null, 'x-b': undefined }) });
+  expect(Object.keys((await sent()).headers).filter((name) => name.startsWith('x-'))).toEqual([]);
+});

@@ -121,3 +121,15 @@ test('a query or a fragment in the path template', async () => {
   const { sent } = await setUp({ path: '/x?op=list#v2', parameters: [parameter('query', 'a')] });
   expect((await sent({ a: '1' })).url).toBe('/x?op=list&a=1');
 });
+
+test('a name in another script is kept in the description', async () => {
+  const parameters = [
+    parameter('query', '名前'),
+    parameter('query', 'город', { description: 'Where.' }),
+    parameter('query', 'année'),
+  ];
+  const { schema, sent } = await setUp({ parameters });
+  const descriptions = Object.values(schema.properties).map(({ description }) => description);
+  expect(descriptions).toEqual(['名前', 'город\nWhere.', undefined]);
+  expect(decodeURI((await sent({ query: 'a' })).url)).toBe('/things?名前=a');
+});

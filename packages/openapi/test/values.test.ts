@@ -71,3 +71,23 @@ test("the application's header wins over the model's", async () => {
   const { sent } = await setUp({ parameters: [parameter('header', 'X-Org')] }, { headers });
   expect((await sent({ 'X-Org': 'theirs' })).headers['x-org']).toBe('ours');
 });
+
+test("a model cannot repeat the application's cookie, or the query of its baseUrl", async () => {
+  const parameters = [
+    parameter('cookie', 'sid'),
+    parameter('cookie', 'theme'),
+    parameter('query', 'tenant'),
+    parameter('query', 'filter', { schema: { type: 'object' } }),
+  ];
+  const fetch = jest.fn(async () => new Response());
+  const baseUrl = 'http://127.0.0.1/?tenant=own&key=own';
+  const { call } = await setUp(
+    { parameters },
+    { baseUrl, fetch, headers: { Cookie: 'a=1; sid=own' } },
+  );
+  await call({ sid: 'other', theme: 'dark', tenant: 'other' });
+  const [url, { headers }] = fetch.mock.calls[0];
+  expect(url).toBe('http://127.0.0.1/things?tenant=own&key=own');
+  expect(headers.cookie).toBe('a=1; sid=own; theme=dark');
+  expect((await call({ filter: { key: 'other' } })).error.code).toBe('invalid_arguments');
+});

@@ -39,6 +39,10 @@ export function requirementsOf({ part }: Operation): string[][] | undefined {
   return security?.items().map((requirement) => Object.keys(requirement.record()));
 }
 
+export function isPlaceOf(scheme: Scheme, field: { name: string; in: string }): boolean {
+  return scheme.in === field.in && scheme.name.toLowerCase() === field.name.toLowerCase();
+}
+
 /** Many documents declare a credential as an ordinary parameter, besides or instead of a scheme. */
 export function isCredential(
   field: { name: string; in: Location | 'form'; description: string | undefined },
@@ -46,9 +50,7 @@ export function isCredential(
 ): boolean {
   if (field.in === 'path') return false;
   const name = field.name.toLowerCase();
-  const isScheme = [...schemes.values()].some(
-    (scheme) => scheme.in === field.in && scheme.name.toLowerCase() === name,
-  );
+  const isScheme = [...schemes.values()].some((scheme) => isPlaceOf(scheme, field));
   if (isScheme || CREDENTIAL_NAME.test(name)) return true;
   // Elsewhere, a bare "token" is as often a page cursor or an invitation code.
   const saysSo = /\b(auth|oauth|authenticat\w+|authori[sz]\w+|access|api) token/i;

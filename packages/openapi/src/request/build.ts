@@ -63,7 +63,8 @@ export class RequestBuilder {
     const url = new URL(server);
     const segments = route.split('/').map((segment) => this.#segment(segment));
     url.pathname = url.pathname.replace(/\/$/, '') + segments.join('/');
-    const queries = [url.search.slice(1), this.#fill(ownQuery), this.#pairs('query', '&')];
+    const pairs = this.#pairs('query', '&', [...url.searchParams.keys()]);
+    const queries = [url.search.slice(1), this.#fill(ownQuery), pairs];
     url.search = queries.filter(Boolean).join('&');
     return url;
   }
@@ -89,17 +90,20 @@ export class RequestBuilder {
     });
   }
 
-  #pairs(location: 'query' | 'cookie', separator: string): string {
+  /** `preset` names what `baseUrl` or `headers` has put there, which a model must not repeat. */
+  #pairs(location: 'query' | 'cookie', separator: string, preset: string[]): string {
     const { plan, schemes, supplied } = this;
     const credentials = supplied.fields.filter((field) => field.in === location);
     const taken = [...plan.parameters, ...schemes.values()]
       .filter((other) => other.in === location)
-      .map(({ name }) => name);
+      .map(({ name }) => name)
+      .concat(preset);
     const isVerbatim = (value: string) => location === 'cookie' && COOKIE_VALUE.test(value);
     const encodeOwn = (value: string) => (isVerbatim(value) ? value : percentEncode(value));
 
     const pairs = this.#given(location)
       .filter((parameter) => !credentials.some(({ name }) => name === parameter.name))
+      .filter(({ name, argument }) => argument === undefined || !preset.includes(name))
       .flatMap((parameter) =>
         this.#write(parameter, (value) => {
           const encode = parameter.argument === undefined ? encodeOwn : percentEncode;
@@ -127,7 +131,9 @@ export class RequestBuilder {
       );
     }
     if (contentType) headers.set('content-type', contentType);
-    const cookies = [headers.get('cookie'), this.#pairs('cookie', '; ')].filter(Boolean);
+    const ownCookies = headers.get('cookie');
+    const preset = ownCookies?.split(';').map((cookie) => cookie.replace(/=.*/, '').trim()) ?? [];
+    const cookies = [ownCookies, this.#pairs('cookie', '; ', preset)].filter(Boolean);
     if (cookies.length > 0) headers.set('cookie', cookies.join('; '));
     return headers;
   }

@@ -3,9 +3,12 @@ import type { Schemes } from '../document/security';
 import type { Settings } from '../options';
 import type { Plan } from '../plan';
 import { type HttpRequest, RefusedArgument, RequestBuilder } from './build';
+import { redact } from './redact';
 import { readFailure, readSuccess } from './response';
 import { send } from './send';
-import { redact, supply } from './supplied';
+import { supply } from './supplied';
+
+const NOT_CONNECTED = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT'];
 
 /** Makes the `run` of an operation's tool. */
 export function runnerFor(plan: Plan, settings: Settings, schemes: Schemes) {
@@ -26,16 +29,16 @@ export function runnerFor(plan: Plan, settings: Settings, schemes: Schemes) {
         ? readSuccess(response, settings.maxResponseBytes, supplied.secrets)
         : readFailure(response, request.url, supplied.secrets));
     } catch (cause) {
-      throw new Error(redact(describeFailure(cause), supplied.secrets), { cause });
+      // `fetch` says only "fetch failed", and keeps the reason in `cause`.
+      const reason: unknown = Object(cause).cause ?? cause;
+      const detail = redact(messageOf(reason), supplied.secrets);
+      if (NOT_CONNECTED.includes(Object(reason).code)) {
+        throw new Error(`The API could not be reached (${detail}).`, { cause });
+      }
+      const message = `The request failed (${detail}). ${OUTCOME_UNKNOWN}`;
+      if (plan.idempotent) throw new Error(message, { cause });
+      // `@Retry` repeats whatever is thrown, and this request may have taken effect.
+      return toolReturn({ error: { code: 'connection_lost', message, cause } });
     }
   };
-}
-
-/** `fetch` says only "fetch failed", and keeps the reason in `cause`. */
-function describeFailure(thrown: unknown): string {
-  const reason: unknown = Object(thrown).cause ?? thrown;
-  const wasNotSent = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN'].includes(Object(reason).code);
-  return wasNotSent
-    ? `The API could not be reached (${messageOf(reason)}).`
-    : `The request failed (${messageOf(reason)}). ${OUTCOME_UNKNOWN}`;
 }

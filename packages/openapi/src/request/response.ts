@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { clip, toolReturn, type ToolReturn } from '../../../core/src';
+import { redact } from './redact';
 import { redirectTarget } from './send';
-import { redact } from './supplied';
 
 const MAX_ERROR_CHARS = 2000;
 /** Far more than is shown, so that a secret on the edge of what is shown is seen whole. */

@@ -1,5 +1,5 @@
 import { getOwn } from '../../../core/src';
-import type { Scheme, Schemes } from '../document/security';
+import { isPlaceOf, type Scheme, type Schemes } from '../document/security';
 import { type Credential, fromDeps, invalidOption, requireKnown, type Settings } from '../options';
 import type { Plan } from '../plan';
 import { percentEncode } from './styles';
@@ -32,11 +32,8 @@ export async function supply(
 
   const credentials = (await fromDeps(settings.credentials, deps)) ?? {};
   requireKnown('security scheme', Object.keys(credentials), [...schemes.keys()]);
-  const isGiven = (name: string) => Boolean(getOwn(credentials, name));
-  const chosen = plan.requirements
-    ? plan.requirements.find((names) => names.length > 0 && names.every(isGiven))
-    : Object.keys(credentials).filter(isGiven);
-  for (const name of chosen ?? []) {
+  const given = Object.keys(credentials).filter((name) => credentials[name]);
+  for (const name of schemesToUse(plan, schemes, given)) {
     const [scheme, credential] = [schemes.get(name) as Scheme, credentials[name] as Credential];
     const value = spell(credential, scheme, name);
     supplied.fields.push({ ...scheme, value });
@@ -47,7 +44,7 @@ export async function supply(
   const headers = (await fromDeps(settings.headers, deps)) ?? {};
   if (Symbol.iterator in headers) throw invalidOption('headers must give a plain object');
   for (const [name, value] of Object.entries(headers)) {
-    if (value === undefined) continue;
+    if (value === undefined || value === null) continue;
     supplied.fields.push({ in: 'header', name, value: String(value) });
     if (SECRET_HEADER.test(name)) keepSecret(String(value));
   }
@@ -65,6 +62,20 @@ export async function supply(
   return supplied;
 }
 
+/** The first requirement that can be met, and any key that the operation lists as a parameter. */
+function schemesToUse({ requirements, parameters }: Plan, schemes: Schemes, given: string[]) {
+  if (requirements === undefined) return given;
+  const isMet = (names: string[]) => names.length > 0 && names.every((one) => given.includes(one));
+  const isListed = (name: string) => {
+    const scheme = schemes.get(name) as Scheme;
+    return (
+      !scheme.prefix &&
+      parameters.some((one) => one.argument === undefined && isPlaceOf(scheme, one))
+    );
+  };
+  return new Set([...given.filter(isListed), ...(requirements.find(isMet) ?? [])]);
+}
+
 function spell(credential: Credential, { prefix }: Scheme, schemeName: string): string {
   if (prefix === 'Basic') {
     const login =
@@ -75,8 +86,4 @@ function spell(credential: Credential, { prefix }: Scheme, schemeName: string): 
     throw invalidOption(`the credential for "${schemeName}" must be a string`);
   }
   return prefix ? `${prefix} ${credential}` : credential;
-}
-
-export function redact(text: string, secrets: readonly string[]): string {
-  return secrets.reduce((rest, secret) => rest.replaceAll(secret, '[redacted]'), text);
 }

@@ -27,7 +27,7 @@ function isPortable(pattern: string): boolean {
 }
 
 /** Finishes one level of a schema whose kept keywords have been copied from `source`. */
-export function respell(schema: JsonSchema, source: Record<string, unknown>): JsonSchema {
+export function respell(schema: JsonSchema, source: Record<string, unknown>): void {
   if (schema.type === 'file') schema.type = 'string';
   if (source['x-nullable'] === true) schema.nullable = true;
   for (const [keyword, value] of Object.entries(schema)) {
@@ -44,7 +44,6 @@ export function respell(schema: JsonSchema, source: Record<string, unknown>): Js
     const note = `Default: ${clip(JSON.stringify(source.default), 200)}.`;
     schema.description = joinText(schema.description, note);
   }
-  return schema;
 }
 
 export function joinText(first: string | undefined, second: string | undefined) {
