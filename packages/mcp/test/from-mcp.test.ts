@@ -129,3 +129,8 @@ it('explains a client that is not one, or is not connected', async () => {
   await expect(fromMcp('http://localhost')).rejects.toThrow('Pass a Client');
   await expect(fromMcp(new Client({ name: 'a', version: '1' }))).rejects.toThrow('not connected');
 });
+
+it('refuses an option that it would otherwise ignore', async () => {
+  const { client } = await foreignClient('legacy', { tools: [] });
+  await expect(fromMcp(client, { namespace: 'far' })).rejects.toThrow('no option "namespace"');
+});

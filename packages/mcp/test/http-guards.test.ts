@@ -100,3 +100,11 @@ it('explains bad options and a port in use', async () => {
   const port = Number(new URL((await serve(registry)).url).port);
   await expect(serveMcpHttp(registry, { port })).rejects.toMatchObject({ code: 'EADDRINUSE' });
 });
+
+it.each([
+  [{ auth: () => false }, /no option "auth". Use .*authenticate/],
+  [{ authenticate: 'a-token' }, /^authenticate must be a function from a request to its deps.$/],
+  [3000, /an object of options, but got 3000/],
+])('does not start with the options %j', async (options, message) => {
+  await expect(serve(new ToolRegistry(), options)).rejects.toThrow(message);
+});

@@ -8,6 +8,7 @@ import {
   requireCount,
 } from '../../../core/src';
 import { tagsOf } from '../annotations';
+import { requireKnownOptions } from '../known-options';
 import { callTool } from './call-tool';
 import { listTools } from './list-tools';
 import { type McpClient, requireConnected, serverLabel } from './mcp-client';
@@ -31,6 +32,7 @@ const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** The tools of a connected MCP client, for `register`. The client stays yours to close. */
 export async function fromMcp(client: McpClient, options?: FromMcpOptions): Promise<LoadedTool[]> {
+  requireKnownOptions('fromMcp', options ?? {}, ['trusted', 'timeoutMs', 'onSkip']);
   const imports = await new McpImporter(requireConnected(client), options).read();
   return imports.map(({ tool }) => tool);
 }

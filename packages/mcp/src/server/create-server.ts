@@ -1,9 +1,9 @@
 import type { RequestId, Server, ServerContext, Tool } from '@modelcontextprotocol/server';
-import { type Logger, randomHex, type ToolReturn, type ToolView } from '../../../core/src';
+import { randomHex, type ToolReturn, type ToolView } from '../../../core/src';
 import { annotationsOf } from '../annotations';
-import { serverSdk } from './sdk';
 import type { McpServerOptions } from './options';
 import { progressCounter, toCallResult } from './results';
+import { serverSdk } from './sdk';
 
 /** One connection over stdio, or one request over HTTP. Clients never share a `Server`. */
 export interface Exchange<Deps> {
@@ -75,11 +75,3 @@ export function onToolsChange<Deps>(tools: ToolView<Deps>, listener: () => void)
     tools.events.off('change', schedule);
   };
 }
-
-export function requireTools(tools: unknown, caller: string): void {
-  // By shape, as a command-line tool may have loaded the registry from another copy of this package.
-  if (typeof (tools as ToolView | undefined)?.dispatch === 'function') return;
-  throw new TypeError(`${caller} takes a ToolRegistry, or a view of one.`);
-}
-
-export const loggerOf = (options: McpServerOptions): Logger => options.logger ?? console;

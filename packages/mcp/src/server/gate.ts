@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { preview } from '../../../core/src';
-import { loggerOf } from './create-server';
 import type { McpHttpOptions } from './http';
+import { loggerOf } from './options';
 import { nodeSdk } from './sdk';
 
 export const MCP_PATH = '/mcp';
@@ -14,6 +14,10 @@ export const urlHostOf = (host: string) => (host.includes(':') ? `[${host}]` : h
 export function createGate<Deps>(host: string, options: McpHttpOptions<Deps>) {
   const { hostHeaderValidation, originValidation } = nodeSdk();
   const { allowedHosts, allowedOrigins, authenticate } = options;
+  if (authenticate !== undefined && typeof authenticate !== 'function') {
+    // The value is not quoted, as it may be a token.
+    throw new TypeError('authenticate must be a function from a request to its deps.');
+  }
   const isWildcard = host === '0.0.0.0' || host === '::';
   const isHostAllowed = hostHeaderValidation([
     ...namesAllowed('allowedHosts', allowedHosts),

@@ -4,10 +4,10 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { AuthInfo } from '@modelcontextprotocol/server';
 import { DEFAULT_LIMITS, requireCount, type ToolView } from '../../../core/src';
-import { createServer, loggerOf, onToolsChange, requireTools } from './create-server';
+import { createServer, onToolsChange } from './create-server';
 import { createGate, MCP_PATH, urlHostOf } from './gate';
 import { LegacySessions } from './legacy-sessions';
-import type { McpServerOptions } from './options';
+import { checkArguments, loggerOf, type McpServerOptions } from './options';
 import { nodeSdk, serverSdk } from './sdk';
 
 type Refusal = undefined | null | false;
@@ -30,6 +30,15 @@ export interface McpHttpOptions<Deps = unknown> extends McpServerOptions {
   deps?: Deps;
 }
 
+const HTTP_OPTIONS: (keyof McpHttpOptions)[] = [
+  'port',
+  'host',
+  'allowedHosts',
+  'allowedOrigins',
+  'maxBodyBytes',
+  'authenticate',
+];
+
 /** Tools that need `deps` must be told where they come from. */
 type HttpArguments<Deps> = undefined extends Deps
   ? [options?: McpHttpOptions<Deps>]
@@ -51,7 +60,7 @@ export async function serveMcpHttp<Deps>(
   tools: ToolView<Deps>,
   options: McpHttpOptions<Deps> = {},
 ): Promise<McpHttpServer> {
-  requireTools(tools, 'serveMcpHttp');
+  checkArguments('serveMcpHttp', tools, options, HTTP_OPTIONS);
   const { port = 0 } = options;
   // To Node, an empty host means every interface.
   const host = options.host || '127.0.0.1';

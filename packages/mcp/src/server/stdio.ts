@@ -1,8 +1,8 @@
 import { Writable } from 'node:stream';
 import type { Server } from '@modelcontextprotocol/server';
 import type { OptionsArgument, ToolView } from '../../../core/src';
-import { createServer, loggerOf, onToolsChange, requireTools } from './create-server';
-import type { McpServerOptions } from './options';
+import { createServer, onToolsChange } from './create-server';
+import { checkArguments, loggerOf, type McpServerOptions } from './options';
 import { stdioSdk } from './sdk';
 
 export type McpStdioOptions = McpServerOptions;
@@ -18,7 +18,7 @@ export function serveMcpStdio<Deps>(
   tools: ToolView<Deps>,
   ...[given]: OptionsArgument<McpStdioOptions, Deps>
 ): McpStdioServer {
-  requireTools(tools, 'serveMcpStdio');
+  checkArguments('serveMcpStdio', tools, given ?? {});
   const { serveStdio, StdioServerTransport } = stdioSdk();
   const { deps, ...options } = (given ?? {}) as McpStdioOptions & { deps: Deps };
   const onerror = (error: unknown) => loggerOf(options).error('MCP over stdio:', error);
