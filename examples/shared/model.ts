@@ -9,9 +9,9 @@ type Environment = Record<string, string | undefined>;
 const openai = (apiKey: string, baseURL?: string) =>
   new (require('openai') as typeof import('openai')).OpenAI({ apiKey, baseURL });
 
-/** `OLLAMA_HOST` is often a bare host, and its port is optional. */
+/** `OLLAMA_HOST` is often a bare host, or only `:port`. */
 function ollamaUrl(host: string): string {
-  const url = new URL(host.includes('://') ? host : `http://${host}`);
+  const url = new URL(host.includes('://') ? host : `http://${host.replace(/^:/, '127.0.0.1:')}`);
   if (!host.includes('://') && !/:\d+/.test(host)) url.port = '11434';
   return `${url.href.replace(/\/(v1\/?)?$/, '')}/v1`;
 }

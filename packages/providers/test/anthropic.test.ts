@@ -65,6 +65,14 @@ describe('the cache', () => {
     expect(requests[0].tools[0].cache_control).toEqual({ type: 'ephemeral' });
   });
 
+  it('is left to a user who sets marks', async () => {
+    const marked = (text) => ({ type: 'text', text, cache_control: { type: 'ephemeral' } });
+    const settings = { system: [marked('Handbook'), marked('Prices')] };
+    const { ask, sent } = await connect(anthropic, [], { settings });
+    await ask(HISTORY, { tools: TOOLS });
+    expect(sent().match(/cache_control/g)).toHaveLength(2);
+  });
+
   it('can be left alone', async () => {
     const { ask, sent } = await connect(anthropic, [], { cache: false });
     await ask(HISTORY, { tools: TOOLS });
@@ -97,6 +105,13 @@ it.each(['{"dir":"/a","only":["x","y', '{"id":12345678901234567891}'])(
 it('streams a reply so long that the client would refuse to wait for it', async () => {
   const { ask } = await connect(anthropic, [], { settings: { max_tokens: 64_000 } });
   expect(await ask(START)).toMatchObject({ text: 'Done.' });
+});
+
+it('leaves room for an answer beyond the thinking budget', async () => {
+  const settings = { thinking: { type: 'enabled', budget_tokens: 10_000 } };
+  const { ask, requests } = await connect(anthropic, [], { settings });
+  await ask(START);
+  expect(requests[0].max_tokens).toBe(18_192);
 });
 
 it('sends a paused reply back to go on, and sums the usage', async () => {

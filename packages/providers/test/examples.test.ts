@@ -22,6 +22,7 @@ describe('modelFromEnvironment', () => {
     ['gcp.gemini', gemini, (url) => ({ GEMINI_API_KEY: 'test', GOOGLE_GEMINI_BASE_URL: url })],
     ['deepseek', deepseek, (url) => ({ DEEPSEEK_API_KEY: 'test', DEEPSEEK_BASE_URL: url })],
     ['ollama', local, (url) => ({ OLLAMA_HOST: new URL(url).host })],
+    ['ollama', local, (url) => ({ OLLAMA_HOST: `:${new URL(url).port}` })],
   ])('reaches %s through its usual variables', async (provider, adapter, variables) => {
     const { url } = await connect(adapter);
     expect((await node(['-e', ASK], variables(url))).stdout).toBe(`${provider} Done.\n`);

@@ -66,6 +66,21 @@ describe('openaiChat', () => {
     expect((await ask(HELLO)).toolCalls[0].arguments).toBe('{}');
   });
 
+  it('reads content that comes as parts, whole or streamed', async () => {
+    const content = [
+      { type: 'thinking', thinking: [{ type: 'text', text: 'Hm.' }] },
+      { type: 'text', text: 'Hi.' },
+    ];
+    const { ask } = await connect(chat, [
+      { raw: { choices: [{ message: { content }, finish_reason: 'stop' }] } },
+      { raw: [{ choices: [{ delta: { content }, finish_reason: 'stop' }] }] },
+    ]);
+    const onText = jest.fn();
+    expect((await ask(HELLO)).text).toBe('Hi.');
+    expect((await ask(HELLO, { onText })).text).toBe('Hi.');
+    expect(onText.mock.calls).toEqual([['Hi.']]);
+  });
+
   it('fails a reply that the server gave up on', async () => {
     const { ask } = await connect(chat, [
       { raw: streamOf([fragment(0, 'x', 'f', '{}')], 'abort') },

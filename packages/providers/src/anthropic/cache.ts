@@ -25,3 +25,10 @@ export function markCache({ tools, system, messages }: Prompt, ttl: '5m' | '1h')
     ),
   };
 }
+
+/** A request takes four marks, the longer-lived first, so ours might not fit beside the user's. */
+export function hasOwnMarks(settings: { system?: unknown; tools?: unknown }): boolean {
+  return [settings, settings.system, settings.tools]
+    .flat()
+    .some((one) => Object(one).cache_control);
+}

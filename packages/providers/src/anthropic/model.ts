@@ -1,19 +1,14 @@
 import type { MessageCreateParamsNonStreaming as Params } from '@anthropic-ai/sdk/resources/messages';
 import { type Model, preview, readReply, type Usage } from '../../../core/src';
-import {
-  checkOptions,
-  createModel,
-  IncompleteReplyError,
-  requireFinish,
-  stopStrings,
-  withTools,
-} from '../shared/adapter';
+import { createModel } from '../shared/adapter';
 import { type Endpoint, send } from '../shared/client';
+import { IncompleteReplyError, requireFinish } from '../shared/finish';
 import { OpaqueData } from '../shared/opaque';
+import { checkOptions, stopStrings, withTools } from '../shared/options';
 import { toDialogue } from '../shared/system-text';
 import { toolboxes } from '../shared/toolbox';
 import { textPart, toTurns } from '../shared/turns';
-import { markCache } from './cache';
+import { hasOwnMarks, markCache } from './cache';
 import { keepBlocks, type KeptReply, writeHistory } from './history';
 import { collectMessage, type Reply } from './stream';
 
@@ -23,9 +18,9 @@ export interface AnthropicMessagesOptions {
   model: string;
   /** Has the server hold the model to each schema that allows it. */
   strict?: boolean;
-  /** How long the prompt stays cached: five minutes by default. `false` sets no cache marks. */
+  /** How long the prompt stays cached: five minutes, unless `settings` holds marks. `false` sets none. */
   cache?: '5m' | '1h' | false;
-  /** Sent with every request. `max_tokens` is 8,192 unless it is set here. */
+  /** Sent with every request. `max_tokens` is 8,192 plus any thinking budget, unless set here. */
   settings?: Partial<Omit<Params, 'model' | 'messages' | 'stream'>>;
 }
 
@@ -41,13 +36,15 @@ const MAX_PAUSES = 10;
 export function anthropicMessages(options: AnthropicMessagesOptions): Model {
   checkOptions('anthropicMessages', options, 'messages.create', ['strict', 'cache']);
   const { client, model, strict = false, settings = {} } = options;
-  const { cache = settings.cache_control ? false : '5m' } = options;
+  const { cache = hasOwnMarks(settings) ? false : '5m' } = options;
   if (![false, '5m', '1h'].includes(cache)) {
     throw new TypeError(
       `anthropicMessages: cache must be "5m", "1h" or false, but got ${preview(cache)}.`,
     );
   }
-  const { system: ownSystem = [], max_tokens = DEFAULT_MAX_TOKENS, ...passed } = settings;
+  // Thinking counts against `max_tokens`, and a budget that reaches it is refused.
+  const budget = settings.thinking?.type === 'enabled' ? settings.thinking.budget_tokens : 0;
+  const { system: ownSystem = [], max_tokens = DEFAULT_MAX_TOKENS + budget, ...passed } = settings;
   const origin = { api: 'messages', model, baseURL: client.baseURL };
   const opaque = new OpaqueData<KeptReply>(PROVIDER, origin);
   const toolboxOf = toolboxes('anthropic', strict);

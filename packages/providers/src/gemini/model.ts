@@ -6,9 +6,11 @@ import type {
   Part,
 } from '@google/genai';
 import { type Model, readReply } from '../../../core/src';
-import { checkOptions, createModel, requireFinish, stopStrings } from '../shared/adapter';
+import { createModel } from '../shared/adapter';
 import type { ClientMethod } from '../shared/client';
+import { requireFinish } from '../shared/finish';
 import { OpaqueData } from '../shared/opaque';
+import { checkOptions, stopStrings } from '../shared/options';
 import { toDialogue } from '../shared/system-text';
 import { toolboxes } from '../shared/toolbox';
 import { toTurns } from '../shared/turns';

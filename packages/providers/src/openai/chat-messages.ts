@@ -10,8 +10,9 @@ import {
   WIRE_IMAGES,
   writeResults,
 } from '../../../core/src';
+import { asNote } from '../shared/notes';
 import type { OpaqueData } from '../shared/opaque';
-import { asNote, toDialogue } from '../shared/system-text';
+import { toDialogue } from '../shared/system-text';
 import { type Exchange, GO_ON, NO_REPLY, toTurns, type Turn } from '../shared/turns';
 import type { Quirks } from './servers';
 

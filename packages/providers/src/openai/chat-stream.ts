@@ -9,7 +9,7 @@ export interface ChatReply {
 export type ChatUsage = CompletionUsage & { prompt_cache_hit_tokens?: number };
 
 export interface ChatReplyMessage<Call = ChatCall> {
-  content?: string | null;
+  content?: string | { text?: string }[] | null;
   refusal?: string | null;
   reasoning_content?: string | null;
   reasoning?: string | null;
@@ -34,7 +34,12 @@ export interface ChatChunk {
   usage?: ChatUsage | null;
 }
 
-const TEXT_FIELDS = ['content', 'refusal', 'reasoning_content', 'reasoning'] as const;
+/** Some servers send a list of parts, with the model's thinking among them. */
+export function contentOf({ content }: ChatReplyMessage<unknown> = {}): string {
+  return Array.isArray(content) ? content.map(({ text }) => text).join('') : (content ?? '');
+}
+
+const TEXT_FIELDS = ['refusal', 'reasoning_content', 'reasoning'] as const;
 
 export async function collectChat(
   chunks: AsyncIterable<ChatChunk>,
@@ -54,7 +59,8 @@ export async function collectChat(
       const piece = delta?.[field];
       if (typeof piece === 'string') choice.message[field] = (choice.message[field] ?? '') + piece;
     }
-    const said = delta?.content || delta?.refusal;
+    choice.message.content = contentOf(choice.message) + contentOf(delta);
+    const said = contentOf(delta) || delta?.refusal;
     if (said) onText(said);
     for (const fragment of delta?.tool_calls ?? []) joiner.add(fragment);
   }

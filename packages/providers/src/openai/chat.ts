@@ -1,17 +1,19 @@
 import type { ChatCompletionCreateParamsNonStreaming as Params } from 'openai/resources/chat/completions';
 import { type Model, readReply, type ToolSchema, toWireTools } from '../../../core/src';
-import {
-  checkOptions,
-  createModel,
-  requireFinish,
-  stopStrings,
-  withTools,
-} from '../shared/adapter';
+import { createModel } from '../shared/adapter';
 import { type Endpoint, send } from '../shared/client';
+import { requireFinish } from '../shared/finish';
 import { OpaqueData } from '../shared/opaque';
+import { checkOptions, stopStrings, withTools } from '../shared/options';
 import { toolboxes } from '../shared/toolbox';
 import { type ChatExtras, toChatMessages } from './chat-messages';
-import { type ChatChunk, type ChatReply, type ChatReplyMessage, collectChat } from './chat-stream';
+import {
+  type ChatChunk,
+  type ChatReply,
+  type ChatReplyMessage,
+  collectChat,
+  contentOf,
+} from './chat-stream';
 import { inlineReferences } from './inline-references';
 import { type ChatServer, chooseServer, type Quirks, QUIRKS } from './servers';
 import { completionUsage } from './usage';
@@ -68,7 +70,7 @@ export function openaiChat(options: OpenAIChatOptions): Model {
     const read = readReply('openai-chat', reply);
     const finish = requireFinish(server, read);
     const message = reply.choices[0]?.message ?? {};
-    const [text, extras] = [message.content || message.refusal || '', extrasOf(message)];
+    const [text, extras] = [contentOf(message) || message.refusal || '', extrasOf(message)];
     return {
       text,
       toolCalls: read.calls.map(toolbox.restore),

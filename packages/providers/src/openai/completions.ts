@@ -10,8 +10,10 @@ import {
   textOf,
   wellFormed,
 } from '../../../core/src';
-import { checkOptions, createModel, requireFinish, stopStrings } from '../shared/adapter';
+import { createModel } from '../shared/adapter';
 import { type Endpoint, send } from '../shared/client';
+import { requireFinish } from '../shared/finish';
+import { checkOptions, stopStrings } from '../shared/options';
 import { chooseServer } from './servers';
 import { completionUsage } from './usage';
 

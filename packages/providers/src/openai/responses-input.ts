@@ -10,8 +10,8 @@ import {
   WIRE_IMAGES,
   writeResults,
 } from '../../../core/src';
+import { asNote } from '../shared/notes';
 import type { OpaqueData } from '../shared/opaque';
-import { asNote } from '../shared/system-text';
 import { type Call, type Exchange, GO_ON, toTurns } from '../shared/turns';
 
 /** A reply's items in order. A call keeps only its place and its item id. */

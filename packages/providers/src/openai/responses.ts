@@ -5,15 +5,11 @@ import type {
   ResponseStreamEvent,
 } from 'openai/resources/responses/responses';
 import { type Model, readReply } from '../../../core/src';
-import {
-  checkOptions,
-  createModel,
-  IncompleteReplyError,
-  requireFinish,
-  withTools,
-} from '../shared/adapter';
+import { createModel } from '../shared/adapter';
 import { type Endpoint, send } from '../shared/client';
+import { IncompleteReplyError, requireFinish } from '../shared/finish';
 import { OpaqueData } from '../shared/opaque';
+import { checkOptions, withTools } from '../shared/options';
 import { toolboxes } from '../shared/toolbox';
 import { keepItems, type KeptItem, toInput } from './responses-input';
 

@@ -1,4 +1,5 @@
 import { type ContentPart, imagesOf, textOf } from '../../../core/src';
+import { asNote } from './notes';
 import { type Exchange, GO_ON, textPart, type Turn } from './turns';
 
 export interface UserTurn {
@@ -12,12 +13,6 @@ export interface Dialogue {
   system: string;
   /** Starts with a user turn and ends with one or with results. No two in a row share a role. */
   turns: (UserTurn | Exchange)[];
-}
-
-/** Marks text as the application's. It cannot end its own mark, whatever it quotes. */
-export function asNote(parts: ContentPart[]): ContentPart[] {
-  const text = textOf(parts).replace(/<(?=\s*\/?\s*system_note)/gi, '&lt;');
-  return [textPart(`<system_note>\n${text}\n</system_note>`), ...imagesOf(parts)];
 }
 
 /** For providers that take system text only at the start. Later text becomes marked user text. */

@@ -15,6 +15,7 @@ import {
   wellFormed,
   wireName,
 } from '../../../core/src';
+import { withoutNoteTags } from './notes';
 
 export interface Call {
   id: string;
@@ -45,8 +46,11 @@ export function toTurns(format: ModelFormat, messages: readonly Message[]): Turn
       return [toExchange(format, message, resultsAfter(messages, index), ids)];
     }
     const parts = toParts(format, message.content);
-    if (parts.length > 0) return [{ role: message.role, parts }];
-    return message.role === 'user' ? [{ role: 'user', parts: [textPart('(empty)')] }] : [];
+    if (message.role === 'system') return parts.length > 0 ? [{ role: 'system', parts }] : [];
+    const said = parts.map((one) =>
+      one.type === 'text' ? textPart(withoutNoteTags(one.text)) : one,
+    );
+    return [{ role: 'user', parts: said.length > 0 ? said : [textPart('(empty)')] }];
   });
 }
 
@@ -88,7 +92,7 @@ function toExchange(
     exchange.results.push({
       callId: id,
       toolName: name,
-      text: textOf(content),
+      text: withoutNoteTags(textOf(content)),
       images: imagesOf(content),
       isError: answer === undefined || answer.isError === true,
     });
