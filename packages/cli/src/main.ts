@@ -18,14 +18,16 @@ export async function main(): Promise<void> {
     return exit(1);
   };
   const stall = () => fail(new CliError('The module or the tool waits for what can never happen.'));
-  process.on('uncaughtException', fail).once('beforeExit', stall);
+  const crash = (cause: unknown) =>
+    fail(new CliError(`The module or a tool left an error unhandled: ${lineOf(cause)}`, { cause }));
+  process.on('uncaughtException', crash).once('beforeExit', stall);
 
   try {
     await program.parseAsync();
     await exit(Number(process.exitCode ?? 0));
   } catch (error) {
     if (error instanceof HandOver) {
-      process.off('uncaughtException', fail).off('beforeExit', stall);
+      process.off('uncaughtException', crash).off('beforeExit', stall);
       require(error.bin);
     } else if (error instanceof CommanderError) {
       await exit(error.exitCode === 0 ? 0 : USAGE_ERROR);

@@ -40,7 +40,7 @@ export function createProgram(): Command {
     .option('--json', 'print JSON, as this command always does');
 
   onModule('check', 'Report load errors, and what providers would refuse or lose.')
-    .addOption(new Option('--format <formats...>', 'only these providers').choices(SCHEMA_FORMATS))
+    .option('--format <formats>', `only some of ${SCHEMA_FORMATS.join(',')}`, addFormats)
     .option('--no-strict', 'say nothing about strict mode')
     .addOption(json());
 
@@ -101,6 +101,14 @@ const deps = () =>
   new Option('--deps <json>', "each call's deps, instead of the module's export deps").argParser(
     toJson,
   );
+
+/** Commas, because a list with spaces would swallow a module named after it. */
+function addFormats(text: string, earlier: string[] = []): string[] {
+  const known: string[] = SCHEMA_FORMATS;
+  const formats = [...new Set([...earlier, ...text.split(',')])];
+  if (formats.every((format) => known.includes(format))) return formats;
+  throw new InvalidArgumentError(`Allowed choices are ${known.join(', ')}.`);
+}
 
 function toJson(text: string): unknown {
   try {

@@ -22,6 +22,7 @@ it.each(['list', 'schemas', 'check', 'call', 'mcp', 'trace', 'inspect'])(
 
 it.each([
   [['lst'], /Did you mean list/],
+  [['check', 'shop.ts', '--format', 'mcp,xml'], /Allowed choices are openai-chat/],
   [['call', 'shop.ts'], /missing required argument 'tool'/],
   [['schemas', 'shop.ts', '--format', 'xml'], /Allowed choices are openai-chat/],
   [['mcp', 'shop.ts', '--port', '70000'], /from 0 to 65535/],
@@ -106,7 +107,8 @@ describe('check', () => {
   it('reports a decorator that throws, after the faults before it', async () => {
     const late = `new ToolRegistry().register(NoRun); @Tool({ descripton: 'x' }) class Typo {}`;
     write({ 'late.ts': faulty + late });
-    const { code, stdout } = await run('check', 'late.ts');
+    const { code, stdout, stderr } = await run('check', 'late.ts');
+    expect(stderr).toMatch(/stopped loading/);
     expect(stdout).toMatch(
       /error missing_run\n {2}NoRun.*error invalid_option\n {2}Typo.*2 errors/s,
     );
@@ -124,8 +126,9 @@ describe('check', () => {
   it('fails for what a provider refuses, unless that provider is left out', async () => {
     const all = await run('check', 'many.ts');
     expect(all).toMatchObject({ code: 1, stdout: expect.stringMatching(/^error too_many_tools/) });
-    const some = await run('check', 'many.ts', '--no-strict', '--format', 'anthropic', 'mcp');
+    const some = await run('check', '--no-strict', '--format', 'anthropic,mcp', 'many.ts');
     expect(some).toMatchObject({ code: 0, stdout: '1,000 tools, 0 errors, 0 warnings\n' });
+    expect((await run('check', 'many.ts', '--format', 'gemini', '--format', 'mcp')).code).toBe(1);
   });
 });
 

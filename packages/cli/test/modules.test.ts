@@ -22,6 +22,7 @@ describe('finds the tools of', () => {
     ['an ES module with await', 'c.mjs', `${ESM}export const all = await [${define('a')}];`],
     ['a TypeScript ES module', 'd.mts', `${ESM}export default ${registryOf('a')} as object;`],
     ['a compiled default export', 'e.cts', `${ESM}export default [${define('a')}] as object;`],
+    ['an object named tools', 'keyed.mjs', `${ESM}export const tools = { a: ${define('a')} };`],
     ['a promised registry', 'f.ts', `${ESM}export default Promise.resolve(${registryOf('a')});`],
     [
       'a registry, over a view and a tool beside it',
@@ -78,7 +79,7 @@ describe.each(['commonjs', 'module'])('in a package of type %s', (type) => {
 it('takes another tsconfig from --tsconfig', async () => {
   write({ 'standard.json': { compilerOptions: { target: 'es2022' } } });
   const { code, stderr } = await run('list', 'shop.ts', '--tsconfig', 'standard.json');
-  expect(stderr).toMatch(/Parameter decorators only work/);
+  expect(stderr).toMatch(/Parameter decorators only work.*Set experimentalDecorators/);
   expect(code).toBe(1);
 });
 
@@ -127,7 +128,7 @@ describe('gives one line and exit code 1 for', () => {
       'a late throw',
       'q.mjs',
       `await new Promise(() => setTimeout(() => { throw 'Late.' }))`,
-      /Late\./,
+      /left an error unhandled: Late\./,
     ],
   ])('%s', async (_, file, code, message) => {
     if (code) write({ [file]: code });

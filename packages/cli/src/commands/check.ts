@@ -14,7 +14,7 @@ interface Options extends ModuleOptions {
 }
 
 export async function check(path: string, options: Options) {
-  const { tools, faults } = await loadToolsDespiteFaults(path, options);
+  const { tools, faults, isWhole } = await loadToolsDespiteFaults(path, options);
   const report = checkTools(tools, { formats: options.format, strict: options.strict });
   const loadErrors = faults.map((fault) => ({
     code: fault instanceof ToolDefinitionError ? fault.code : 'load_failed',
@@ -24,6 +24,7 @@ export async function check(path: string, options: Options) {
   if (!ok) process.exitCode = 1;
   if (options.stack)
     for (const fault of faults) say(safeText(String(Object(fault).stack ?? fault)));
+  if (!isWhole) say('The module stopped loading at its last error, so there may be more.');
 
   const loaded = tools.offered.length;
   if (options.json) return printJson({ ok, tools: loaded, loadErrors, findings: report.findings });

@@ -43,7 +43,13 @@ export function findTools(
     views.filter(([, view]) => view instanceof ToolRegistry),
     views,
   ].find((some) => some.length > 0);
-  if (!candidates) return sourcesAmong(exported.map(([, value]) => value));
+  if (!candidates) {
+    // Only an object that is meant to hold tools is opened: another may be a client or a config.
+    const opened = exported.map(([name, value]) =>
+      name === (chosen ?? 'tools') && isBag(value) ? Object.values(value) : value,
+    );
+    return sourcesAmong(opened);
+  }
 
   const [only, another] = new Set(candidates.map(([, view]) => view));
   if (only && !another) return only;

@@ -15,6 +15,10 @@ export interface ToolModule {
   deps: unknown;
 }
 
+const DECORATORS_HINT =
+  '. Set experimentalDecorators in the nearest tsconfig.json, which must include the file, ' +
+  'or name another with --tsconfig.';
+
 export async function loadTools(path: string, options: ModuleOptions): Promise<ToolModule> {
   const loaded = await importTools(path, options);
   if (loaded.tools.offered.length === 0) throw noTools(path);
@@ -39,12 +43,13 @@ export async function loadToolsDespiteFaults(path: string, options: ModuleOption
   try {
     const { tools } = await importTools(path, options);
     if (tools.offered.length === 0 && faults.length === 0) throw noTools(path);
-    return { tools, faults };
+    return { tools, faults, isWhole: true };
   } catch (error) {
     const { cause } = error as Error;
     const isDefinitionFault = cause instanceof ToolDefinitionError;
     if (faults.length === 0 && !isDefinitionFault) throw error;
-    return { tools: new ToolRegistry(), faults: [...faults, isDefinitionFault ? cause : error] };
+    faults.push(isDefinitionFault ? cause : error);
+    return { tools: new ToolRegistry(), faults, isWhole: false };
   } finally {
     ToolRegistry.prototype.register = register;
   }
@@ -59,7 +64,9 @@ async function importTools(path: string, options: ModuleOptions): Promise<ToolMo
     return { tools, deps: options.deps ?? exported.get('deps') };
   } catch (cause) {
     if (cause instanceof CliError) throw cause;
-    throw new CliError(`${path} could not be loaded: ${lineOf(cause)}`, { cause });
+    const line = lineOf(cause);
+    const hint = line.includes('experimental decorators') ? DECORATORS_HINT : '';
+    throw new CliError(`${path} could not be loaded: ${line}${hint}`, { cause });
   }
 }
 
