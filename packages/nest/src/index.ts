@@ -1,7 +1,7 @@
 // The `toolwright/nest` entry.
-export {
-  type ToolwrightAsyncOptions,
-  type ToolwrightFeatureOptions,
-  ToolwrightModule,
-  type ToolwrightModuleOptions,
-} from './toolwright-module';
+export type {
+  ToolwrightAsyncOptions,
+  ToolwrightFeatureOptions,
+  ToolwrightModuleOptions,
+} from './options';
+export { ToolwrightModule } from './toolwright-module';

@@ -1,40 +1,24 @@
-import type { DynamicModule, FactoryProvider, Provider } from '@nestjs/common' with {
+import type { DynamicModule, Provider } from '@nestjs/common' with {
   'resolution-mode': 'import',
 };
 import type { ModuleRef } from '@nestjs/core' with { 'resolution-mode': 'import' };
 import {
   type Class,
   type InterceptorSource,
-  preview,
-  type RegisterOptions,
   ToolDefinitionError,
   type ToolInterceptor,
   ToolRegistry,
-  type ToolRegistryOptions,
 } from '../../core/src';
 import { findTools, tokenOf } from './find-tools';
 import { MODULE_REF, moduleRefProvider, resolverOf } from './module-ref';
-
-interface Contents {
-  /** Those that have tools are registered. The others can be injected into them. */
-  providers?: Provider[];
-  /** Modules that export what the providers need. */
-  imports?: DynamicModule['imports'];
-}
-
-type RegistryOptions = Omit<ToolRegistryOptions, 'resolve'>;
-type BuiltOptions = Omit<RegistryOptions, 'interceptors'> & {
-  interceptors?: readonly ToolInterceptor[];
-};
-
-export interface ToolwrightModuleOptions extends Contents, RegistryOptions {}
-
-export interface ToolwrightAsyncOptions extends Contents {
-  inject?: FactoryProvider['inject'];
-  useFactory: FactoryProvider<BuiltOptions>['useFactory'];
-}
-
-export interface ToolwrightFeatureOptions extends Contents, RegisterOptions {}
+import {
+  checkOptions,
+  checkProviders,
+  type RegistryOptions,
+  type ToolwrightAsyncOptions,
+  type ToolwrightFeatureOptions,
+  type ToolwrightModuleOptions,
+} from './options';
 
 const OPTIONS = Symbol('toolwright.options');
 const REGISTRAR = Symbol('toolwright.registrar');
@@ -42,8 +26,8 @@ const REGISTRAR = Symbol('toolwright.registrar');
 /** Gives a Nest application one injectable `ToolRegistry`, filled as the application starts. */
 export class ToolwrightModule {
   static forRoot(options: ToolwrightModuleOptions = {}): Promise<DynamicModule> {
+    checkOptions('forRoot', options);
     const { providers = [], imports, interceptors = [], ...rest } = options;
-    refuseToolsOption(rest);
     const classes = interceptors.filter(isClass);
     return ToolwrightModule.forRootAsync({
       imports,
@@ -59,6 +43,7 @@ export class ToolwrightModule {
   }
 
   static async forRootAsync(options: ToolwrightAsyncOptions): Promise<DynamicModule> {
+    checkOptions('forRootAsync', options);
     const { providers = [], imports, inject, useFactory } = options;
     return {
       module: ToolwrightModule,
@@ -103,6 +88,7 @@ const isClass = (source: InterceptorSource): source is Class<ToolInterceptor> =>
   typeof source === 'function' && source.prototype !== undefined && !('intercept' in source);
 
 function createRegistry(options: RegistryOptions | undefined, moduleRef: ModuleRef): ToolRegistry {
+  checkOptions("forRootAsync's useFactory", options ?? {});
   const unbuilt = options?.interceptors?.find(isClass);
   if (unbuilt) {
     // Nest is still building providers, so looking one up now could give a half-made instance.
@@ -125,22 +111,4 @@ function registrar(register: (registry: ToolRegistry, moduleRef: ModuleRef) => u
       throw new Error('ToolwrightModule.forFeature needs ToolwrightModule.forRoot in the app.');
     },
   };
-}
-
-function checkProviders(providers: Provider[]): Provider[] {
-  const index = providers.findIndex((one) => typeof one !== 'function' && !one?.provide);
-  if (index < 0) return providers;
-  throw new ToolDefinitionError(
-    'invalid_option',
-    `ToolwrightModule: providers[${index}] is ${preview(providers[index])}, which is not a Nest ` +
-      `provider. Wrap a ready tool as { provide, useValue }. If it is undefined, look for a ` +
-      `circular import.`,
-  );
-}
-
-/** A guess at the option's name would otherwise give an empty registry, and no hint of why. */
-function refuseToolsOption(options: object): void {
-  if (!('tools' in options)) return;
-  const message = 'ToolwrightModule.forRoot: "tools" is not an option. List them in providers.';
-  throw new ToolDefinitionError('invalid_option', message);
 }

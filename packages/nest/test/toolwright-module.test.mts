@@ -216,6 +216,19 @@ describe('fails at start-up', () => {
     ['none of its providers has a tool', () => [forRoot(), forFeature([Orders])]],
     ['providers[1] is undefined', () => [forRoot({ providers: [Orders, undefined] })]],
     ['"tools" is not an option', () => [forRoot({ tools: [OrderTools] })]],
+    ['is not an object of options', () => [forRoot([OrderTools])]],
+    [
+      '"interceptors" is not an option',
+      () => [forRootAsync({ useFactory() {}, interceptors: [] })],
+    ],
+    [
+      '"providers" is not an option',
+      () => [forRootAsync({ useFactory: () => ({ providers: [] }) })],
+    ],
+    [
+      'takes namespace, interceptors, deferred',
+      () => [forRoot(), forFeature({ providers: [OrderTools, Orders], prefix: 'a' })],
+    ],
     ['Audit has dependencies', () => [forRoot({ providers: [Ping] })]],
     ['must be instances', () => [forRootAsync({ useFactory: () => ({ interceptors: [Audit] }) })]],
     [

@@ -1,0 +1,73 @@
+import type { DynamicModule, FactoryProvider, Provider } from '@nestjs/common' with {
+  'resolution-mode': 'import',
+};
+import {
+  isRecord,
+  preview,
+  type RegisterOptions,
+  ToolDefinitionError,
+  type ToolInterceptor,
+  type ToolRegistryOptions,
+} from '../../core/src';
+
+interface Contents {
+  /** Those that have tools are registered. The others can be injected into them. */
+  providers?: Provider[];
+  /** Modules that export what the providers need. */
+  imports?: DynamicModule['imports'];
+}
+
+export type RegistryOptions = Omit<ToolRegistryOptions, 'resolve'>;
+type BuiltOptions = Omit<RegistryOptions, 'interceptors'> & {
+  interceptors?: readonly ToolInterceptor[];
+};
+
+export interface ToolwrightModuleOptions extends Contents, RegistryOptions {}
+
+export interface ToolwrightAsyncOptions extends Contents {
+  inject?: FactoryProvider['inject'];
+  useFactory: FactoryProvider<BuiltOptions>['useFactory'];
+}
+
+export interface ToolwrightFeatureOptions extends Contents, RegisterOptions {}
+
+const CONTENTS: (keyof Contents)[] = ['providers', 'imports'];
+const REGISTRY: (keyof RegistryOptions)[] = [
+  'thinkAugment',
+  'interceptors',
+  'neural',
+  'logger',
+  'formatError',
+  'limits',
+  'repair',
+  'recordContent',
+];
+
+const KNOWN = {
+  forRoot: [...CONTENTS, ...REGISTRY],
+  forRootAsync: [...CONTENTS, 'inject', 'useFactory'],
+  "forRootAsync's useFactory": REGISTRY,
+};
+
+/** An option that is misspelt or misplaced would drop tools or guards in silence. */
+export function checkOptions(method: keyof typeof KNOWN, options: unknown): void {
+  const known: string[] = KNOWN[method];
+  const unknown = Object.keys(Object(options) as object).find((name) => !known.includes(name));
+  if (isRecord(options) && unknown === undefined) return;
+  const problem = isRecord(options)
+    ? `"${unknown}" is not an option`
+    : `${preview(options)} is not an object of options`;
+  const message = `ToolwrightModule.${method}: ${problem}. Use ${known.join(', ')}.`;
+  throw new ToolDefinitionError('invalid_option', message);
+}
+
+export function checkProviders(providers: Provider[]): Provider[] {
+  const index = providers.findIndex((one) => typeof one !== 'function' && !one?.provide);
+  if (index < 0) return providers;
+  throw new ToolDefinitionError(
+    'invalid_option',
+    `ToolwrightModule: providers[${index}] is ${preview(providers[index])}, which is not a Nest ` +
+      `provider. Wrap a ready tool as { provide, useValue }. If it is undefined, look for a ` +
+      `circular import.`,
+  );
+}
