@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import type { Config } from 'jest';
 
 const { paths } = JSON.parse(readFileSync('tsconfig.json', 'utf8')).compilerOptions as {
@@ -29,6 +30,8 @@ const SUITES = ['corpus', 'services', 'browser'];
 
 const config: Config = {
   testTimeout: 60_000,
+  // Many tests wait on child processes, so even two cores gain from two workers.
+  maxWorkers: Math.min(availableParallelism(), 4),
   projects: [
     {
       ...shared,

@@ -2,6 +2,7 @@
 export * from './public';
 
 export type { DepsOption, OptionsArgument } from './call/context';
+export { REGISTRY_OPTIONS } from './call/host';
 export type { Class, InterceptorSource } from './call/interceptor';
 export { REASON_FIELD } from './call/reason';
 export { renderValue } from './call/render-value';

@@ -5,6 +5,7 @@ import {
   isRecord,
   preview,
   type RegisterOptions,
+  REGISTRY_OPTIONS,
   ToolDefinitionError,
   type ToolInterceptor,
   type ToolRegistryOptions,
@@ -32,16 +33,7 @@ export interface ToolwrightAsyncOptions extends Contents {
 export interface ToolwrightFeatureOptions extends Contents, RegisterOptions {}
 
 const CONTENTS: (keyof Contents)[] = ['providers', 'imports'];
-const REGISTRY: (keyof RegistryOptions)[] = [
-  'thinkAugment',
-  'interceptors',
-  'neural',
-  'logger',
-  'formatError',
-  'limits',
-  'repair',
-  'recordContent',
-];
+const REGISTRY = REGISTRY_OPTIONS.filter((name) => name !== 'resolve');
 
 const KNOWN = {
   forRoot: [...CONTENTS, ...REGISTRY],

@@ -31,6 +31,18 @@ export interface ToolRegistryOptions {
   recordContent?: boolean;
 }
 
+export const REGISTRY_OPTIONS: readonly (keyof ToolRegistryOptions)[] = [
+  'thinkAugment',
+  'interceptors',
+  'neural',
+  'resolve',
+  'logger',
+  'formatError',
+  'limits',
+  'repair',
+  'recordContent',
+];
+
 export interface ToolEvents {
   /** A call has arrived. `arguments` are as they came. */
   call: [call: { toolName: string; callId: string | undefined; arguments: unknown }];

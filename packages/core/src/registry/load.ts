@@ -1,5 +1,5 @@
 import type { ToolContext } from '../call/context';
-import { Host, type ToolRegistryOptions } from '../call/host';
+import { Host, REGISTRY_OPTIONS, type ToolRegistryOptions } from '../call/host';
 import type { Class, InterceptorSource } from '../call/interceptor';
 import { declarationOf, type DefinedTool, isDefinedTool } from '../declare/define-tool';
 import { type Declaration, toDefinition, type ToolDefinition } from '../declare/definition';
@@ -9,6 +9,7 @@ import { hasTools, readInstance } from '../declare/read-class';
 import { buildInterceptor, construct, instantiate, type Resolve } from '../declare/resolve';
 import { ToolDefinitionError } from '../errors';
 import { andThen, type MaybePromise } from '../support/maybe-async';
+import { requireKnownOptions } from '../support/options';
 import { preview } from '../support/text';
 import { LoadedTool } from './loaded-tool';
 
@@ -57,6 +58,7 @@ export interface LoadToolOptions extends ToolRegistryOptions {
 
 /** Loads one tool without a registry, with all of a registry's checks. */
 export function loadTool(source: ToolSource, options: LoadToolOptions = {}): LoadedTool {
+  requireKnownOptions('loadTool', options, [...REGISTRY_OPTIONS, 'name']);
   const host = new Host({ ...options, interceptors: [] });
   const definitions = definitionsOf(source, host.resolve);
   const [chosen, another] = definitions.filter(({ name }) => name === (options.name ?? name));

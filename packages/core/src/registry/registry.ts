@@ -1,9 +1,10 @@
-import { Host, type ToolRegistryOptions } from '../call/host';
+import { Host, REGISTRY_OPTIONS, type ToolRegistryOptions } from '../call/host';
 import type { InterceptorSource } from '../call/interceptor';
 import type { ToolDefinition } from '../declare/definition';
 import { checkName, mendName } from '../declare/names';
 import { buildInterceptor } from '../declare/resolve';
 import { isRecord } from '../support/objects';
+import { requireKnownOptions } from '../support/options';
 import { preview } from '../support/text';
 import { Catalog } from './catalog';
 import { type ToolFilter, toPredicate } from './filter';
@@ -28,6 +29,7 @@ export class ToolRegistry<Deps = unknown> extends ToolView<Deps> {
   readonly #catalog: Catalog;
 
   constructor(options: ToolRegistryOptions = {}) {
+    requireKnownOptions('ToolRegistry', options, REGISTRY_OPTIONS);
     const catalog = new Catalog(new Host(options));
     super(catalog);
     this.#catalog = catalog;

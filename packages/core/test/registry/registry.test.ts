@@ -178,3 +178,7 @@ describe('events', () => {
     ]);
   });
 });
+
+it('refuses a misspelt option, which might have held a guard', () => {
+  expect(() => new ToolRegistry({ interceptor: [] })).toThrow('no option "interceptor"');
+});

@@ -6,9 +6,9 @@ import {
   messageOf,
   preview,
   requireCount,
+  requireKnownOptions,
 } from '../../../core/src';
 import { tagsOf } from '../annotations';
-import { requireKnownOptions } from '../known-options';
 import { callTool } from './call-tool';
 import { listTools } from './list-tools';
 import { type McpClient, requireConnected, serverLabel } from './mcp-client';

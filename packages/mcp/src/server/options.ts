@@ -1,5 +1,5 @@
+import { requireKnownOptions } from '../../../core/src';
 import type { Logger, ToolView } from '../../../core/src';
-import { requireKnownOptions } from '../known-options';
 
 export interface McpServerOptions {
   /** What clients know the server as. `toolwright` by default. */
