@@ -65,8 +65,7 @@ export class Dispatcher {
   ) {
     const { queue, prefix, leaseMs } = link.settings;
     this.#tickMs = Math.min(patience.unavailableAfterMs / TICKS_OF_PATIENCE, leaseMs / 4);
-    const defaultJobOptions = { removeOnComplete: true, removeOnFail: true };
-    this.#queue = new Queue(queue, { connection: link.redis, prefix, defaultJobOptions });
+    this.#queue = new Queue(queue, { connection: link.redis, prefix });
     this.#queue.on('error', link.report);
     link.redis.on('ready', () => {
       for (const one of this.#tries.values()) void this.#send(one);

@@ -1,4 +1,5 @@
 import type { ToolReturn, ToolView } from '../../core/src';
+import { Cancellation } from './cancellation';
 import type { Link } from './link';
 import {
   type CancelReason,
@@ -13,7 +14,7 @@ import { batched } from './timing';
 
 interface Run {
   job: JobData;
-  controller: AbortController;
+  cancellation: Cancellation;
   isClaimed: boolean;
   answered?: Promise<Answer | undefined>;
   ended?: Promise<void>;
@@ -62,10 +63,10 @@ export class JobRunner {
   start(job: JobData): void {
     if (!isToolCall(job) || this.#runs.has(job.id)) return;
     // It is listed before it is claimed, as a cancellation may overtake the answer to the claim.
-    const run: Run = { job, controller: new AbortController(), isClaimed: false };
+    const run: Run = { job, cancellation: new Cancellation(), isClaimed: false };
     this.#runs.set(job.id, run);
     run.answered = this.#claimAndAnswer(run);
-    run.ended = this.#deliver(run, run.answered);
+    run.ended = this.#deliver(run);
   }
 
   /** Holds the job's place until its tool has ended. The answer may still be on its way then. */
@@ -91,7 +92,7 @@ export class JobRunner {
   cancel(id: string, reason: CancelReason = 'abort'): void {
     const run = this.#runs.get(id);
     const [message, name] = ABORT_REASONS[reason];
-    run?.controller.abort(new DOMException(message, name));
+    run?.cancellation.abort(new DOMException(message, name));
     run?.paused?.resume();
   }
 
@@ -102,16 +103,17 @@ export class JobRunner {
   async #claimAndAnswer(run: Run): Promise<Answer | undefined> {
     const { id, caller } = run.job;
     run.isClaimed = (await this.#claim(id, caller)).includes(id);
-    return run.isClaimed ? this.#answer(run) : undefined;
+    return run.isClaimed ? run.cancellation.race(this.#answer(run)) : undefined;
   }
 
   /** A ticket that is released tells the caller that its call is lost. */
-  async #deliver({ job, controller }: Run, answered: Promise<Answer | undefined>): Promise<void> {
+  async #deliver(run: Run): Promise<void> {
+    const { job, cancellation } = run;
     const release = () => this.link.run('release', [job.caller, job.id]).catch(this.link.report);
     try {
-      const answer = await answered;
-      if (answer === undefined) return;
-      if (controller.signal.aborted) await release();
+      const answer = await run.answered;
+      if (!run.isClaimed) return;
+      if (answer === undefined || cancellation.aborted) await release();
       else await this.#reply({ type: 'result', id: job.id, ...answer }, job.caller);
     } catch (error) {
       this.link.report(error);
@@ -137,12 +139,12 @@ export class JobRunner {
       return { result: packFailure('execution_failed', message) };
     }
     const { callId: id, name, reason, approved, canAskApproval, depth, span: parentSpan } = call;
-    const { signal } = run.controller;
+    const lazySignal = run.cancellation;
     let last: ToolReturn | undefined;
     const onProgress = (value: ToolReturn) => this.#yield(run, packResult((last = value), logger));
     const result = await this.tools.dispatch(
       { id, name, arguments: call.arguments },
-      { deps, reason, approved, canAskApproval, depth, parentSpan, signal, onProgress },
+      { deps, reason, approved, canAskApproval, depth, parentSpan, lazySignal, onProgress },
     );
     return { result: packResult(result, logger), isLastValue: result.meta === last?.meta };
   }

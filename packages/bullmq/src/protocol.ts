@@ -42,7 +42,7 @@ export type LetterToWorker =
   | { type: 'cancel'; id: string; reason: CancelReason };
 
 export function seal(letter: LetterToCaller | LetterToWorker): string {
-  return JSON.stringify({ v: FORMAT_VERSION, ...letter });
+  return JSON.stringify(Object.assign({ v: FORMAT_VERSION }, letter));
 }
 
 export function versionMismatch(queue: string, theirs: unknown): string {

@@ -82,7 +82,8 @@ export async function remoteTools<Deps = unknown>(
 /** A signal is costly to make, and only the caller or an interceptor could abort one. */
 function signalOf(context: ToolContext): AbortSignal | undefined {
   const { invocation } = context;
-  const isBare = invocation && !invocation.options.signal && invocation.tool.wrappers.length === 0;
+  const { signal, lazySignal } = invocation?.options ?? {};
+  const isBare = !signal && !lazySignal && invocation?.tool.wrappers.length === 0;
   return isBare ? undefined : context.signal;
 }
 

@@ -50,6 +50,8 @@ export function serveTools<Deps = unknown, Sent = unknown>(
     // A job may come round any number of times. Its ticket lets it run only once.
     maxStalledCount: Number.MAX_SAFE_INTEGER,
     runRetryDelay: 500,
+    removeOnComplete: { count: 0 },
+    removeOnFail: { count: 0 },
   });
   worker.on('active', (job) => runner.start(job.data)).on('error', link.report);
   void link.listen((letter) => runner.receive(letter));

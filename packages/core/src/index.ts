@@ -1,7 +1,7 @@
 // What the other packages may use: the public entry, and these internals.
 export * from './public';
 
-export type { DepsOption, OptionsArgument } from './call/context';
+export type { DepsOption, LazySignal, OptionsArgument } from './call/context';
 export { REGISTRY_OPTIONS } from './call/host';
 export type { Class, InterceptorSource } from './call/interceptor';
 export { REASON_FIELD } from './call/reason';

@@ -6,19 +6,17 @@ const STORABLE_DEPTH = 256;
 
 export function toAssistantMessage(reply: ModelReply, ids: RunCallIds): AssistantMessage {
   const { text, toolCalls, providerData } = reply;
-  const message: AssistantMessage = {
-    id: newMessageId(),
-    role: 'assistant',
-    content: text ?? '',
-    createdAt: Date.now(),
-  };
-  if (toolCalls?.length) {
-    message.toolCalls = toolCalls.map((call) => ({
-      id: ids.claim(call?.id),
-      name: String(call?.name ?? ''),
-      arguments: storable(call?.arguments ?? {}),
-    }));
-  }
+  const id = newMessageId();
+  const content = text ?? '';
+  const createdAt = Date.now();
+  const calls = toolCalls?.map((call) => ({
+    id: ids.claim(call?.id),
+    name: String(call?.name ?? ''),
+    arguments: storable(call?.arguments ?? {}),
+  }));
+  const message: AssistantMessage = calls?.length
+    ? { id, role: 'assistant', content, createdAt, toolCalls: calls }
+    : { id, role: 'assistant', content, createdAt };
   if (providerData !== undefined) message.providerData = providerData;
   return message;
 }

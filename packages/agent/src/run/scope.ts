@@ -51,15 +51,29 @@ export function recorder(span: RunSpan, state: string): (message: Message) => Me
   const tags: Record<string, string> = { [KWARG.meta]: JSON.stringify(meta) };
   if (callerId !== undefined && callerId !== parentId) tags[KWARG.caller] = callerId;
 
-  return (message) => {
-    // Adding a field to a spread copy is several times slower, and makes a far larger object.
-    const record = Object.assign({} as Message, message);
-    record.additionalKwargs = Object.assign({}, message.additionalKwargs, tags);
-    if (typeof record.content !== 'string') record.content = cloneJson(record.content);
-    if (record.role === 'assistant' && record.toolCalls)
-      record.toolCalls = record.toolCalls.map(copyCall);
-    return record;
-  };
+  return (message) => copyOf(message, Object.assign({}, message.additionalKwargs, tags));
+}
+
+/** Written out, as a spread copy that then gains a field is several times slower and larger. */
+function copyOf(message: Message, additionalKwargs: Record<string, unknown>): Message {
+  const { id, createdAt } = message;
+  const content = cloneJson(message.content);
+  if (message.role === 'tool' && !message.isError) {
+    return {
+      id,
+      role: 'tool',
+      toolCallId: message.toolCallId,
+      content,
+      createdAt,
+      additionalKwargs,
+    };
+  }
+  if (message.role !== 'assistant' || !message.toolCalls)
+    return { ...message, content, additionalKwargs };
+  const toolCalls = message.toolCalls.map(copyCall);
+  const record = { id, role: message.role, content, toolCalls, createdAt, additionalKwargs };
+  const { providerData } = message;
+  return providerData === undefined ? record : { ...record, providerData };
 }
 
 function copyCall({ id, name, arguments: args }: MessageToolCall): MessageToolCall {

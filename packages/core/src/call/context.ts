@@ -25,6 +25,8 @@ export interface CallOptions {
   onProgress?: ((result: ToolReturn) => Promise<void> | void) | undefined;
   /** @internal */
   parentSpan?: SpanLink | undefined;
+  /** @internal In place of `signal`, for a door that stops waiting by its own means. */
+  lazySignal?: LazySignal | undefined;
   /** @internal How many neural calls led here. */
   depth?: number | undefined;
 }
@@ -64,7 +66,7 @@ export class ToolContext<Deps = unknown> {
     this.deps = given.deps as Deps;
     this.#given = given;
     this.#invocation = invocation;
-    this.#signal = given.signal;
+    this.#signal = given.signal ?? given.lazySignal;
   }
 
   /** Aborts when the call is cancelled or times out. */
