@@ -2,9 +2,17 @@
 // and runs the project in test/consumer against each. The git URL sees only what is committed.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
 const {
@@ -49,9 +57,23 @@ function checkEntries(project) {
   console.log(`All ${names.length} entries load with require and with import.`);
 }
 
+/** Follows the README in an empty folder: its files, and then its commands. */
+function checkReadme(tarball) {
+  const project = join(scratch, 'readme');
+  mkdirSync(project);
+  const readme = readFileSync('README.md', 'utf8');
+  for (const [, file, code] of readme.matchAll(/^```ts file=(\S+)\n(.*?)^```/gms)) {
+    writeFileSync(join(project, file), code);
+  }
+  const [, commands] = /^```sh\n(npm init.*?)^```/ms.exec(readme);
+  run(project, 'sh', '-ec', commands.replace(`path/to/${basename(tarball)}`, '"$0"'), tarball);
+  console.log("The README's steps work in an empty folder.");
+}
+
 try {
   run('.', 'npm', 'pack', '--loglevel=error', '--pack-destination', scratch);
   const tarball = join(scratch, readdirSync(scratch)[0]);
+  checkReadme(tarball);
   checkEntries(checkProject('tarball', tarball));
   checkProject('git', `git+${pathToFileURL('.').href.replace(/\/$/, '')}`);
 } finally {

@@ -38,7 +38,7 @@ async function main(question: string, folder: string) {
 }
 
 const [question, folder] = process.argv.slice(2);
-main(question || 'When does Retry give up?', folder ?? join(__dirname, '../../docs')).catch(
+main(question || 'How do generators stream?', folder ?? join(__dirname, '../../docs')).catch(
   (error: Error) => {
     console.error(error.message);
     process.exitCode = 1;

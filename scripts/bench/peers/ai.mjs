@@ -1,4 +1,5 @@
 // The AI SDK has no function that answers one call, so its own parts are joined by hand.
+// Schemas are wrapped once, or its loop would convert each of them again at every step.
 import { safeParseJSON } from '@ai-sdk/provider-utils';
 import { asSchema, generateText, tool } from 'ai';
 import { z } from 'zod';
@@ -9,7 +10,7 @@ export const createTools = (names, execute) =>
   Object.fromEntries(
     names.map((name) => [
       name,
-      tool({ description: DESCRIPTION, inputSchema: zodSchema(z), execute }),
+      tool({ description: DESCRIPTION, inputSchema: asSchema(zodSchema(z)), execute }),
     ]),
   );
 

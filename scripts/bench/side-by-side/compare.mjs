@@ -1,10 +1,13 @@
 import { figure, median } from '../measure.mjs';
 import { Contender } from './contender.mjs';
 
-const ROUNDS = 7;
-const LIMIT_MS = 60_000;
+/** Many short turns, so that a change in the machine's speed meets every contender alike. */
+const ROUNDS = 51;
+const WARM_UP_MS = 1000;
+const SAMPLE_MS = 50;
+const LIMIT_MS = 30_000;
 /** A contender that has spent this long on one row is sampled no more. */
-const ENOUGH_MS = 10_000;
+const ENOUGH_MS = 8000;
 
 const timesFloor = (limit) => ({ text: `${limit}× floor`, limit: ({ floor }) => limit * floor });
 const ofBestPeer = (share) => ({ text: `${share}× best peer`, limit: ({ best }) => share * best });
@@ -58,7 +61,8 @@ async function measureRow({ work, steps, isFresh }, contenders, tooSlow) {
       else if (round === 0)
         await contender.sample({ work: 'prove', hasLoop: contender.hasLoop }, LIMIT_MS);
       const start = performance.now();
-      const value = await contender.sample({ work, steps }, LIMIT_MS);
+      const budgetMs = round === 0 ? WARM_UP_MS : SAMPLE_MS;
+      const value = await contender.sample({ work, steps, budgetMs }, LIMIT_MS);
       entrant.spentMs += performance.now() - start;
       if (value === undefined) tooSlow.add(contender);
       else samples.push(value);

@@ -41,17 +41,17 @@ const works = {
     return 0;
   },
 
-  call: () => timePerRun(() => call(VALID)),
+  call: ({ budgetMs }) => timePerRun(() => call(VALID), budgetMs),
 
-  step: async ({ steps }) => (await timePerRun(() => loop(steps))) / steps,
+  step: async ({ steps, budgetMs }) => (await timePerRun(() => loop(steps), budgetMs)) / steps,
 
-  async register() {
+  async register({ budgetMs }) {
     const once = async () => {
       const tools = createTools(toolNames(1000), smallResult);
       await listTools(tools);
       await createCaller(tools, 'tool_0')(VALID);
     };
-    return (await timePerRun(once)) / 1000;
+    return (await timePerRun(once, budgetMs)) / 1000;
   },
 
   async cold() {

@@ -9,6 +9,9 @@ export const PREDICATE = 'toolwright:predicate';
 /** An Ajv keeps a little of every schema that it has compiled, so each is retired in time. */
 const COMPILES_PER_INSTANCE = 200;
 
+/** Such as `constructor`, which every object seems to have. */
+const INHERITED_NAME = new RegExp(`"(${Object.getOwnPropertyNames(Object.prototype).join('|')})"`);
+
 const loadAjv = lazy(() => (require('ajv/dist/2020') as { default: typeof Ajv }).default);
 const loadFormats = lazy(() => ({
   ...(require('ajv-formats/dist/formats') as typeof import('ajv-formats/dist/formats')).fullFormats,
@@ -25,6 +28,8 @@ export function compile(schema: SubSchema, formats: Iterable<string>): ValidateF
     const known = loadFormats();
     if (Object.hasOwn(known, name)) ajv.addFormat(name, known[name as keyof typeof known]);
   }
+  // Telling own fields from inherited ones doubles the cost, and only a few names need it.
+  ajv.opts.ownProperties = INHERITED_NAME.test(JSON.stringify(schema));
   return ajv.compile(schema);
 }
 
@@ -37,7 +42,6 @@ function createAjv(): Ajv {
     strict: false,
     strictNumbers: true,
     logger: false,
-    ownProperties: true,
     multipleOfPrecision: 9,
     code: {
       optimize: false,
