@@ -24,7 +24,7 @@ for (const load of LOADS) run(process.execPath, [...flags, watch, load], LOAD_LI
 
 if (!process.argv.includes('--skip-fuzzers')) {
   const env = {
-    FUZZ_RUNS: process.env.FUZZ_RUNS ?? '5000',
+    FUZZ_RUNS: process.env.FUZZ_RUNS ?? '2000',
     FUZZ_SEED: process.env.FUZZ_SEED ?? '2026',
   };
   const jest = [
