@@ -2,6 +2,7 @@ import type MiniSearch from 'minisearch' with { 'resolution-mode': 'import' };
 import type { LoadedTool } from '../registry/loaded-tool';
 import { mapValues } from '../support/objects';
 import { preview } from '../support/text';
+import { termsOfQuery } from './query';
 import { type Terms, termsOf } from './terms';
 import { textOfTool } from './tool-text';
 
@@ -9,6 +10,9 @@ const WEIGHTS: Record<keyof Terms, number> = { stems: 1, phrases: 0.3, fragments
 
 /** For a query that holds every word of a tool's name: about as much as one rare word earns. */
 const WHOLE_NAME_SCORE = 7;
+
+/** Of tools that match about as well, the one that asks for less is likelier to suit a request. */
+const REQUIRED_FIELD_COST = 0.5;
 
 /** Unrelated words often share a fragment or two, so that alone is no match. */
 const MIN_FRAGMENTS = 3;
@@ -48,7 +52,7 @@ export class ToolIndex {
     }
     const wanted = query.trim().slice(0, MAX_QUERY_CHARS);
     const named = this.tools.filter(({ name }) => name === wanted);
-    const ranked = [...this.#score(termsOf(wanted))]
+    const ranked = [...this.#score(termsOfQuery(wanted))]
       .sort(([, a], [, b]) => b - a)
       .map(([id]) => this.tools[id] as LoadedTool);
     return [...new Set([...named, ...ranked])].slice(0, limit);
@@ -68,7 +72,7 @@ export class ToolIndex {
         if (field === 'fragments' && !scores.has(id) && queryTerms.length < MIN_FRAGMENTS) continue;
         // MiniSearch multiplies BM25 by the number of terms that match, which is undone here.
         const earned = (WEIGHTS[field] * score) / queryTerms.length;
-        scores.set(id, (scores.get(id) ?? this.#nameScore(id, stems)) + earned);
+        scores.set(id, (scores.get(id) ?? this.#nameScore(id, stems) - this.#costOf(id)) + earned);
       }
     }
     return scores;
@@ -83,6 +87,10 @@ export class ToolIndex {
       if (stems.has(stem)) held += rarity;
     }
     return held && (WHOLE_NAME_SCORE * held) / whole;
+  }
+
+  #costOf(id: number): number {
+    return REQUIRED_FIELD_COST * (this.tools[id]?.paramsJsonSchema.required?.length ?? 0);
   }
 
   /** BM25's inverse document frequency. */

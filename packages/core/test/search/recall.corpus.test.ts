@@ -1,11 +1,14 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import MiniSearch from 'minisearch';
 import { defineTool, ToolRegistry } from 'toolwright';
 import { readCorpus, report } from '../../../../test/support/corpus';
 
+const isFirstOfName = (tool, index, all) =>
+  all.findIndex(({ name }) => name === tool.name) === index;
+
 const lines = readCorpus('bfcl.jsonl');
-const tools = lines
-  .flatMap((line) => line.tools)
-  .filter((tool, index, all) => all.findIndex(({ name }) => name === tool.name) === index);
+const tools = lines.flatMap((line) => line.tools).filter(isFirstOfName);
 
 const judge = (search) =>
   lines.map(({ question, calls }) => search(question).some(({ name }) => name === calls[0].name));
@@ -32,31 +35,38 @@ test("the pool and the judging give the corpus's own figures for MiniSearch alon
   expect([hitsWith(plain), hitsWith(enriched)]).toEqual([463, 520]);
 });
 
-// The goal is 93%, and word matching falls short of it. This floor keeps what it does reach.
-test('the right tool is among the first five for at least 92% of the questions', () => {
+/** Prints the recall at 5 and at 10, and gives the first. */
+function recallOf(label, pool, requests) {
   const registry = new ToolRegistry().register(
-    tools.map(({ name, description, parameters }) =>
-      defineTool({ name, description, params: parameters, run: () => '' }),
+    pool.map(({ name, description, parameters, inputSchema }) =>
+      defineTool({ name, description, params: parameters ?? inputSchema, run: () => '' }),
     ),
   );
-  const foundWithin = (limit) => judge((question) => registry.search(question, { limit }));
-  const found = foundWithin(5);
-  const recall = (label, sample) => {
-    const hits = sample.filter(Boolean).length;
-    const percent = (100 * hits) / sample.length;
-    report(`Search, ${label}: ${hits} of ${sample.length} (${percent.toFixed(1)}%)`);
+  const [atFive] = [5, 10].map((limit) => {
+    const hits = requests.filter(({ question, tool }) =>
+      registry.search(question, { limit }).some(({ name }) => name === tool),
+    ).length;
+    const percent = (100 * hits) / requests.length;
+    report(
+      `Search, ${label}, top ${limit}: ${hits} of ${requests.length} (${percent.toFixed(1)}%)`,
+    );
     return percent;
-  };
-  // Settings are chosen on lines 1, 3, 5 and so on. The others must stay unseen to mean anything.
-  recall(
-    'tuning half',
-    found.filter((_, index) => index % 2 === 0),
-  );
-  recall(
-    'held-out half',
-    found.filter((_, index) => index % 2 === 1),
-  );
-  recall('all questions, top 10', foundWithin(10));
+  });
+  return atFive;
+}
 
-  expect(recall('all questions', found)).toBeGreaterThanOrEqual(92);
+test('the right tool is among the first five for at least 93% of the BFCL questions', () => {
+  const requests = lines.map(({ question, calls }) => ({ question, tool: calls[0].name }));
+  expect(recallOf('BFCL', tools, requests)).toBeGreaterThanOrEqual(93);
+});
+
+// A model wrote and labelled these without sight of the ranking. Choose no setting on them.
+test('and for more than half of the freely worded requests for MCP tools', () => {
+  const text = readFileSync(join(__dirname, 'mcp-requests.jsonl'), 'utf8');
+  const requests = text
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  const pool = readCorpus('mcp-tools.jsonl').filter(isFirstOfName);
+  expect(recallOf('MCP', pool, requests)).toBeGreaterThan(50);
 });

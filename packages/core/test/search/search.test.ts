@@ -40,6 +40,52 @@ test.each([
   expect(namesOf(library().search(query))).toEqual([name]);
 });
 
+test.each([
+  ['3D', '3d'],
+  ['2FA', '2fa'],
+  ['s3Put', 'put'],
+])('the query %s finds the word %s', (query, word) => {
+  expect(new ToolRegistry().register(tool('x', word)).search(query)).toHaveLength(1);
+});
+
+test.each([
+  ['https://example.com/a', ['url']],
+  ['ada@example.com', ['email']],
+  ['./src/main.ts', ['path']],
+  ['C:\\notes.txt', ['path']],
+  ['2031-04-09', ['date', 'year']],
+  ['9/4/31', ['date']],
+  ['Oct 9', ['date']],
+  ['7:30', ['time']],
+  ['11pm', ['time']],
+  ['1887', ['year']],
+  ['[3, 1]', ['array']],
+  ['Market 9, and/or 31000 [sic]', []],
+])('the value %s finds the tools that take %j', (query, expected) => {
+  const kinds = ['url', 'email', 'path', 'date', 'time', 'year', 'array'];
+  const tools = kinds.map((kind) => tool(kind, 'Takes one.'));
+  expect(namesOf(new ToolRegistry().register(tools).search(query)).sort()).toEqual(expected);
+});
+
+test.each([
+  ["I'd like a loan", ['lend']],
+  ['I am interested in a loan', ['lend']],
+  ['help me like this', ['like_post']],
+  ['help with interest', ['get_help', 'interest_rate']],
+])('the way of asking in "%s" finds no tool of its own', (query, expected) => {
+  const names = ['like_post', 'interest_rate', 'get_help'];
+  const tools = [tool('lend', 'Makes a loan.'), ...names.map((name) => tool(name, 'Other.'))];
+  expect(namesOf(new ToolRegistry().register(tools).search(query)).sort()).toEqual(expected);
+});
+
+test('of two equal matches, the tool with fewer required fields comes first', () => {
+  const registry = new ToolRegistry().register([
+    tool('x', 'Mail.', fields({ to: {}, cc: {} }, { required: ['to', 'cc'] })),
+    tool('y', 'Mail.', fields({ to: {}, cc: {} }, { required: ['to'] })),
+  ]);
+  expect(namesOf(registry.search('mail'))).toEqual(['y', 'x']);
+});
+
 test.each(['', ' ?! ', 'of the a', 'zebra', 'constructor __proto__', 'x'.repeat(1e6)])(
   'finds nothing for query %#',
   (query) => expect(library().search(query)).toEqual([]),
