@@ -3,6 +3,8 @@ import type { Settings } from './options';
 
 export const RETRY_MS = 500;
 
+const COMMANDS_PER_WRITE = 4;
+
 /** Commands outlast a broken connection. The deadlines are kept by those who wait for them. */
 const REQUIRED = {
   maxRetriesPerRequest: null,
@@ -39,15 +41,22 @@ export function connect(connection: Settings['connection'], onOpen: (redis: Redi
   return adopt(open(connection));
 }
 
-/** Sends the commands of one turn of the event loop in one write, as a write costs more than the command. */
+/**
+ * A write costs more than a command, so the commands of one turn of the event loop share writes.
+ * Not all share one, or Redis would sit idle while this process makes them.
+ */
 function gatherWrites(redis: Redis): void {
   const send = redis.sendCommand.bind(redis);
+  let heldCount = 0;
   redis.sendCommand = (...args) => {
     const { stream } = redis;
     if (stream?.writableCorked === 0) {
+      heldCount = 0;
       stream.cork();
       setImmediate(() => stream.uncork());
     }
-    return send(...args);
+    const reply = send(...args);
+    if (++heldCount === COMMANDS_PER_WRITE) stream?.uncork();
+    return reply;
   };
 }

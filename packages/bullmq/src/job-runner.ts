@@ -10,12 +10,14 @@ import {
   seal,
 } from './protocol';
 import { type PackedResult, packFailure, packResult } from './results';
+import type { Slots } from './slots';
 import { batched } from './timing';
 
 interface Run {
   job: JobData;
   cancellation: Cancellation;
   isClaimed: boolean;
+  foundNoSlot?: boolean;
   answered?: Promise<Answer | undefined>;
   ended?: Promise<void>;
   /** Lets a generator go on, once its caller has taken the value with this index. */
@@ -50,6 +52,7 @@ export class JobRunner {
 
   constructor(
     private readonly link: Link<LetterToWorker>,
+    private readonly slots: Slots,
     private readonly tools: ToolView<never>,
     private readonly restoreDeps: ((sent: never) => unknown) | undefined,
   ) {}
@@ -69,14 +72,20 @@ export class JobRunner {
     run.ended = this.#deliver(run);
   }
 
-  /** Holds the job's place until its tool has ended. The answer may still be on its way then. */
-  async finish(job: JobData): Promise<void> {
+  /**
+   * Holds the job's place until its tool has ended. The answer may still be on its way then.
+   * Gives false for a job that is unclaimed, and belongs back in the queue.
+   */
+  async finish(job: JobData): Promise<boolean> {
     if (!isToolCall(job)) {
       throw new Error('This job is not a tool call. Give Toolwright a queue of its own.');
     }
     const run = this.#runs.get(job.id);
     // A second delivery of a job has nothing to wait for.
-    if (run?.job === job) await run.answered;
+    if (run?.job !== job) return true;
+    // `#deliver` reports a failure. The job completes all the same, so that it is removed.
+    await run.answered?.catch(() => {});
+    return !run.foundNoSlot;
   }
 
   idle(): Promise<unknown> {
@@ -102,8 +111,16 @@ export class JobRunner {
 
   async #claimAndAnswer(run: Run): Promise<Answer | undefined> {
     const { id, caller } = run.job;
-    run.isClaimed = (await this.#claim(id, caller)).includes(id);
-    return run.isClaimed ? run.cancellation.race(this.#answer(run)) : undefined;
+    run.foundNoSlot = !(await this.slots.take());
+    if (run.foundNoSlot) return undefined;
+    let startedAt = -Infinity;
+    try {
+      run.isClaimed = (await this.#claim(id, caller)).includes(id);
+      startedAt = performance.now();
+      return run.isClaimed ? await run.cancellation.race(this.#answer(run)) : undefined;
+    } finally {
+      this.slots.release(performance.now() - startedAt);
+    }
   }
 
   /** A ticket that is released tells the caller that its call is lost. */

@@ -1,10 +1,11 @@
-import { Worker } from 'bullmq';
+import { type Job, WaitingError, Worker } from 'bullmq';
 import { type LoadedTool, requireCount, ToolDefinitionError, ToolView } from '../../core/src';
 import { writeCatalog } from './catalog';
 import { JobRunner } from './job-runner';
 import { Link } from './link';
 import { type CloseOptions, drainTimeOf, type QueueOptions, settingsOf } from './options';
 import type { JobData, LetterToWorker } from './protocol';
+import { Slots } from './slots';
 import { LAST_WORDS_MS, within } from './timing';
 
 export interface ServeToolsOptions<Deps = unknown, Sent = unknown> extends QueueOptions {
@@ -33,25 +34,35 @@ export function serveTools<Deps = unknown, Sent = unknown>(
   }
   const settings = settingsOf(options);
   const { queue, prefix, leaseMs, logger } = settings;
-  const concurrency = requireCount('concurrency', options.concurrency ?? 16);
+  const concurrency = Math.min(
+    requireCount('concurrency', options.concurrency ?? 16),
+    Number.MAX_SAFE_INTEGER,
+  );
   const refused = registry.list().find(writesPrompts);
   if (refused) throw promptRefusal(refused);
   const tools = registry.select((tool) => !writesPrompts(tool));
   let catalog = writeCatalog(tools.list());
 
   const link = new Link<LetterToWorker>(settings);
-  const runner = new JobRunner(link, tools, options.deps);
-  const worker = new Worker<JobData>(queue, (job) => runner.finish(job.data), {
+  const slots = new Slots(concurrency, (limit) => (worker.concurrency = limit));
+  const runner = new JobRunner(link, slots, tools, options.deps);
+  async function finish(job: Job<JobData>): Promise<void> {
+    if (await runner.finish(job.data)) return;
+    // If this fails, the job's lock runs out and BullMQ moves it back itself.
+    await job.moveToWait(job.token).catch(link.report);
+    throw new WaitingError();
+  }
+  const worker: Worker<JobData> = new Worker(queue, finish, {
     connection: link.redis,
     prefix,
-    concurrency: Math.min(concurrency, Number.MAX_SAFE_INTEGER),
+    concurrency,
     lockDuration: leaseMs,
     stalledInterval: Math.ceil(leaseMs / 2),
     // A job may come round any number of times. Its ticket lets it run only once.
     maxStalledCount: Number.MAX_SAFE_INTEGER,
     runRetryDelay: 500,
+    // Only another program's job ever fails, and it is not ours to delete.
     removeOnComplete: { count: 0 },
-    removeOnFail: { count: 0 },
   });
   worker.on('active', (job) => runner.start(job.data)).on('error', link.report);
   void link.listen((letter) => runner.receive(letter));

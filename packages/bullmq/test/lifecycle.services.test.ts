@@ -68,6 +68,30 @@ test('a worker runs no more calls at once than its concurrency, in a burst of an
   expect(most).toBe(4);
 });
 
+test('a busy worker gives back the jobs that it fetched ahead, and each runs once', async () => {
+  const { serve, connect, redis, queue, logger } = newQueue();
+  const { source, run, open } = gate();
+  const quick = tool('quick', () => 'done');
+  await serve([source, quick], { concurrency: 2 });
+  const { call } = await connect();
+  for (let i = 0; i < 20; i++) await call('quick');
+
+  const [first, second, ...rest] = Array.from({ length: 4 }, () => call('gate'));
+  await until(async () => {
+    const events = await redis.xrange(`bull:${queue}:events`, '-', '+');
+    return events.some(([, fields]) => /^event,waiting,.*,prev,active$/.test(fields.join()));
+  });
+  await serve([tool('gate', () => 'idle worker'), quick]);
+  expect((await Promise.all(rest)).map(({ origin }) => origin)).toEqual([
+    'idle worker',
+    'idle worker',
+  ]);
+  open('busy worker');
+  expect([(await first).origin, (await second).origin]).toEqual(['busy worker', 'busy worker']);
+  expect(run).toHaveBeenCalledTimes(2);
+  expect(logger.warn).not.toHaveBeenCalled();
+});
+
 test('a closing worker finishes its calls, and leaves new ones to the others', async () => {
   const { serve, connect } = newQueue();
   const { source, started, open } = gate();
@@ -194,12 +218,26 @@ test('a job that is delivered twice runs once', async () => {
   const [{ name, data }] = await bare.getActive();
   const copies = Array.from({ length: 8 }, () => ({ name, data }));
   await bare.addBulk(copies);
-  await until(async () => (await bare.getCompletedCount()) === 8);
+  await until(async () => (await bare.getJobCountByTypes('wait', 'active')) === 1);
   open('once');
   expect((await result).origin).toBe('once');
   await bare.addBulk(copies);
-  await until(async () => (await bare.getCompletedCount()) === 16);
+  await until(async () => (await bare.getJobCountByTypes('wait', 'active')) === 0);
   expect(run).toHaveBeenCalledTimes(1);
+});
+
+test('a job whose claim Redis refuses is removed, and its tool does not run', async () => {
+  const place = newQueue();
+  const { source, run } = gate();
+  await place.serve([source]);
+  const bare = bareQueue(place);
+  await place.redis.set(`bull:${place.queue}:toolwright:tickets:me`, 'not a hash');
+  await bare.add('gate', { v: 1, id: 'me-1', caller: 'me', call: { name: 'gate', arguments: {} } });
+
+  await until(async () => (await bare.getJobCountByTypes('wait', 'active')) === 0);
+  expect(await bare.getJobs()).toEqual([]);
+  expect(place.logger.warn).toHaveBeenCalledWith(expect.stringMatching(/WRONGTYPE/));
+  expect(run).not.toHaveBeenCalled();
 });
 
 test("another program's job is failed with the reason, and kept", async () => {
