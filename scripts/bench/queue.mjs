@@ -11,11 +11,11 @@ import { Redis } from 'ioredis';
 import { start } from '../services/redis.mjs';
 import { built } from './built.mjs';
 
-const ROUNDS = 7;
-const ROUND_MS = 1000;
+const ROUNDS = 31;
+const ROUND_MS = 500;
 const WORKER_CONCURRENCY = 16;
 const IN_FLIGHT = [1, 16, 128];
-const WARM_UP_ROUNDS = 3;
+const WARM_UP_ROUNDS = 8;
 
 const { defineTool, ToolRegistry } = built();
 const { remoteTools, serveTools } = built('./bullmq');
