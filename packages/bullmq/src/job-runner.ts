@@ -17,7 +17,6 @@ interface Run {
   job: JobData;
   cancellation: Cancellation;
   isClaimed: boolean;
-  foundNoSlot?: boolean;
   answered?: Promise<Answer | undefined>;
   ended?: Promise<void>;
   /** Lets a generator go on, once its caller has taken the value with this index. */
@@ -39,6 +38,8 @@ const ABORT_REASONS = {
 /** The worker's side of a call: claims its ticket, runs the tool, and writes back. */
 export class JobRunner {
   readonly #runs = new Map<string, Run>();
+  /** Apart from the runs, as one may have ended before BullMQ asks what became of its job. */
+  readonly #withoutSlot = new WeakSet<JobData>();
   readonly #claim = batched<string, string[]>((ids, caller) => {
     const claim = `${this.link.id} ${++this.#claimCount}`;
     return this.link.run('claim', [caller, this.link.settings.leaseMs, claim, ...ids]);
@@ -81,11 +82,9 @@ export class JobRunner {
       throw new Error('This job is not a tool call. Give Toolwright a queue of its own.');
     }
     const run = this.#runs.get(job.id);
-    // A second delivery of a job has nothing to wait for.
-    if (run?.job !== job) return true;
-    // `#deliver` reports a failure. The job completes all the same, so that it is removed.
-    await run.answered?.catch(() => {});
-    return !run.foundNoSlot;
+    // A second delivery of a job has nothing to wait for. A failure is reported by `#deliver`.
+    if (run?.job === job) await run.answered?.catch(() => {});
+    return !this.#withoutSlot.has(job);
   }
 
   idle(): Promise<unknown> {
@@ -106,13 +105,16 @@ export class JobRunner {
   }
 
   cancelAll(): void {
+    this.slots.dismissWaiting();
     for (const id of this.#runs.keys()) this.cancel(id);
   }
 
   async #claimAndAnswer(run: Run): Promise<Answer | undefined> {
     const { id, caller } = run.job;
-    run.foundNoSlot = !(await this.slots.take());
-    if (run.foundNoSlot) return undefined;
+    if (!(await this.slots.take())) {
+      this.#withoutSlot.add(run.job);
+      return undefined;
+    }
     let startedAt = -Infinity;
     try {
       run.isClaimed = (await this.#claim(id, caller)).includes(id);

@@ -43,6 +43,10 @@ export class Slots {
     else this.#takenCount--;
   }
 
+  dismissWaiting(): void {
+    for (const end of this.#waiting) end(false);
+  }
+
   #fetchAhead(count: number): void {
     this.#aheadCount = Math.max(0, Math.min(count, this.size));
     this.setJobLimit(this.size + this.#aheadCount);
