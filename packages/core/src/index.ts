@@ -33,6 +33,7 @@ export * from './support/lazy';
 export * from './support/maybe-async';
 export * from './support/objects';
 export * from './support/options';
+export * from './support/semaphore';
 export * from './support/text';
 export * from './telemetry';
 export { type ArgumentLimits, DEFAULT_LIMITS } from './arguments/limits';

@@ -1,16 +1,18 @@
 import type { LoadedTool } from '../registry/loaded-tool';
 import { onAbort } from '../support/abort';
 import { remember } from '../support/objects';
+import { Semaphore } from '../support/semaphore';
 import { checkRange, type Guard, guard, invocationOf } from './guard';
 
 /** Lets at most `limit` calls of a tool run at once. The others wait, in order of arrival. */
 export function Concurrency(limit: number): Guard {
   checkRange('@Concurrency', limit, 1);
-  const slotsByTool = new WeakMap<LoadedTool, Slots>();
+  const slotsByTool = new WeakMap<LoadedTool, Semaphore>();
   return guard('Concurrency', {
     async intercept(call, next) {
-      const slots = remember(slotsByTool, call.tool, () => new Slots(limit));
-      const hasSlot = slots.tryTake() || (await slots.waitFor(call.context.signal));
+      const slots = remember(slotsByTool, call.tool, () => new Semaphore(limit));
+      const hasSlot =
+        slots.tryTake() || (await slots.wait((giveUp) => onAbort(call.context.signal, giveUp)));
       if (!hasSlot) return invocationOf(call).aborted();
       try {
         return await next();
@@ -19,37 +21,4 @@ export function Concurrency(limit: number): Guard {
       }
     },
   });
-}
-
-class Slots {
-  readonly #waiting = new Set<() => void>();
-
-  constructor(private free: number) {}
-
-  tryTake(): boolean {
-    if (this.free === 0) return false;
-    this.free--;
-    return true;
-  }
-
-  /** Resolves to false, holding nothing, if the signal aborts first. */
-  waitFor(signal: AbortSignal): Promise<boolean> {
-    return new Promise((resolve) => {
-      const admit = () => {
-        stopWatching();
-        resolve(true);
-      };
-      this.#waiting.add(admit);
-      const stopWatching = onAbort(signal, () => {
-        this.#waiting.delete(admit);
-        resolve(false);
-      });
-    });
-  }
-
-  release(): void {
-    const [admit] = this.#waiting;
-    if (admit === undefined) this.free++;
-    else if (this.#waiting.delete(admit)) admit();
-  }
 }
