@@ -1,17 +1,18 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import MiniSearch from 'minisearch';
 import { defineTool, ToolRegistry } from 'toolwright';
-import { readCorpus, report } from '../../../../test/support/corpus';
+import { readCorpus, readJsonLines, report } from '../../../../test/support/corpus';
 
 const isFirstOfName = (tool, index, all) =>
   all.findIndex(({ name }) => name === tool.name) === index;
 
 const lines = readCorpus('bfcl.jsonl');
 const tools = lines.flatMap((line) => line.tools).filter(isFirstOfName);
+const questions = lines.map(({ question, calls }) => ({ question, tool: calls[0].name }));
 
-const judge = (search) =>
-  lines.map(({ question, calls }) => search(question).some(({ name }) => name === calls[0].name));
+const countHits = (requests, search) =>
+  requests.filter(({ question, tool }) => search(question).some(({ name }) => name === tool))
+    .length;
 
 test("the pool and the judging give the corpus's own figures for MiniSearch alone", () => {
   const hitsWith = (textsOf) => {
@@ -19,7 +20,7 @@ test("the pool and the judging give the corpus's own figures for MiniSearch alon
     const index = new MiniSearch({ fields });
     index.addAll(tools.map((tool, id) => ({ id, ...textsOf(tool) })));
     const topFive = (question) => index.search(question).slice(0, 5);
-    return judge((question) => topFive(question).map(({ id }) => tools[id])).filter(Boolean).length;
+    return countHits(questions, (question) => topFive(question).map(({ id }) => tools[id]));
   };
   const split = (name) => name.replace(/([a-z\d])([A-Z])/g, '$1 $2').replace(/[._]/g, ' ');
   const plain = ({ name, description }) => ({ name, description });
@@ -43,9 +44,7 @@ function recallOf(label, pool, requests) {
     ),
   );
   const [atFive] = [5, 10].map((limit) => {
-    const hits = requests.filter(({ question, tool }) =>
-      registry.search(question, { limit }).some(({ name }) => name === tool),
-    ).length;
+    const hits = countHits(requests, (question) => registry.search(question, { limit }));
     const percent = (100 * hits) / requests.length;
     report(
       `Search, ${label}, top ${limit}: ${hits} of ${requests.length} (${percent.toFixed(1)}%)`,
@@ -56,17 +55,12 @@ function recallOf(label, pool, requests) {
 }
 
 test('the right tool is among the first five for at least 93% of the BFCL questions', () => {
-  const requests = lines.map(({ question, calls }) => ({ question, tool: calls[0].name }));
-  expect(recallOf('BFCL', tools, requests)).toBeGreaterThanOrEqual(93);
+  expect(recallOf('BFCL', tools, questions)).toBeGreaterThanOrEqual(93);
 });
 
 // A model wrote and labelled these without sight of the ranking. Choose no setting on them.
 test('and for more than half of the freely worded requests for MCP tools', () => {
-  const text = readFileSync(join(__dirname, 'mcp-requests.jsonl'), 'utf8');
-  const requests = text
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
+  const requests = readJsonLines(join(__dirname, 'mcp-requests.jsonl'));
   const pool = readCorpus('mcp-tools.jsonl').filter(isFirstOfName);
   expect(recallOf('MCP', pool, requests)).toBeGreaterThan(50);
 });
