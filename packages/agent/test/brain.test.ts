@@ -39,6 +39,21 @@ it('recalls each conversation, with its work, and no other', async () => {
   ]);
 });
 
+it('gives deps to its tools, and none of them to its store', async () => {
+  const memory = new InMemoryMemory();
+  const writes = ['commitMessage', 'updateMessageTrace', 'saveStep'].map((method) =>
+    jest.spyOn(memory, method),
+  );
+  const measure = tool('measure', (_, { deps }) => deps.token.length);
+  const brain = brainOf([calls(['measure', {}]), 'done'], { tools: [measure], memory });
+  const { intermediateMsgs } = await brain.run('go', { ...turn, deps: { token: 'secret' } });
+
+  expect(results(intermediateMsgs)).toEqual(['6']);
+  const written = JSON.stringify(writes.map((write) => write.mock.calls));
+  expect(written).toContain('measure');
+  expect(written).not.toContain('secret');
+});
+
 it('shows the finished calls of an aborted batch in the next turn, and the other as unknown', async () => {
   const controller = new AbortController();
   const stuck = tool('stuck', () =>

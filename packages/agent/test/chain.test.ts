@@ -66,6 +66,12 @@ describe('thinking and doing', () => {
     expect(results(result.intermediateMsgs)).toEqual(['a', 'a']);
   });
 
+  it('thinks 20 times at most by default', async () => {
+    const chain = scripted('c', Array(30).fill(calls(['echo', { text: 'a' }])), { tools: [echo] });
+    expect((await chain.run('go')).state).toBe('failed');
+    expect(chain.requests).toHaveLength(20);
+  });
+
   it("fails with the model's own error, and keeps the work", async () => {
     const error = new Error('overloaded');
     const result = await scripted('c', [calls(['echo', { text: 'a' }]), error], {

@@ -223,6 +223,7 @@ test('a job that is delivered twice runs once', async () => {
   expect((await result).origin).toBe('once');
   await bare.addBulk(copies);
   await until(async () => (await bare.getJobCountByTypes('wait', 'active')) === 0);
+  expect(await bare.getFailedCount()).toBe(0);
   expect(run).toHaveBeenCalledTimes(1);
 });
 
