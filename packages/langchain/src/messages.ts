@@ -49,6 +49,9 @@ function textOf({ type, text }: Block): string | undefined {
   return type === 'text' && typeof text === 'string' ? text : undefined;
 }
 
+const base64Of = (bytes: Uint8Array) =>
+  btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
+
 /** An image that is given by address stays text, and is never fetched. */
 function imageOf(block: Block): ImagePart | undefined {
   if (block.type !== 'image' && block.type !== 'image_url') return undefined;
@@ -56,9 +59,7 @@ function imageOf(block: Block): ImagePart | undefined {
   const inline = /^data:([^;,]+);base64,/.exec(url);
   const mediaType = inline ? inline[1] : (block.mimeType ?? block.mime_type);
   const given = inline ? url.slice(inline[0].length) : block.data;
-  const data = ArrayBuffer.isView(given)
-    ? Buffer.from(given as Uint8Array).toString('base64')
-    : given;
+  const data = ArrayBuffer.isView(given) ? base64Of(given as Uint8Array) : given;
   if (typeof mediaType !== 'string' || typeof data !== 'string') return undefined;
   return { type: 'image', mediaType, data };
 }

@@ -87,6 +87,11 @@ it.each([
     ],
     { resultForLlm: 'Two:\n{"type":"image","url":"a://b"}', images: [pixel, pixel] },
   ],
+  [
+    'an image as bytes',
+    () => [{ type: 'image', mimeType: 'image/png', data: Uint8Array.of(0, 137, 255) }],
+    { images: [{ ...pixel, data: 'AIn/' }] },
+  ],
   ['a throw', () => Promise.reject(new Error('down')), { ok: false, resultForLlm: 'Error: down' }],
   [
     'an error message',

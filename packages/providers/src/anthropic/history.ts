@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import type {
   ContentBlock,
   ContentBlockParam as Block,
 } from '@anthropic-ai/sdk/resources/messages';
 import { escapeField, renameFields, WIRE_IMAGES, writeResults } from '../../../core/src';
+import { Digest } from '../shared/digest';
 import type { OpaqueData } from '../shared/opaque';
 import type { Dialogue } from '../shared/system-text';
 import { type Exchange, textPart } from '../shared/turns';
@@ -42,11 +42,11 @@ export function writeHistory(
   opaque: OpaqueData<KeptReply>,
 ): { messages: WireMessage[]; prefix: string } {
   const messages: WireMessage[] = [];
-  const hash = createHash('sha256').update(JSON.stringify(head));
+  const hash = new Digest().add(head);
   let hashed = 0;
   const prefix = () => {
-    for (; hashed < messages.length; hashed++) hash.update(JSON.stringify(messages[hashed]));
-    return hash.copy().digest('hex').slice(0, 32);
+    for (; hashed < messages.length; hashed++) hash.add(messages[hashed]);
+    return hash.hex(32);
   };
 
   for (const turn of turns) {

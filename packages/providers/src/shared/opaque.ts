@@ -1,10 +1,9 @@
-import { createHash } from 'node:crypto';
 import { type AssistantMessage, isRecord, textOf } from '../../../core/src';
+import { Digest } from './digest';
 
 const VERSION = 1;
 
-const digest = (value: unknown) =>
-  createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
+const digest = (value: unknown) => new Digest().add(value).hex(16);
 
 /** Seals a reply's opaque data, so that only the API, host and model that made it get it back. */
 export class OpaqueData<Data> {
