@@ -1,7 +1,7 @@
 import { lazy } from '../support/lazy';
 import { isRecord } from '../support/objects';
 import { preview } from '../support/text';
-import type { DtoClass } from './dto/metadata';
+import type { DtoClass } from './dto/transformer';
 import { type ObjectSchema, SchemaFault, SUBSCHEMA_KEYWORDS, type SubSchema } from './json-schema';
 import { jsonValidator } from './json-validator';
 import { Matcher } from './matcher';

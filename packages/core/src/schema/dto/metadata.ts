@@ -1,9 +1,9 @@
 import 'reflect-metadata';
-import { lazy } from '../../support/lazy';
 import { remember } from '../../support/objects';
 import { SchemaFault } from '../json-schema';
-
-export type DtoClass = new () => object;
+import { dtoLibraries } from './libraries';
+import { whyUnseen } from './other-copies';
+import { type DtoClass, PLAIN_TO_CLASS, type TypeMetadata } from './transformer';
 
 /** One class-validator decorator on one field. */
 export interface FieldRule {
@@ -15,34 +15,7 @@ export interface FieldRule {
   validateIf?: unknown;
 }
 
-interface TypeMetadata {
-  typeFunction?: () => unknown;
-  options?: { discriminator?: { property: string; subTypes: { name: string; value: DtoClass }[] } };
-}
-
-interface TransformerStorage {
-  findTypeMetadata(dto: DtoClass, field: string): TypeMetadata | undefined;
-  findExposeMetadata(dto: DtoClass, field: string): { options?: { name?: string } } | undefined;
-  findTransformMetadatas(dto: DtoClass, field: string, direction: number): unknown[];
-}
-
-export const PLAIN_TO_CLASS = 0;
 export const DESCRIPTION = 'toolwright:description';
-
-/** The user's own copies of the two libraries, loaded when the first DTO is. */
-export const dtoLibraries = lazy(() => {
-  try {
-    return {
-      validator: require('class-validator') as typeof import('class-validator'),
-      storage: (require('class-transformer/cjs/storage') as Record<string, TransformerStorage>)
-        .defaultMetadataStorage as TransformerStorage,
-    };
-  } catch {
-    throw new SchemaFault(
-      'a DTO needs two more packages: install class-validator and class-transformer',
-    );
-  }
-});
 
 export interface DtoField {
   /** The name on the class. */
@@ -62,6 +35,8 @@ export function jsonKeyOf(dto: DtoClass, property: string): string {
 
 export function fieldsOf(dto: DtoClass): DtoField[] {
   const { validator, storage } = dtoLibraries();
+  const unseen = whyUnseen(dto, storage);
+  if (unseen) throw new SchemaFault(unseen);
   const all = validator.getMetadataStorage().getTargetValidationMetadatas(dto, '', false, false);
   const byProperty = new Map<string, FieldRule[]>();
   for (const rule of all) remember(byProperty, rule.propertyName, () => []).push(rule);

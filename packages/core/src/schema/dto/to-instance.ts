@@ -1,16 +1,10 @@
 import { lazy } from '../../support/lazy';
 import { cloneJson } from '../../support/objects';
-import { type DtoClass, PLAIN_TO_CLASS } from './metadata';
-
-interface Executor {
-  transform(source: unknown, value: unknown, type: unknown, ...rest: unknown[]): unknown;
-}
+import { dtoLibraries } from './libraries';
+import { type DtoClass, PLAIN_TO_CLASS } from './transformer';
 
 const loadExecutor = lazy(() => {
-  const { TransformOperationExecutor } =
-    require('class-transformer/cjs/TransformOperationExecutor') as {
-      TransformOperationExecutor: new (direction: number, options: object) => Executor;
-    };
+  const { TransformOperationExecutor } = dtoLibraries().transformer;
   // Free-form data is passed on as it is. class-transformer would drop keys such as
   // `constructor` from it, and take quadratic time over the number of its keys.
   return class extends TransformOperationExecutor {

@@ -1,8 +1,9 @@
 import { getOwn, setOwn } from '../../support/objects';
 import { messageOf } from '../../support/text';
 import { DEFS, type JsonSchema, SchemaFault } from '../json-schema';
-import { type DtoClass, type DtoField, type FieldRule, fieldsOf } from './metadata';
+import { type DtoField, type FieldRule, fieldsOf } from './metadata';
 import { RULES } from './rules';
+import type { DtoClass } from './transformer';
 
 /**
  * `advertised` says all that JSON Schema can. `structure` keeps only types, required fields and

@@ -1,23 +1,15 @@
 import type { ValidationError } from 'class-validator';
-import type { ValidationExecutor } from 'class-validator/types/validation/ValidationExecutor';
 import type { ToolIssue } from '../../call/tool-return';
-import { lazy } from '../../support/lazy';
 import { explain, issueAt, MAX_ISSUES } from '../explain';
 import { pointerTo } from '../json-schema';
 import { Matcher } from '../matcher';
 import { normalizeSchema } from '../normalize';
 import { refuse, type Validator, type Verdict } from '../validator';
-import { type DtoClass, dtoLibraries, jsonKeyOf } from './metadata';
+import { dtoLibraries } from './libraries';
+import { jsonKeyOf } from './metadata';
 import { toInstance } from './to-instance';
 import { dtoToJsonSchema } from './to-json-schema';
-
-// `validateSync` passes over async rules and `validate` always waits. The executor behind both
-// says whether there is anything to wait for.
-const loadExecutor = lazy(
-  () =>
-    (require('class-validator/cjs/validation/ValidationExecutor') as Record<string, unknown>)
-      .ValidationExecutor as typeof ValidationExecutor,
-);
+import type { DtoClass } from './transformer';
 
 export function dtoValidator(dto: DtoClass): Validator {
   const { validator } = dtoLibraries();
@@ -29,7 +21,7 @@ export function dtoValidator(dto: DtoClass): Validator {
       return { ok: false, issues: () => explain(matcher, structure.root, value) };
     }
     const instance = toInstance(dto, value);
-    const executor = new (loadExecutor())(new validator.Validator());
+    const executor = new validator.ValidationExecutor(new validator.Validator());
     const errors: ValidationError[] = [];
     executor.execute(instance, '', errors);
 

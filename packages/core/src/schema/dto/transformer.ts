@@ -1,0 +1,84 @@
+import { lazy } from '../../support/lazy';
+
+export type DtoClass = new () => object;
+
+export const PLAIN_TO_CLASS = 0;
+export const CLASS_TO_PLAIN = 1;
+
+export interface TypeMetadata {
+  typeFunction?: () => unknown;
+  reflectedType?: unknown;
+  options?: { discriminator?: { property: string; subTypes: { name: string; value: DtoClass }[] } };
+}
+
+/** class-transformer's notes, for which it has no public reader. */
+export interface TransformerStorage {
+  findTypeMetadata(type: DtoClass, field: string): TypeMetadata | undefined;
+  findExposeMetadata(type: DtoClass, field: string): { options?: { name?: string } } | undefined;
+  findTransformMetadatas(type: DtoClass, field: string, direction: number): unknown[];
+  getStrategy(type: DtoClass): 'excludeAll' | 'exposeAll' | 'none';
+  getAncestors(type: DtoClass): DtoClass[];
+  _typeMetadatas: Map<DtoClass, unknown>;
+  _transformMetadatas: Map<DtoClass, unknown>;
+  _exposeMetadatas: Map<DtoClass, unknown>;
+  _excludeMetadatas: Map<DtoClass, unknown>;
+}
+
+/** What `plainToInstance` and `instanceToPlain` run. */
+export interface TransformExecutor {
+  transform(source: unknown, value: unknown, type: unknown, ...rest: unknown[]): unknown;
+  getKeys(type: DtoClass, value: object, isMap: boolean): string[];
+}
+
+export interface TransformerBuild {
+  defaultMetadataStorage: TransformerStorage;
+  TransformOperationExecutor: new (direction: number, options: object) => TransformExecutor;
+}
+
+// Bundlers pass over a package that is absent only if the `require` is written inside a `try`.
+function* builds(): Generator<TransformerBuild> {
+  try {
+    yield {
+      ...require('class-transformer/cjs/storage.js'),
+      ...require('class-transformer/cjs/TransformOperationExecutor.js'),
+    };
+  } catch {
+    // One of the other builds may be the application's.
+  }
+  try {
+    yield {
+      ...require('class-transformer/esm5/storage.js'),
+      ...require('class-transformer/esm5/TransformOperationExecutor.js'),
+    };
+    yield {
+      ...require('class-transformer/esm2015/storage.js'),
+      ...require('class-transformer/esm2015/TransformOperationExecutor.js'),
+    };
+  } catch {
+    // Only a bundler can load these two.
+  }
+}
+
+/**
+ * Each build of class-transformer keeps its own notes, and a bundler picks which one the bare name
+ * means. The application's is the one that sees a class decorated through that name.
+ */
+export const findTransformer = lazy((): TransformerBuild | 'absent' | 'unreadable' => {
+  class Probe {}
+  try {
+    (require('class-transformer') as typeof import('class-transformer')).Exclude()(Probe);
+  } catch {
+    return 'absent';
+  }
+  for (const build of builds()) {
+    if (build.defaultMetadataStorage.getStrategy(Probe) === 'excludeAll') return build;
+  }
+  return 'unreadable';
+});
+
+/** Whether a decorator of class-transformer, on the class or one that it extends, wrote here. */
+export function hasNotesOn(storage: TransformerStorage, type: DtoClass): boolean {
+  const { _typeMetadatas, _transformMetadatas, _exposeMetadatas, _excludeMetadatas } = storage;
+  const notes = [_typeMetadatas, _transformMetadatas, _exposeMetadatas, _excludeMetadatas];
+  return [type, ...storage.getAncestors(type)].some((one) => notes.some((map) => map.has(one)));
+}
