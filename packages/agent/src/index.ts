@@ -14,4 +14,4 @@ export { DEFAULT_MAX_TRACE_CHARS, injectTrace } from './trace/inject';
 export * from './trace/record';
 export { indexOf as traceIndexOf } from './trace/trace-index';
 export { spansInOrder } from './trace/tree';
-export { forModel } from './prompt/well-formed';
+export { forModel } from './request/well-formed';

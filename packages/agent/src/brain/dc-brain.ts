@@ -1,7 +1,7 @@
 import { ToolRegistry } from '../../../core/src';
-import { DCChains, type DCChainsOptions } from '../chains/dc-chains';
-import { ExpandContextTool } from '../tools/expand-context';
-import { ReadResultTool } from '../tools/read-result';
+import { DCChains, type DCChainsOptions } from '../compose/dc-chains';
+import { ExpandContextTool } from '../toolset/expand-context';
+import { ReadResultTool } from '../toolset/read-result';
 import { Brain, type BrainOptions } from './brain';
 
 export type DCBrainOptions<Deps> = Omit<BrainOptions<Deps>, 'chain'> &

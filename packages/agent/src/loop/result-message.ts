@@ -6,7 +6,7 @@ import {
   type ToolMessage,
   type ToolReturn,
 } from '../../../core/src';
-import { TraceExpansion } from '../tools/expand-context';
+import { TraceExpansion } from '../toolset/expand-context';
 import { KWARG } from '../trace/record';
 
 /** A call's result as the conversation keeps it: text and images, and never the raw value. */

@@ -6,9 +6,9 @@ import {
   type ToolView,
   unlessAborted,
 } from '../../../core/src';
-import { checkReply } from '../prompt/check-reply';
-import type { LLM } from '../prompt/llm';
-import { RequestBuilder, type SavedRequests } from '../prompt/request-builder';
+import { checkReply } from '../request/check-reply';
+import type { LLM } from '../request/llm';
+import { RequestBuilder, type SavedRequests } from '../request/request-builder';
 import type { SavedRun } from '../run/checkpoint';
 import { addUsage, noUsage, type Outcome, toError } from '../run/result';
 import { recorder, type RunScope, type RunSpan } from '../run/scope';
@@ -16,9 +16,9 @@ import { callsOf, metaOf, traceOf } from '../trace/record';
 import { Batch, type BatchHost, type Waiting } from './batch';
 import { LiveIntermediate } from './intermediate';
 import { toAssistantMessage } from './reply';
-import type { SubChains } from './sub-chains';
-import { think } from './think';
-import { Toolbox } from './toolbox';
+import type { SubChains } from '../toolset/sub-chains';
+import { think } from './ask';
+import { Toolbox } from '../toolset/toolset';
 
 export interface ChainSetup {
   llm: LLM<never>;

@@ -1,8 +1,8 @@
 import type { MaybePromise, MessageToolCall, ToolReturn } from '../../../core/src';
 import type { SavedRun } from '../run/checkpoint';
 import { HELD } from '../trace/pending';
-import type { BatchHost, Waiting } from './batch';
-import { notRun } from './result-message';
+import type { BatchHost, Waiting } from '../loop/batch';
+import { notRun } from '../loop/result-message';
 import { Delegation } from './sub-chains';
 
 /** Runs the sub-chains of one reply in order. Once one pauses, the rest wait behind it. */

@@ -18,8 +18,8 @@ import { callsOf, kwargOf, unknownResult } from '../trace/record';
 import { BatchReporter } from './batch-reporter';
 import type { LiveIntermediate } from './intermediate';
 import { notRun, resultMessage } from './result-message';
-import { SubChainQueue } from './sub-chain-queue';
-import type { Toolbox } from './toolbox';
+import { SubChainQueue } from '../toolset/sub-chain-queue';
+import type { Toolbox } from '../toolset/toolset';
 
 /** The running chain, as its batches need it. */
 export interface BatchHost {

@@ -1,11 +1,11 @@
 import { type Message, requireCount, type SpanAttributes, ToolView } from '../../../core/src';
-import { LLM } from '../prompt/llm';
+import { LLM } from '../request/llm';
 import { misplaced, type SavedRun } from '../run/checkpoint';
 import type { Outcome } from '../run/result';
 import { Runnable, type RunnableOptions } from '../run/runnable';
 import type { RunScope, RunSpan } from '../run/scope';
 import { ChainRun, type ChainSetup, type SavedChain } from './chain-run';
-import { modelAttributes } from './think';
+import { modelAttributes } from './ask';
 
 export interface ChainOptions<Deps> extends RunnableOptions {
   llm: LLM<Deps>;

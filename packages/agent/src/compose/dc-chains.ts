@@ -1,6 +1,6 @@
 import type { Runnable } from '../run/runnable';
-import { Chain, type ChainOptions } from './chain';
-import { checkChains, toSubChains } from './sub-chains';
+import { Chain, type ChainOptions } from '../loop/chain';
+import { checkChains, toSubChains } from '../toolset/sub-chains';
 
 export interface DCChainsOptions<Deps> extends ChainOptions<Deps> {
   chains: readonly Runnable<Deps>[];

@@ -1,6 +1,6 @@
 import type { SpanAttributes } from '../../../core/src';
 import { Runnable, type RunnableOptions } from '../run/runnable';
-import { checkChains } from './sub-chains';
+import { checkChains } from '../toolset/sub-chains';
 
 export interface ContainerOptions<Deps> extends RunnableOptions {
   chains: readonly Runnable<Deps>[];

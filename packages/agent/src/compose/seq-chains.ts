@@ -3,7 +3,7 @@ import { misplaced, type SavedRun } from '../run/checkpoint';
 import { addUsage, noUsage, type Outcome } from '../run/result';
 import type { RunScope, RunSpan } from '../run/scope';
 import { Container, type ContainerOptions } from './container';
-import { childInput } from './sub-chains';
+import { childInput } from '../toolset/sub-chains';
 
 interface SavedSeq extends SavedRun {
   index: number;

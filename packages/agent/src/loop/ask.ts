@@ -9,8 +9,8 @@ import {
   startSpan,
   unlessAborted,
 } from '../../../core/src';
-import { checkReply } from '../prompt/check-reply';
-import type { LLM } from '../prompt/llm';
+import { checkReply } from '../request/check-reply';
+import type { LLM } from '../request/llm';
 import { toError } from '../run/result';
 import { usageAttributes } from '../run/usage-attributes';
 

@@ -16,7 +16,7 @@ import { addUsage, type Outcome } from '../run/result';
 import { Runnable } from '../run/runnable';
 import { HELD } from '../trace/pending';
 import { traceOf } from '../trace/record';
-import type { BatchHost } from './batch';
+import type { BatchHost } from '../loop/batch';
 
 /** A planner's sub-chains, and the tools that stand for them. */
 export interface SubChains {

@@ -11,10 +11,10 @@ import {
   ToolView,
   unknownTool,
 } from '../../../core/src';
-import type { Offer } from '../prompt/request-builder';
+import type { Offer } from '../request/request-builder';
 import type { RunScope } from '../run/scope';
-import { SearchTools, type ToolFinder } from '../tools/search-tools';
-import type { ChainSetup } from './chain-run';
+import { SearchTools, type ToolFinder } from './search-tools';
+import type { ChainSetup } from '../loop/chain-run';
 
 type Tools = readonly LoadedTool[];
 
