@@ -39,7 +39,7 @@ export interface CallContext extends CallOptions {
   reason?: string | undefined;
 }
 
-/** @internal Stands for a signal, which costs more than the rest of a call, until it is read. */
+/** Stands for a signal, which costs more than the rest of a call, until it is read. */
 export interface LazySignal {
   readonly aborted: boolean;
   create(): AbortSignal;

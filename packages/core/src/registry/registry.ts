@@ -5,13 +5,13 @@ import { checkName, mendName } from '../declare/names';
 import { buildInterceptor } from '../declare/resolve';
 import { isRecord } from '../support/objects';
 import { requireKnownOptions } from '../support/options';
+import { suggestNames } from '../support/suggest';
 import { preview } from '../support/text';
 import { Catalog } from './catalog';
 import { type ToolFilter, toPredicate } from './filter';
 import { definitionsOf, isToolSource, type ToolSource } from './load';
 import { LoadedTool } from './loaded-tool';
 import type { Neural } from './neural';
-import { suggestNames } from './unknown-tool';
 import { ToolView } from './view';
 
 export interface RegisterOptions {

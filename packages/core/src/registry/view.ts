@@ -11,6 +11,7 @@ import { promptWriters, type RenderedPrompts, renderToolPrompts } from '../promp
 import type { ToolIndex } from '../search/tool-index';
 import { mapLimited } from '../support/concurrency';
 import type { Listenable } from '../support/emitter';
+import type { Logger } from '../support/logger';
 import type { MaybePromise } from '../support/maybe-async';
 import { remember } from '../support/objects';
 import { requireCount } from '../support/options';
@@ -18,6 +19,7 @@ import { type SchemaFormat, toWireTools, type WireTools } from '../wire/formats'
 import type { Catalog } from './catalog';
 import { type ToolFilter, type ToolPredicate, toPredicate } from './filter';
 import type { LoadedTool } from './loaded-tool';
+import type { ToolRegistry } from './registry';
 import { type ToolCallRequest, unknownTool } from './unknown-tool';
 
 /** What a view offers at one version of its registry, and what is derived from that. */
@@ -148,6 +150,18 @@ export class ToolView<Deps = unknown> {
     this.#catalog.host.events.emit('call', { toolName, callId, arguments: args });
     this.#catalog.host.events.emit('result', result);
     return result;
+  }
+
+  /** @internal An empty registry with these settings, but with no interceptor or listener. */
+  createSibling(): ToolRegistry<Deps> {
+    const { ToolRegistry } = require('./registry') as typeof import('./registry');
+    const { formatError, limits, logger, repair, recordContent } = this.#catalog.host;
+    return new ToolRegistry({ formatError, limits, logger, repair, recordContent });
+  }
+
+  /** @internal The same object for a registry and all of its views, to key a cache by. */
+  get settings(): { readonly logger: Logger } {
+    return this.#catalog.host;
   }
 
   /** @internal Like `list`, but the same array until the registry changes. */
