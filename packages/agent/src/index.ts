@@ -1,17 +1,12 @@
 // What the other packages may use: the public entry, and these internals.
 export * from './public';
 
-export {
-  checkConversationId,
-  noSuchUserMessage,
-  type RecallOptions,
-  type Unlock,
-} from './brain/memory';
+export { checkConversationId, noSuchUserMessage } from './brain/memory';
 export { recentTurns } from './brain/recent-turns';
 export { TurnQueue } from './brain/turn-queue';
+export { Container, type ContainerMove, type ContainerStep } from './compose/container';
 export { checkMessage } from './run/start';
 export { DEFAULT_MAX_TRACE_CHARS, injectTrace } from './trace/inject';
 export * from './trace/record';
 export { indexOf as traceIndexOf } from './trace/trace-index';
 export { spansInOrder } from './trace/tree';
-export { forModel } from './request/well-formed';

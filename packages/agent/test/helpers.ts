@@ -15,10 +15,13 @@ export const tool = (name, run, options = {}) =>
 export const registryOf = (...tools) => new ToolRegistry().register(tools);
 
 /** A chain on a scripted model, with the model's requests beside it. */
-export function scripted(name, replies, { tools = [], llm = {}, LLM = ChatLLM, ...options } = {}) {
+export function scripted(
+  name,
+  replies,
+  { tools = [], llm = {}, LLM = ChatLLM, Kind = Chain, ...options } = {},
+) {
   const model = scriptedModel(replies);
   const registry = Array.isArray(tools) ? registryOf(...tools) : tools;
-  const Kind = options.Kind ?? Chain;
   const chain = new Kind({ name, llm: new LLM({ model, ...llm }), tools: registry, ...options });
   return Object.assign(chain, { requests: model.requests });
 }

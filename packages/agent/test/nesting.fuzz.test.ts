@@ -89,8 +89,8 @@ function createWorld(root) {
       if (next?.kind === 'error') throw new Error('down');
       return next ? { toolCalls: next.toolCalls, finish: next.kind } : { text: 'answer' };
     };
-    const Kind = kind === 'dc' ? DCChains : Chain;
-    return new Kind({ name, chains, tools, llm: new ChatLLM({ model: { generate }, ...llm }) });
+    const options = { name, tools, llm: new ChatLLM({ model: { generate }, ...llm }) };
+    return kind === 'dc' ? new DCChains({ ...options, chains }) : new Chain(options);
   };
   return Object.assign(world, { brain: new Brain({ chain: build(root, 'root') }) });
 }

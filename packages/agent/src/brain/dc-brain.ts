@@ -13,7 +13,10 @@ export type DCBrainOptions<Deps> = Omit<BrainOptions<Deps>, 'chain'> &
 /** A brain over `DCChains`. The planner and every sub-chain can look back through the trace. */
 export class DCBrain<Deps = unknown> extends Brain<Deps> {
   constructor(options: DCBrainOptions<Deps>) {
-    super({ ...options, chain: new DCChains({ ...options, name: options.name ?? 'planner' }) });
+    const { description, llm, tools, maxThinkTimes, chains } = options;
+    const name = options.name ?? 'planner';
+    const chain = new DCChains({ name, description, llm, tools, maxThinkTimes, chains });
+    super({ ...options, chain });
     this.sharedTools = new ToolRegistry().register([ExpandContextTool, ReadResultTool]);
   }
 }

@@ -1,9 +1,16 @@
-import { cloneJson, lazy, type Message, newMessageId, type TraceView } from '../../../core/src';
+import {
+  cloneJson,
+  lazy,
+  type Message,
+  type TraceView,
+  warnOfUnknownOptions,
+} from '../../../core/src';
 import { misplaced, type SavedRun } from '../run/checkpoint';
-import { addUsage, noUsage, type Outcome, type RunState, toResult } from '../run/result';
-import type { RunScope, RunSpan } from '../run/scope';
+import { addUsage, answered, noUsage, type Outcome, type RunState, toResult } from '../run/result';
+import type { RunScope } from '../run/scope';
+import type { RunSpan } from '../run/span';
 import { toExchanges, traceOf } from '../trace/record';
-import { Container, type ContainerOptions } from './container';
+import { ChainGroup, CONTAINER_OPTIONS, type ContainerOptions } from './chain-group';
 
 /** A child at the time of a pause: paused itself, or ended. */
 interface SavedBranch {
@@ -26,9 +33,11 @@ interface Branch {
 const PRECEDENCE: RunState[] = ['aborted', 'paused', 'failed'];
 
 /** Runs chains at once on the same input. None sees another's work until all have ended. */
-export class ParallelChains<Deps = unknown> extends Container<Deps> {
+export class ParallelChains<Deps = unknown> extends ChainGroup<Deps> {
   constructor(options: ContainerOptions<Deps>) {
     super('parallel', options);
+    if (new.target !== ParallelChains) return;
+    warnOfUnknownOptions('ParallelChains', options, CONTAINER_OPTIONS);
   }
 
   /** @internal */
@@ -89,10 +98,8 @@ export class ParallelChains<Deps = unknown> extends Container<Deps> {
     };
     if (state === 'failed') whole.error = outcomes.find(({ error }) => error)?.error;
     if (state === 'succeeded') {
-      const content = outcomes.map(({ output }) => output).join('\n\n');
-      whole.output = content;
+      Object.assign(whole, answered(outcomes.map(({ output }) => output).join('\n\n')));
       if (outcomes.some(({ truncated }) => truncated)) whole.truncated = true;
-      whole.answer = { id: newMessageId(), role: 'assistant', content, createdAt: Date.now() };
     }
     if (state === 'paused') {
       const { kind, name } = this;

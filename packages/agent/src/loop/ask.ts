@@ -1,6 +1,5 @@
 import {
   isTracing,
-  type Message,
   type Model,
   type ModelReply,
   type ModelRequest,
@@ -11,27 +10,53 @@ import {
 } from '../../../core/src';
 import { checkReply } from '../request/check-reply';
 import type { LLM } from '../request/llm';
+import { orAbort } from '../run/abort';
 import { toError } from '../run/result';
 import { usageAttributes } from '../run/usage-attributes';
+import type { RunningChain } from './running-chain';
+
+/** What one think sends, and to whom. */
+export interface Step extends Pick<ModelRequest, 'messages' | 'tools'> {
+  llm: LLM<never>;
+}
 
 export function modelAttributes({ provider = 'unknown', modelId }: Model): SpanAttributes {
   return { 'gen_ai.provider.name': provider, 'gen_ai.request.model': modelId };
 }
 
-/** Asks the model, inside a `chat` span if anything is tracing. */
-export function think(
+/** Asks the model, and streams its text. It rejects as soon as the run is aborted. */
+export async function askModel({ scope, span }: RunningChain, step: Step): Promise<ModelReply> {
+  const { llm, messages, tools } = step;
+  const { emit } = scope;
+  const { signal } = scope.cancellation;
+  let hasStreamed = false;
+  const onText =
+    emit &&
+    ((text: string) => {
+      if (text === '' || signal.aborted) return;
+      hasStreamed = true;
+      void emit({ type: 'text_delta', text, chainName: span.name, spanId: span.id });
+    });
+
+  const asking = askInSpan(llm, { messages, tools, signal, onText }, span.link);
+  const reply = checkReply(await orAbort(asking, signal));
+  if (!hasStreamed) onText?.(reply.text ?? '');
+  return reply;
+}
+
+/** Opens a `chat` span if anything is tracing. */
+function askInSpan(
   llm: LLM<never>,
-  messages: () => Message[],
-  rest: Omit<ModelRequest, 'messages'>,
+  request: ModelRequest,
   parent: SpanLink | undefined,
 ): Promise<ModelReply> {
   const { model } = llm;
   const span = isTracing() && startSpan('chat', model.modelId, modelAttributes(model), parent);
-  if (!span) return Promise.resolve(llm.ask(messages, rest));
+  if (!span) return Promise.resolve(llm.ask(request));
 
-  const reply = span.around(async () => checkReply(await llm.ask(messages, rest)));
+  const reply = span.around(async () => checkReply(await llm.ask(request)));
   // The span ends with the run, even if the model ignores its signal.
-  unlessAborted<ModelReply | undefined>(reply, rest.signal, () => undefined).then(
+  unlessAborted<ModelReply | undefined>(reply, request.signal, () => undefined).then(
     (settled) => {
       if (!settled) return span.end('aborted');
       const { usage, finish = 'stop' } = settled;

@@ -1,7 +1,8 @@
-import type { MaybePromise, Message, MessageToolCall, ToolReturn } from '../../../core/src';
+import type { Message, MessageToolCall, ToolReturn } from '../../../core/src';
 import type { PendingCall } from '../run/checkpoint';
 import type { EventBody } from '../run/events';
-import { recorder, type RunScope, type RunSpan } from '../run/scope';
+import type { RunScope } from '../run/scope';
+import { recorder, type RunSpan } from '../run/span';
 
 /** Tells the store and the stream's reader what a batch does. A plain run has neither. */
 export class BatchReporter {
@@ -25,8 +26,11 @@ export class BatchReporter {
     return this.#emit({ type: 'tool_call', callId, toolName, arguments: args });
   }
 
-  progressed({ id: callId, name: toolName }: MessageToolCall, { resultForLlm: text }: ToolReturn) {
-    return this.#emit({ type: 'tool_progress', callId, toolName, text });
+  /** What takes the values of a generator, if anybody reads them. */
+  progressOf({ id: callId, name: toolName }: MessageToolCall) {
+    if (!this.scope.emit) return undefined;
+    return ({ resultForLlm: text }: ToolReturn) =>
+      this.#emit({ type: 'tool_progress', callId, toolName, text });
   }
 
   answered({ id: callId, name: toolName }: MessageToolCall, result: ToolReturn) {
@@ -39,7 +43,7 @@ export class BatchReporter {
     return this.#emit({ type: 'approval_required', ...pending });
   }
 
-  #emit(event: EventBody): MaybePromise<void> {
+  #emit(event: EventBody): Promise<void> | undefined {
     return this.scope.emit?.({ ...event, chainName: this.span.name, spanId: this.span.id });
   }
 }

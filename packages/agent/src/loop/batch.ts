@@ -1,204 +1,142 @@
 import {
-  andThen,
   type AssistantMessage,
-  type CallContext,
   getOwn,
   mapLimited,
-  type MaybePromise,
-  type Message,
   type MessageToolCall,
   type ToolMessage,
   type ToolReturn,
-  type Usage,
 } from '../../../core/src';
-import type { PendingCall, SavedRun } from '../run/checkpoint';
-import type { RunScope, RunSpan } from '../run/scope';
-import { denied, isPlaceholder, UNDECIDED } from '../trace/pending';
+import type { Toolset } from '../toolset/toolset';
+import { UNDECIDED } from '../trace/pending';
 import { callsOf, kwargOf, unknownResult } from '../trace/record';
 import { BatchReporter } from './batch-reporter';
-import type { LiveIntermediate } from './intermediate';
-import { notRun, resultMessage } from './result-message';
-import { SubChainQueue } from '../toolset/sub-chain-queue';
-import type { Toolbox } from '../toolset/toolset';
+import { callTool } from './call-tool';
+import { denial, notRun, resultMessage } from './result-message';
+import type { RunningChain } from './running-chain';
+import { SubChainQueue } from './sub-chain-queue';
+import type { CallOutcome, Suspension } from './suspension';
 
-/** The running chain, as its batches need it. */
-export interface BatchHost {
-  readonly input: Message;
-  readonly live: Message[];
-  readonly scope: RunScope;
-  readonly span: RunSpan;
-  readonly intermediate: LiveIntermediate;
-  readonly toolbox: Toolbox;
-  readonly usage: Usage;
-  readonly showsTraces: boolean;
+/** One call, and what has become of it so far. */
+interface Slot {
+  readonly call: MessageToolCall;
+  message?: ToolMessage | undefined;
+  result?: ToolReturn;
+  suspension?: Suspension | undefined;
 }
 
-/** A call that a pause left unfinished. */
-export interface Waiting {
-  callId: string;
-  /** The approvals that it waits for: its own, its sub-chain's, or none if it waits its turn. */
-  pending: PendingCall[];
-  subChain?: SavedRun | undefined;
-}
-
-/** The calls of one reply. However it ends, each of them is left with exactly one result. */
+/**
+ * The calls of one reply. However it ends, each of them is left with exactly one result. Each
+ * method resolves to the calls that are suspended.
+ */
 export class Batch {
-  readonly #calls: readonly MessageToolCall[];
-  readonly #results: (ToolMessage | undefined)[];
-  readonly #returns: (ToolReturn | undefined)[];
-  readonly #reporter: BatchReporter | undefined;
-  #waiting: Map<string, Waiting> | undefined;
-  #subChains: SubChainQueue | undefined;
+  readonly #slots: Slot[];
+  readonly #reporter: BatchReporter;
+  readonly #subChains: SubChainQueue;
 
   constructor(
-    private readonly host: BatchHost,
+    private readonly chain: RunningChain,
+    private readonly tools: Toolset,
     private readonly asked: AssistantMessage,
   ) {
-    const { scope, span } = host;
-    this.#calls = callsOf(asked);
-    this.#results = new Array(this.#calls.length);
-    this.#returns = new Array(this.#calls.length);
-    if (scope.emit || scope.saveStep) this.#reporter = new BatchReporter(scope, span);
+    this.#slots = callsOf(asked).map((call) => ({ call }));
+    this.#reporter = new BatchReporter(chain.scope, chain.span);
+    this.#subChains = new SubChainQueue(chain, tools);
   }
 
-  /** Resolves to the calls that wait for approval. */
-  async run(): Promise<Waiting[]> {
-    if (this.#reporter) await this.#reporter.save(this.asked);
-    await this.#forEachCall((call, at) => this.#answer(call, at));
-    return this.#close();
+  async run(): Promise<Suspension[]> {
+    await this.#reporter.save(this.asked);
+    return this.#answerEach((slot) => this.#start(slot));
   }
 
   /** Answers every call without running it. */
-  async refuse(message: string): Promise<void> {
-    await this.#forEachCall((call, at) =>
-      this.#perform(call, at, () => notRun(call, 'invalid_json', message)),
+  refuse(why: string): Promise<Suspension[]> {
+    return this.#answerEach((slot) =>
+      this.#attempt(slot, async () => ({ result: notRun(slot.call, 'invalid_json', why) })),
     );
-    this.#close();
   }
 
-  /** Takes the paused exchange's results back off the live messages, and finishes its calls. */
-  async resume(waiting: Waiting[]): Promise<Waiting[]> {
-    const { live } = this.host;
-    const earlier = live.splice(live.indexOf(this.asked) + 1, this.#calls.length) as ToolMessage[];
-    earlier.forEach((result, at) => (this.#results[at] = result));
-    const byId = new Map(waiting.map((one) => [one.callId, one]));
-    await this.#forEachCall((call, at) => {
-      const unfinished = byId.get(call.id);
-      if (unfinished === undefined) return undefined;
-      const isOwnApproval =
-        kwargOf(earlier[at] as ToolMessage, 'errorCode') === 'approval_required';
-      return isOwnApproval
-        ? this.#decide(call, at, unfinished)
-        : this.#answer(call, at, unfinished);
+  /** Goes on with the calls that a pause left. `results` are all that the batch had by then. */
+  resume(results: ToolMessage[], suspensions: Suspension[]): Promise<Suspension[]> {
+    const byCall = new Map(suspensions.map((one) => [one.callId, one]));
+    this.#slots.forEach((slot, at) => {
+      slot.message = results[at];
+      slot.suspension = byCall.get(slot.call.id);
     });
+    return this.#answerEach((slot) => this.#goOn(slot));
+  }
+
+  async #answerEach(answer: (slot: Slot) => Promise<void>): Promise<Suspension[]> {
+    await mapLimited(this.#slots, this.tools.maxConcurrency, answer);
     return this.#close();
   }
 
-  #forEachCall(work: (call: MessageToolCall, at: number) => MaybePromise<void>) {
-    const only = this.#calls.length === 1 ? this.#calls[0] : undefined;
-    return only ? work(only, 0) : mapLimited(this.#calls, this.host.toolbox.maxConcurrency, work);
-  }
-
-  #decide(call: MessageToolCall, at: number, waiting: Waiting): MaybePromise<void> {
-    const decision = getOwn(this.host.scope.decisions, call.id);
-    if (decision?.approved) return this.#answer(call, at, waiting);
-    if (decision === undefined) {
-      this.#wait(waiting);
-      return this.#reporter?.held(waiting.pending[0] as PendingCall);
-    }
+  async #goOn(slot: Slot): Promise<void> {
+    const { call, suspension } = slot;
+    if (suspension === undefined) return;
+    if (suspension.kind !== 'approval') return this.#start(slot);
+    const decision = getOwn(this.chain.scope.decisions, call.id);
+    if (decision === undefined) return this.#reporter.held(suspension.pending);
+    if (decision.approved) return this.#start(slot);
     const why = decision.message ? `The reason given: ${decision.message}` : '';
-    const text = denied(this.#results[at] as ToolMessage, why).content as string;
-    return this.#settle(call, at, { ...notRun(call, 'denied', text), resultForLlm: text });
+    return this.#settleAndReport(slot, { result: denial(call, suspension, why) });
   }
 
-  #answer(call: MessageToolCall, at: number, resumed?: Waiting): MaybePromise<void> {
-    if (!this.host.toolbox.isSubChain(call.name)) {
-      return this.#perform(call, at, () => this.#dispatch(call, resumed?.pending[0]), resumed);
+  #start(slot: Slot): Promise<void> {
+    const { call, suspension } = slot;
+    if (this.tools.isSubChain(call.name)) {
+      const saved = suspension?.kind === 'sub_chain' ? suspension.saved : undefined;
+      const queue = this.#subChains;
+      return queue.inTurn(() => this.#attempt(slot, () => queue.run(call, saved)));
     }
-    const queue = (this.#subChains ??= new SubChainQueue(this.host, (one) => this.#wait(one)));
-    return queue.inTurn(() =>
-      this.#perform(call, at, () => queue.run(call, resumed?.subChain), resumed),
-    );
+    const approval = suspension?.kind === 'approval' ? suspension.pending : undefined;
+    const extras = { approval, onProgress: this.#reporter.progressOf(call) };
+    return this.#attempt(slot, () => callTool(this.chain, this.tools, call, extras));
   }
 
-  #perform(
-    call: MessageToolCall,
-    at: number,
-    run: () => MaybePromise<ToolReturn>,
-    resumed?: Waiting,
-  ): MaybePromise<void> {
+  async #attempt(slot: Slot, run: () => Promise<CallOutcome>): Promise<void> {
     const reporter = this.#reporter;
-    if (!reporter) return andThen(run(), (result) => this.#settle(call, at, result));
-    return (async () => {
-      await reporter.called(call);
-      // What is stored says that this call has not run, which is about to stop being certain.
-      if (resumed) await reporter.save(unknownResult(this.asked, call.id));
-      if (!reporter.failure) await this.#settle(call, at, await run());
-    })();
+    await reporter.called(slot.call);
+    // What is stored says that this call has not run, which is about to stop being certain.
+    if (slot.suspension) await reporter.save(unknownResult(this.asked, slot.call.id));
+    if (!reporter.failure) await this.#settleAndReport(slot, await run());
   }
 
-  #dispatch(call: MessageToolCall, approval: PendingCall | undefined): MaybePromise<ToolReturn> {
-    const { scope, span, intermediate, toolbox } = this.host;
-    const options: CallContext = {
-      intermediate,
-      deps: scope.deps,
-      signal: scope.cancellation.signal,
-      parentSpan: span.link,
-    };
-    if (approval) Object.assign(options, { approved: true, approvedArguments: approval.arguments });
-    if (scope.emit) options.onProgress = (value) => this.#reporter?.progressed(call, value);
-    return toolbox.dispatch(call, options);
+  async #settleAndReport(slot: Slot, outcome: CallOutcome): Promise<void> {
+    await this.#reporter.save(this.#settle(slot, outcome));
+    const { result, suspension } = outcome;
+    if (suspension === undefined) await this.#reporter.answered(slot.call, result);
+    else if (suspension.kind === 'approval') await this.#reporter.held(suspension.pending);
   }
 
-  #settle(call: MessageToolCall, at: number, result: ToolReturn): MaybePromise<void> {
-    const { scope, showsTraces } = this.host;
-    const message = resultMessage(call.id, result, showsTraces);
-    this.#results[at] = message;
-    this.#returns[at] = result;
+  /** The one place where a call gets its outcome, whether it ran or not. */
+  #settle(slot: Slot, outcome: CallOutcome): ToolMessage {
+    const { scope, showsTraces } = this.chain;
+    const message = resultMessage(slot.call.id, outcome, showsTraces);
+    slot.message = message;
+    slot.result = outcome.result;
+    slot.suspension = outcome.suspension;
     const expanded = kwargOf(message, 'expanded');
-    if (expanded !== undefined) scope.expanded = [expanded, ...scope.expanded];
-    if (result.error?.code === 'interrupted') scope.cancellation.abort(result.error.cause);
-    const pending = result.error?.code === 'approval_required' && toPending(call, result);
-    if (pending) this.#wait({ callId: call.id, pending: [pending] });
-
-    const reporter = this.#reporter;
-    return reporter?.save(message).then(() => {
-      if (pending) return reporter.held(pending);
-      return isPlaceholder(message) ? undefined : reporter.answered(call, result);
-    });
+    if (expanded !== undefined) scope.expanded = [...new Set([expanded, ...scope.expanded])];
+    return message;
   }
 
-  #wait(waiting: Waiting): void {
-    (this.#waiting ??= new Map()).set(waiting.callId, waiting);
-  }
-
-  #close(): Waiting[] {
-    const { live, intermediate, scope } = this.host;
-    const failure = this.#reporter?.failure;
-    const waiting = this.#waiting;
-    const isEnding = failure ?? (waiting && scope.cancellation.signal.aborted);
-    const results = this.#calls.map((call, at) => {
-      const result =
-        this.#results[at] ??
-        resultMessage(call.id, notRun(call, 'aborted', 'The run failed before this call ran.'));
-      return isEnding && isPlaceholder(result) ? denied(result, UNDECIDED) : result;
+  #close(): Suspension[] {
+    const { journal, intermediate, scope } = this.chain;
+    const { failure } = this.#reporter;
+    const slots = this.#slots;
+    const results = slots.map((slot) => {
+      const { call, message, suspension } = slot;
+      if (message === undefined) {
+        const result = notRun(call, 'aborted', 'The run failed before this call ran.');
+        return this.#settle(slot, { result });
+      }
+      if (!suspension || !(failure || scope.cancellation.signal.aborted)) return message;
+      const reason = kwargOf(message, 'reason');
+      return this.#settle(slot, { result: denial(call, suspension, UNDECIDED, reason) });
     });
-    insertResults(live, this.asked, results);
-    intermediate.currentToolOutput = this.#returns.filter((result) => result !== undefined);
+    journal.close(this.asked, results);
+    intermediate.currentToolOutput = slots.map((one) => one.result).filter((one) => !!one);
     if (failure) throw failure.error;
-    return waiting ? this.#calls.flatMap(({ id }) => waiting.get(id) ?? []) : [];
+    return slots.map((one) => one.suspension).filter((one) => !!one);
   }
-}
-
-function toPending({ id: callId }: MessageToolCall, { meta }: ToolReturn): PendingCall {
-  const { toolName, arguments: args, reason } = meta;
-  return { callId, toolName, arguments: args, ...(reason && { reason }) };
-}
-
-/** A tool may have added to the live messages, or removed the very call that it answers. */
-function insertResults(live: Message[], asked: AssistantMessage, results: ToolMessage[]): void {
-  const at = live.findLastIndex(({ id }) => id === asked.id);
-  if (at < 0) live.push(asked);
-  const added = at >= 0 && at < live.length - 1 ? live.splice(at + 1) : undefined;
-  for (const message of added ? [...results, ...added] : results) live.push(message);
 }

@@ -1,24 +1,31 @@
 import {
-  type AssistantMessage,
   type IntermediateResult,
   type Message,
-  type ModelReply,
-  type ToolView,
-  unlessAborted,
+  preview,
+  ToolRegistry,
+  ToolView,
 } from '../../../core/src';
-import { checkReply } from '../request/check-reply';
 import type { LLM } from '../request/llm';
 import { RequestBuilder, type SavedRequests } from '../request/request-builder';
 import type { SavedRun } from '../run/checkpoint';
-import { addUsage, noUsage, type Outcome, toError } from '../run/result';
-import { recorder, type RunScope, type RunSpan } from '../run/scope';
-import { callsOf, metaOf, traceOf } from '../trace/record';
-import { Batch, type BatchHost, type Waiting } from './batch';
-import { LiveIntermediate } from './intermediate';
-import { toAssistantMessage } from './reply';
+import { addUsage, type Ending, endingFrom, noUsage, type Outcome } from '../run/result';
+import type { RunScope } from '../run/scope';
+import { recorder, type RunSpan } from '../run/span';
 import type { SubChains } from '../toolset/sub-chains';
-import { think } from './ask';
-import { Toolbox } from '../toolset/toolset';
+import { Toolset } from '../toolset/toolset';
+import { takeSpan, traceOf } from '../trace/record';
+import { askModel, type Step } from './ask';
+import { Batch } from './batch';
+import { ABORTED, endingOf, tooManyThinks } from './ending';
+import { Journal } from './journal';
+import { readReply, type Reply } from './reply';
+import type { RunningChain } from './running-chain';
+import {
+  restoreSuspension,
+  type SavedSuspension,
+  saveSuspension,
+  type Suspension,
+} from './suspension';
 
 export interface ChainSetup {
   llm: LLM<never>;
@@ -28,23 +35,24 @@ export interface ChainSetup {
 }
 
 export interface SavedChain extends SavedRun {
+  /** The journal's view. The journal itself is in the input's trace. */
   live: Message[];
   thinkTimes: number;
-  waiting: Waiting[];
+  waiting: SavedSuspension[];
   foundTools: string[];
   requests: SavedRequests;
 }
 
-type Ending = Omit<Outcome, 'input' | 'intermediateMsgs' | 'usage'>;
-
 const CUT_OFF = 'The reply was cut off, so this call was not run. Make it again, with less text.';
 
-/** One run of one chain. */
-export class ChainRun implements BatchHost {
-  readonly intermediate: LiveIntermediate;
-  readonly toolbox: Toolbox;
+const NO_TOOLS = new ToolRegistry();
+
+/** One run of one chain: plan a step, ask, act and decide, until there is an ending. */
+export class ChainRun implements RunningChain {
+  readonly intermediate: IntermediateResult;
+  readonly journal: Journal;
   readonly usage = noUsage();
-  readonly #context: IntermediateResult['context'];
+  readonly showsTraces: boolean;
   readonly #requests: RequestBuilder;
 
   constructor(
@@ -56,138 +64,104 @@ export class ChainRun implements BatchHost {
   ) {
     const { conversation, additionalInfo } = scope;
     const context = { currentInput: input, conversation, intermediateMsgs: saved?.live ?? [] };
-    this.#context = context;
-    this.intermediate = new LiveIntermediate(context, scope);
-    this.intermediate.thinkTimes = saved?.thinkTimes ?? 0;
-    this.toolbox = new Toolbox(setup, scope, saved?.foundTools);
-    this.#requests = new RequestBuilder(
-      setup.llm,
-      { context, additionalInfo },
-      scope,
-      saved?.requests,
-    );
+    const thinkTimes = saved?.thinkTimes ?? 0;
+    this.intermediate = { context, currentToolOutput: [], thinkTimes, additionalInfo };
+    // A pause put the journal in the trace. A record is in one or the other, and never both.
+    this.journal = new Journal(context, saved ? takeSpan(input, span.id) : []);
+    this.showsTraces = setup.llm.maxTraceChars > 0;
+    this.#requests = new RequestBuilder(setup.llm, this.intermediate, scope, saved?.requests);
   }
 
-  get showsTraces(): boolean {
-    return this.setup.llm.maxTraceChars > 0;
-  }
-
-  get live(): Message[] {
-    return this.#context.intermediateMsgs;
-  }
-
-  /** The single exit: however the loop ends, its exchanges join the trace here, once. */
+  /** The single exit: however the loop ends, the journal joins the trace here, once. */
   async perform(): Promise<Outcome> {
-    const ending = await this.#loop().catch((error: unknown): Ending =>
-      this.#isAborted ? { state: 'aborted' } : { state: 'failed', error: toError(error) },
-    );
-    const { input, live, usage } = this;
+    const ending = await this.#loop().catch(endingFrom(this.scope.cancellation.signal));
+    const { input, journal, usage } = this;
     const records = traceOf(input)?.records;
     const toRecord = recorder(this.span, ending.state);
-    if (records) for (const message of live) records.push(toRecord(message));
-    return { ...ending, input, intermediateMsgs: live, usage };
+    if (records) for (const message of journal.messages()) records.push(toRecord(message));
+    return { ...ending, input, intermediateMsgs: journal.view, usage };
   }
 
   async #loop(): Promise<Ending> {
-    let waiting = this.saved ? await this.#resume(this.saved) : [];
-    for (;;) {
-      if (this.#isAborted) return { state: 'aborted' };
-      if (waiting.length > 0) return this.#pause(waiting);
-      if (this.intermediate.thinkTimes >= this.setup.maxThinkTimes) throw this.#tooManyThinks();
-
-      const reply = await this.#think();
-      if (this.#isAborted) return { state: 'aborted' };
-      addUsage(this.usage, checkReply(reply).usage);
-      const message = toAssistantMessage(reply, this.scope.callIds);
-      const finish = reply.finish ?? 'stop';
-      if (message.toolCalls) {
-        this.live.push(message);
-        const batch = new Batch(this, message);
-        if (finish === 'stop') waiting = await batch.run();
-        else await batch.refuse(finish === 'length' ? CUT_OFF : 'The reply was refused.');
-      }
-      if (!message.toolCalls || finish === 'refused') return toEnding(message, reply);
+    const { saved } = this;
+    if (this.#isAborted && !saved) return ABORTED;
+    // If the tools cannot be had, a resume fails before anything is saved, and its pause stays good.
+    const tools = this.#resolveTools();
+    let ending = saved && this.#decide(tools, await this.#resume(tools, saved));
+    while (!ending) {
+      const step = this.#plan(tools);
+      const reply = await this.#ask(step);
+      const suspensions = await this.#act(tools, reply);
+      ending = endingOf(reply) ?? this.#decide(tools, suspensions);
     }
+    return ending;
   }
 
-  get #isAborted(): boolean {
-    return this.scope.cancellation.signal.aborted;
+  /** The one place where a run comes by its tools. */
+  #resolveTools(): Toolset {
+    const { setup, scope } = this;
+    const own = setup.toolsFor(scope.deps) ?? NO_TOOLS;
+    if (!(own instanceof ToolView)) {
+      const got = preview(own);
+      throw new TypeError(`A chain's tools function must give a registry, but gave ${got}.`);
+    }
+    const sources = { own, subChains: setup.subChains?.tools, shared: scope.sharedTools };
+    return new Toolset(sources, this.intermediate, this.saved?.foundTools);
   }
 
-  /** Resolves, to an empty reply, as soon as the run is aborted. */
-  #think(): Promise<ModelReply> {
-    const { emit, cancellation } = this.scope;
-    const { signal } = cancellation;
-    const offer = this.toolbox.offer();
-    const messages = this.#requests.next(offer);
+  /** Chooses what the model is offered and shown. */
+  #plan(tools: Toolset): Step {
+    const offer = tools.offer();
+    return { llm: this.setup.llm, tools: offer.schemas, messages: this.#requests.next(offer) };
+  }
+
+  async #ask(step: Step): Promise<Reply> {
     this.intermediate.thinkTimes++;
-
-    let hasStreamed = false;
-    const onText =
-      emit &&
-      ((text: string) => {
-        if (text === '' || signal.aborted) return;
-        hasStreamed = true;
-        void emit({ type: 'text_delta', text, chainName: this.span.name, spanId: this.span.id });
-      });
-    let reply = think(
-      this.setup.llm,
-      messages,
-      { tools: offer.schemas, signal, onText },
-      this.span.link,
-    );
-    if (onText) {
-      reply = reply.then((whole) => {
-        if (!hasStreamed) onText(checkReply(whole).text ?? '');
-        return whole;
-      });
-    }
-    return unlessAborted(reply, signal, () => ({}));
+    const reply = await askModel(this, step);
+    addUsage(this.usage, reply.usage);
+    return readReply(reply, this.scope.callIds);
   }
 
-  #resume({ waiting }: SavedChain): Promise<Waiting[]> {
-    // The pause put this chain's messages in the trace. They are live again, and never both.
-    const trace = traceOf(this.input);
-    if (trace) trace.records = trace.records.filter((one) => metaOf(one).span_id !== this.span.id);
-    // If the tools cannot be had, fail before anything is saved, so that the pause stays good.
-    this.toolbox.offer();
-    const asked = this.live.findLast((one) =>
-      callsOf(one).some(({ id }) => id === waiting[0]?.callId),
-    );
-    return new Batch(this, asked as AssistantMessage).resume(waiting);
+  /** Answers the reply's calls, and gives those that must wait. */
+  async #act(tools: Toolset, { message, finish }: Reply): Promise<Suspension[]> {
+    if (!message.toolCalls) return [];
+    this.journal.open(message);
+    const batch = new Batch(this, tools, message);
+    if (finish === 'stop') return batch.run();
+    return batch.refuse(finish === 'length' ? CUT_OFF : 'The reply was refused.');
   }
 
-  #pause(waiting: Waiting[]): Ending {
+  /** Between two thinks: gives an ending, or nothing to think again. */
+  #decide(tools: Toolset, suspensions: Suspension[]): Ending | undefined {
+    const { maxThinkTimes } = this.setup;
+    if (this.#isAborted) return ABORTED;
+    if (suspensions.length > 0) return this.#pause(tools, suspensions);
+    if (this.intermediate.thinkTimes < maxThinkTimes) return undefined;
+    return tooManyThinks(this.span.name, maxThinkTimes);
+  }
+
+  #pause(tools: Toolset, suspensions: Suspension[]): Ending {
+    const waiting = suspensions.map(saveSuspension);
     const saved: SavedChain = {
       kind: 'chain',
       name: this.span.name,
       spanId: this.span.id,
-      live: this.live,
+      live: this.journal.view,
       thinkTimes: this.intermediate.thinkTimes,
       waiting,
-      foundTools: this.toolbox.foundNames(),
+      foundTools: tools.foundNames(),
       requests: this.#requests.save(),
     };
     return { state: 'paused', pending: waiting.flatMap(({ pending }) => pending), saved };
   }
 
-  #tooManyThinks(): Error {
-    return new Error(
-      `${this.span.name} gave no answer in ${this.setup.maxThinkTimes} model calls. ` +
-        `Raise maxThinkTimes if the task needs more.`,
-    );
+  /** Finishes the act that a pause broke off. */
+  #resume(tools: Toolset, { waiting }: SavedChain): Promise<Suspension[]> {
+    const { asked, results } = this.journal.reopen(waiting[0]?.callId);
+    return new Batch(this, tools, asked).resume(results, waiting.map(restoreSuspension));
   }
-}
 
-function toEnding(answer: AssistantMessage, { text, finish }: ModelReply): Ending {
-  if (finish === 'refused') {
-    return {
-      state: 'failed',
-      error: new Error(`The model refused to answer. ${text ?? ''}`.trim()),
-    };
+  get #isAborted(): boolean {
+    return this.scope.cancellation.signal.aborted;
   }
-  if (finish !== 'length') return { state: 'succeeded', output: text ?? '', answer };
-  if (text) return { state: 'succeeded', output: text, truncated: true, answer };
-  const message = 'The model reached its output limit before it answered. Raise that limit.';
-  return { state: 'failed', error: new Error(message) };
 }

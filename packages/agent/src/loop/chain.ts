@@ -1,9 +1,17 @@
-import { type Message, requireCount, type SpanAttributes, ToolView } from '../../../core/src';
+import {
+  type Logger,
+  type Message,
+  requireCount,
+  type SpanAttributes,
+  ToolView,
+  warnOfUnknownOptions,
+} from '../../../core/src';
 import { LLM } from '../request/llm';
 import { misplaced, type SavedRun } from '../run/checkpoint';
 import type { Outcome } from '../run/result';
 import { Runnable, type RunnableOptions } from '../run/runnable';
-import type { RunScope, RunSpan } from '../run/scope';
+import type { RunScope } from '../run/scope';
+import type { RunSpan } from '../run/span';
 import { ChainRun, type ChainSetup, type SavedChain } from './chain-run';
 import { modelAttributes } from './ask';
 
@@ -15,13 +23,24 @@ export interface ChainOptions<Deps> extends RunnableOptions {
   maxThinkTimes?: number;
 }
 
+export const CHAIN_OPTIONS = ['name', 'description', 'llm', 'tools', 'maxThinkTimes'];
+
+/** Warnings go to the logger of the chain's registry, if that is known before a run. */
+export function loggerOf(options: Pick<ChainOptions<never>, 'tools'> | undefined): Logger {
+  return options?.tools instanceof ToolView ? options.tools.settings.logger : console;
+}
+
 /** Thinks, does the calls that the model asks for, and thinks again, until there is an answer. */
 export class Chain<Deps = unknown> extends Runnable<Deps> {
   /** @internal */
   protected readonly setup: ChainSetup;
 
   constructor(options: ChainOptions<Deps>) {
-    super('chain', options);
+    super('chain', options, loggerOf(options));
+    // A subclass may have options of its own.
+    if (new.target === Chain) {
+      warnOfUnknownOptions('Chain', options, CHAIN_OPTIONS, loggerOf(options));
+    }
     const { llm, tools, maxThinkTimes = 20 } = options;
     if (!(llm instanceof LLM)) {
       throw new TypeError(`${this.name}: llm must be a ChatLLM or a DeskLLM, made with { model }.`);

@@ -1,10 +1,17 @@
 import { type AssistantMessage, type ModelReply, newMessageId } from '../../../core/src';
-import type { RunCallIds } from '../run/scope';
+import type { CallIds } from '../trace/call-ids';
+
+/** A model's reply as the loop acts on it. */
+export interface Reply {
+  message: AssistantMessage;
+  text: string;
+  finish: NonNullable<ModelReply['finish']>;
+}
 
 /** Deeper than any limit on arguments should be, and safe to copy and to store. */
 const STORABLE_DEPTH = 256;
 
-export function toAssistantMessage(reply: ModelReply, ids: RunCallIds): AssistantMessage {
+export function readReply(reply: ModelReply, ids: CallIds): Reply {
   const { text, toolCalls, providerData } = reply;
   const id = newMessageId();
   const content = text ?? '';
@@ -18,7 +25,7 @@ export function toAssistantMessage(reply: ModelReply, ids: RunCallIds): Assistan
     ? { id, role: 'assistant', content, createdAt, toolCalls: calls }
     : { id, role: 'assistant', content, createdAt };
   if (providerData !== undefined) message.providerData = providerData;
-  return message;
+  return { message, text: content, finish: reply.finish ?? 'stop' };
 }
 
 /** Arguments that no store could keep become text, which the call then refuses as any other. */

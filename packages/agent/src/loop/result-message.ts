@@ -7,13 +7,15 @@ import {
   type ToolReturn,
 } from '../../../core/src';
 import { TraceExpansion } from '../toolset/expand-context';
+import { denialText, isPlaceholder } from '../trace/pending';
 import { KWARG } from '../trace/record';
+import type { CallOutcome, Suspension } from './suspension';
 
 /** A call's result as the conversation keeps it: text and images, and never the raw value. */
 export function resultMessage(
   toolCallId: string,
-  result: ToolReturn,
-  showsTraces = true,
+  { result, suspension }: CallOutcome,
+  showsTraces: boolean,
 ): ToolMessage {
   const { resultForLlm, images, error, fullText, origin, meta } = result;
   const message: ToolMessage = {
@@ -26,6 +28,7 @@ export function resultMessage(
   if (error) {
     message.isError = true;
     note(message, KWARG.errorCode, error.code);
+    if (!suspension && isPlaceholder(message)) note(message, KWARG.final, 'true');
   }
   if (fullText !== undefined) note(message, KWARG.fullText, fullText);
   if (meta.reason !== undefined) note(message, KWARG.reason, meta.reason);
@@ -43,4 +46,16 @@ function note(message: ToolMessage, key: string, value: string): void {
 export function notRun(call: MessageToolCall, code: string, message: string): ToolReturn {
   const meta = { toolName: call.name, callId: call.id, arguments: call.arguments };
   return failure({ code, message }, meta);
+}
+
+/** The result of a suspended call that will not go on. `reason` is the model's, for the call. */
+export function denial(
+  call: MessageToolCall,
+  { kind }: Suspension,
+  why: string,
+  reason?: string,
+): ToolReturn {
+  const text = denialText(kind !== 'approval', why);
+  const result = notRun(call, 'denied', text);
+  return { ...result, resultForLlm: text, meta: { ...result.meta, ...(reason && { reason }) } };
 }

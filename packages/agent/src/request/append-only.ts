@@ -8,20 +8,15 @@ import {
   textOf,
   type UserMessage,
 } from '../../../core/src';
+import { CallIds } from '../trace/call-ids';
 import { injectTrace } from '../trace/inject';
 import { argumentsText, callsOf, kwargOf, toExchanges, totalSize, traceOf } from '../trace/record';
 import { select } from '../trace/select';
 import { type Exchange, indexOf } from '../trace/trace-index';
+import { arrange, promptMessage } from './arrange';
 import { buildHistory } from './history';
-import {
-  arrange,
-  promptMessage,
-  type Prompts,
-  type Sources,
-  type Transcript,
-  type TranscriptOptions,
-} from './transcript';
-import { appendWellFormed, CallIds } from './well-formed';
+import type { Prompts, Sources, Transcript, TranscriptOptions } from './transcript';
+import { wellFormed } from './well-formed';
 
 interface State {
   log: Message[];
@@ -41,24 +36,22 @@ const NO_ROOM = 'No more can be shown in this run. Use read_result for a single 
 /** Starts each request with the whole of the one before, which keeps caches and signatures valid. */
 export class AppendOnlyTranscript implements Transcript {
   #state: State | undefined;
-  readonly #ids = new CallIds();
-  readonly #logged = new Set<string>();
+  readonly #ids: CallIds;
+  readonly #logged: Set<string>;
 
   constructor(
     private readonly options: TranscriptOptions,
     saved?: unknown,
   ) {
     this.#state = saved as State | undefined;
-    for (const message of this.#state?.log ?? []) {
-      this.#logged.add(message.id);
-      callsOf(message).forEach(({ id }, position) => this.#ids.claim(id, message, position));
-    }
+    const log = this.#state?.log ?? [];
+    this.#ids = new CallIds(log);
+    this.#logged = new Set(log.map(({ id }) => id));
   }
 
-  next(sources: Sources): () => Message[] {
+  next(sources: Sources): Message[] {
     const { log } = this.#state ? this.#extend(this.#state, sources) : this.#begin(sources);
-    const { length } = log;
-    return () => log.slice(0, length);
+    return log.slice();
   }
 
   save(): State | undefined {
@@ -69,9 +62,8 @@ export class AppendOnlyTranscript implements Transcript {
     const { input, prompts } = sources;
     const { order, maxTraceChars } = this.options;
     const history = buildHistory(sources, maxTraceChars, this.#ids, EARLIER_SHARE);
-    const pieces = arrange(order, sources, history);
     const state: State = {
-      log: cloneJson(pieces.flatMap((piece) => piece ?? this.#freshLive(sources))),
+      log: cloneJson(arrange(order, sources, history, this.#freshLive(sources))),
       prompts,
       recordCount: traceOf(input)?.records.length ?? 0,
       traceChars: history.traceChars,
@@ -97,9 +89,9 @@ export class AppendOnlyTranscript implements Transcript {
   }
 
   #freshLive({ live }: Sources): Message[] {
-    const start = live.findLastIndex(({ id }) => this.#logged.has(id)) + 1;
-    for (const { id } of live.slice(start)) this.#logged.add(id);
-    return appendWellFormed([], live, this.#ids, start);
+    const fresh = live.slice(live.findLastIndex(({ id }) => this.#logged.has(id)) + 1);
+    for (const { id } of fresh) this.#logged.add(id);
+    return wellFormed(fresh, this.#ids);
   }
 
   /** What sub-chains have added to the trace since the last request. */
@@ -119,7 +111,7 @@ export class AppendOnlyTranscript implements Transcript {
     });
     state.traceChars += added.chars;
     noteShown(state, added.records);
-    appendWellFormed(state.log, cloneJson(added.records), this.#ids);
+    for (const record of wellFormed(cloneJson(added.records), this.#ids)) state.log.push(record);
   }
 
   /**

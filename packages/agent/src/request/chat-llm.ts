@@ -1,5 +1,5 @@
-import type { ChatToolPosition } from '../../../core/src';
-import { LLM, type LLMOptions } from './llm';
+import { type ChatToolPosition, warnOfUnknownOptions } from '../../../core/src';
+import { LLM, LLM_OPTIONS, type LLMOptions } from './llm';
 
 export type ChatPosition = ChatToolPosition | 'reformat_input_prompt';
 
@@ -18,5 +18,6 @@ const ORDER = [
 export class ChatLLM<Deps = unknown> extends LLM<Deps> {
   constructor(options: LLMOptions<ChatPosition, Deps>) {
     super('chat', ORDER, options);
+    if (new.target === ChatLLM) warnOfUnknownOptions('ChatLLM', options, LLM_OPTIONS);
   }
 }

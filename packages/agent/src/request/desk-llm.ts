@@ -6,11 +6,12 @@ import {
   type ModelReply,
   type ModelRequest,
   type ToolSchema,
+  warnOfUnknownOptions,
 } from '../../../core/src';
 import { checkReply } from './check-reply';
 import { readDeskReply } from './desk-reply';
 import { describeTools, DESK_STOPS, writeDesk } from './desk-text';
-import { LLM, type LLMOptions } from './llm';
+import { LLM, LLM_OPTIONS, type LLMOptions } from './llm';
 import type { Prompts } from './transcript';
 
 export type DeskPosition =
@@ -40,6 +41,7 @@ const NO_TOOLS = Object.freeze([]);
 export class DeskLLM<Deps = unknown> extends LLM<Deps> {
   constructor(options: LLMOptions<DeskPosition, Deps>) {
     super('desk', ORDER, options);
+    if (new.target === DeskLLM) warnOfUnknownOptions('DeskLLM', options, LLM_OPTIONS);
   }
 
   /** @internal */
@@ -52,17 +54,13 @@ export class DeskLLM<Deps = unknown> extends LLM<Deps> {
   }
 
   /** @internal No text is streamed, as it may turn out to be a call. */
-  override async ask(
-    messages: () => Message[],
-    { signal }: Omit<ModelRequest, 'messages'>,
-  ): Promise<ModelReply> {
-    const asOneMessage = (): Message[] => {
-      const all = messages();
-      const { id = 'desk', createdAt = 0 } = all.at(-1) ?? {};
-      const content = writeDesk(all);
-      return [{ id, role: 'user', content, createdAt, intermediateTrace: emptyTrace() }];
-    };
-    const reply = await super.ask(asOneMessage, { tools: NO_TOOLS, signal, stop: DESK_STOPS });
+  override async ask({ messages: all, signal }: ModelRequest): Promise<ModelReply> {
+    const { id = 'desk', createdAt = 0 } = all.at(-1) ?? {};
+    const content = writeDesk(all);
+    const messages: Message[] = [
+      { id, role: 'user', content, createdAt, intermediateTrace: emptyTrace() },
+    ];
+    const reply = await super.ask({ messages, tools: NO_TOOLS, signal, stop: DESK_STOPS });
     return readDeskReply(checkReply(reply));
   }
 }

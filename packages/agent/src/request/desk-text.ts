@@ -6,7 +6,7 @@ import {
   type ToolSchema,
 } from '../../../core/src';
 import { argumentsText, callsOf } from '../trace/record';
-import { POSITION } from './transcript';
+import { POSITION } from './arrange';
 
 /** Where a model that runs on would start to invent results. */
 export const DESK_STOPS = Object.freeze(['</desk:reply>', '<desk:result']);

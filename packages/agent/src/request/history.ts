@@ -1,8 +1,9 @@
 import type { IntermediateTrace, Message } from '../../../core/src';
+import type { CallIds } from '../trace/call-ids';
 import { injectTrace } from '../trace/inject';
 import { callsOf, traceOf } from '../trace/record';
 import type { Sources } from './transcript';
-import { appendWellFormed, type CallIds } from './well-formed';
+import { wellFormed } from './well-formed';
 
 /** What came before this run's own messages, with traces injected. Chat and desk share it. */
 export interface History {
@@ -44,8 +45,8 @@ export function buildHistory(
   const earlier = conversation.flatMap((message) => [message, ...(injected.get(message) ?? [])]);
   if (!standsAlone(input)) earlier.push(input);
   return {
-    conversation: appendWellFormed([], earlier, ids),
-    inputTrace: appendWellFormed([], inputTrace, ids),
+    conversation: wellFormed(earlier, ids),
+    inputTrace: wellFormed(inputTrace, ids),
     traceChars,
   };
 }

@@ -1,43 +1,26 @@
-import type { Content, Message } from '../../../core/src';
-import { traceOf } from '../trace/record';
+import type { Message } from '../../../core/src';
+import { CallIds } from '../trace/call-ids';
+import { arrange } from './arrange';
 import { buildHistory, type History } from './history';
-import { arrange, type Sources, type Transcript, type TranscriptOptions } from './transcript';
-import { appendWellFormed, CallIds } from './well-formed';
+import { Snapshot } from './snapshot';
+import type { Sources, Transcript, TranscriptOptions } from './transcript';
+import { wellFormed } from './well-formed';
 
-/** Puts every prompt and trace in its place afresh, and redoes only the parts that can differ. */
+/**
+ * Puts every prompt and trace in its place afresh. A request is
+ * `arrange(order, sources, buildHistory(sources), wellFormed(sources.live))`, and this class only
+ * keeps those two parts for as long as the messages that they were made from stay the same.
+ */
 export class InPlaceTranscript implements Transcript {
-  #history: History | undefined;
-  #inputTraceKey: unknown[] = [];
-  #historyIds = new CallIds();
-  #pieces: ReturnType<typeof arrange> = [];
-  #prompts: Sources['prompts'] | undefined;
-
-  #live: Message[] = [];
-  #liveIds = new CallIds();
-  #liveCount = 0;
-  /** The live messages and their content when last seen, kept once a tool could change them. */
-  #liveSeen: { message: Message; content: Content }[] = [];
+  #ids = new CallIds();
+  #history: { made: History; from: Snapshot; expanded: Sources['expanded'] } | undefined;
+  #live = { made: [] as Message[], from: new Snapshot() };
 
   constructor(private readonly options: TranscriptOptions) {}
 
-  next(sources: Sources): () => Message[] {
-    if (sources.isExposed && !this.#liveIsIntact(sources.live)) this.#forgetLive();
-    const history = this.#historyOf(sources);
-    if (history !== this.#history || sources.prompts !== this.#prompts) {
-      this.#pieces = arrange(this.options.order, sources, history);
-      this.#history = history;
-      this.#prompts = sources.prompts;
-    }
-    this.#liveIds.rival = this.#historyIds;
-    const live = appendWellFormed(this.#live, sources.live, this.#liveIds, this.#liveCount);
-    this.#liveCount = sources.live.length;
-
-    const pieces = this.#pieces;
-    const { length } = live;
-    return () => {
-      const liveThen = live.length === length ? live : live.slice(0, length);
-      return ([] as Message[]).concat(...pieces.map((piece) => piece ?? liveThen));
-    };
+  next(sources: Sources): Message[] {
+    if (!this.#live.from.isStartOf(sources.live)) this.#forget();
+    return arrange(this.options.order, sources, this.#historyOf(sources), this.#liveOf(sources));
   }
 
   save(): undefined {
@@ -45,33 +28,31 @@ export class InPlaceTranscript implements Transcript {
   }
 
   #historyOf(sources: Sources): History {
-    const { input, isExposed } = sources;
-    // Sub-chains add to the input's trace while their planner runs.
-    const records = traceOf(input)?.records;
-    const [knownRecords, knownLength] = this.#inputTraceKey;
-    const isSame = !isExposed && records === knownRecords && records?.length === knownLength;
-    if (this.#history && isSame) return this.#history;
-
-    this.#inputTraceKey = [records, records?.length];
-    this.#historyIds = new CallIds();
-    this.#historyIds.rival = this.#liveIds;
-    return buildHistory(sources, this.options.maxTraceChars, this.#historyIds);
+    const { input, conversation, expanded } = sources;
+    const messages = [input].concat(conversation);
+    const kept = this.#history;
+    if (kept) {
+      const isSame = kept.from.length === messages.length && kept.from.isStartOf(messages);
+      if (isSame && kept.expanded === expanded) return kept.made;
+      this.#ids.release([...kept.made.conversation, ...kept.made.inputTrace]);
+    }
+    const made = buildHistory(sources, this.options.maxTraceChars, this.#ids);
+    this.#history = { made, from: new Snapshot().add(messages, made.conversation), expanded };
+    return made;
   }
 
-  #liveIsIntact(live: readonly Message[]): boolean {
-    const seen = this.#liveSeen;
-    const changed = seen.findIndex(
-      ({ message, content }, at) => live[at] !== message || message.content !== content,
-    );
-    if (changed >= 0) seen.length = changed;
-    const isIntact = seen.length === this.#liveCount;
-    for (const message of live.slice(seen.length)) seen.push({ message, content: message.content });
-    return isIntact;
+  #liveOf({ live }: Sources): Message[] {
+    const { made, from } = this.#live;
+    const added = live.slice(from.length);
+    const sent = wellFormed(added, this.#ids);
+    from.add(added, sent);
+    for (const message of sent) made.push(message);
+    return made;
   }
 
-  #forgetLive(): void {
-    this.#live = [];
-    this.#liveIds = new CallIds();
-    this.#liveCount = 0;
+  #forget(): void {
+    this.#ids = new CallIds();
+    this.#history = undefined;
+    this.#live = { made: [], from: new Snapshot() };
   }
 }

@@ -1,6 +1,5 @@
 import {
   type Layout,
-  type Message,
   type Model,
   type ModelReply,
   type ModelRequest,
@@ -11,7 +10,6 @@ import {
 } from '../../../core/src';
 import { DEFAULT_MAX_TRACE_CHARS } from '../trace/inject';
 import { checkPromptValues, type PromptValue, type PromptValues } from './app-prompts';
-import { LazyRequest } from './lazy-request';
 import type { Prompts } from './transcript';
 
 export interface LLMOptions<Position extends string, Deps> {
@@ -25,6 +23,8 @@ export interface LLMOptions<Position extends string, Deps> {
   /** By default, what the model prefers, or else `in-place`. */
   layout?: Layout;
 }
+
+export const LLM_OPTIONS = ['model', 'prompts', 'injectTrace', 'maxTraceChars', 'layout'];
 
 const SLOTS = ['conversation', 'input', 'trace', 'live'];
 
@@ -69,7 +69,7 @@ export abstract class LLM<Deps = unknown> {
   }
 
   /** @internal */
-  ask(messages: () => Message[], rest: Omit<ModelRequest, 'messages'>): Promise<ModelReply> {
-    return this.model.generate(new LazyRequest(messages, rest));
+  ask(request: ModelRequest): Promise<ModelReply> {
+    return this.model.generate(request);
   }
 }

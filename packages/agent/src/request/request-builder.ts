@@ -33,14 +33,12 @@ const ORIGINAL_DESK = 'original_desk_screenshot_prompt';
 /** Builds the requests of one run, for either family. */
 export class RequestBuilder {
   readonly #transcript: Transcript;
-  readonly #hasFixedPrompts: boolean;
-  #last: { offer: Offer; prompts: Prompts } | undefined;
   #originalDesk: Content | undefined;
 
   constructor(
     private readonly llm: LLM<never>,
     private readonly state: Pick<IntermediateResult, 'context' | 'additionalInfo'>,
-    private readonly run: Pick<RunScope, 'deps' | 'locale' | 'isExposed' | 'expanded'>,
+    private readonly run: Pick<RunScope, 'deps' | 'locale' | 'expanded'>,
     saved?: SavedRequests,
   ) {
     this.#transcript =
@@ -48,17 +46,13 @@ export class RequestBuilder {
         ? new AppendOnlyTranscript(llm, saved?.transcript)
         : new InPlaceTranscript(llm);
     this.#originalDesk = saved?.originalDesk;
-    this.#hasFixedPrompts = Object.values(llm.prompts).every((value) => typeof value === 'string');
   }
 
-  next(offer: Offer): () => Message[] {
-    const { isExposed, expanded } = this.run;
+  next(offer: Offer): Message[] {
+    const prompts = this.#render(offer);
     const { conversation, currentInput: input, intermediateMsgs: live } = this.state.context;
-    const isFixed = this.#hasFixedPrompts && offer.writers.length === 0 && !isExposed;
-    if (!isFixed || this.#last?.offer !== offer)
-      this.#last = { offer, prompts: this.#render(offer) };
-    const { prompts } = this.#last;
-    return this.#transcript.next({ prompts, conversation, input, live, isExposed, expanded });
+    const { expanded } = this.run;
+    return this.#transcript.next({ prompts, conversation, input, live, expanded });
   }
 
   save(): SavedRequests {

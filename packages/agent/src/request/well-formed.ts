@@ -2,47 +2,22 @@ import {
   type AssistantMessage,
   emptyTrace,
   type Message,
-  shortHash,
   type ToolMessage,
 } from '../../../core/src';
+import type { CallIds } from '../trace/call-ids';
 import { callsOf, KWARG, unknownResult } from '../trace/record';
 
-/** The call ids of one part of a request, which must also differ from those of the other part. */
-export class CallIds {
-  readonly #own = new Set<string>();
-  rival: CallIds | undefined;
-
-  /** The id itself if it is free, and otherwise one that depends only on where the call stands. */
-  claim(id: string, asked: Message, position: number): string {
-    let claimed = id;
-    for (let attempt = 0; !claimed || this.#has(claimed); attempt++) {
-      claimed = `call_${shortHash(`${asked.id} ${position} ${attempt && this.#own.size + attempt}`)}`;
-    }
-    this.#own.add(claimed);
-    return claimed;
-  }
-
-  #has(id: string): boolean {
-    return this.#own.has(id) || (this.rival !== undefined && this.rival.#own.has(id));
-  }
-}
-
 /**
- * Appends `messages`, from `start` on, so that each call is followed directly by its one result
- * and no id repeats. A result that answers no call is left out. Nothing given is changed.
+ * The messages as a request holds them: each call is followed directly by its one result, and no
+ * id repeats or is among `ids`. A result that answers no call is left out. No message is changed.
  */
-export function appendWellFormed(
-  request: Message[],
-  messages: readonly Message[],
-  ids: CallIds,
-  start = 0,
-): Message[] {
-  for (let at = start; at < messages.length; at++) {
-    const message = messages[at] as Message;
-    if (message.role === 'tool') continue;
-    if (callsOf(message).length === 0) request.push(forModel(message));
+export function wellFormed(messages: readonly Message[], ids: CallIds): Message[] {
+  const request: Message[] = [];
+  messages.forEach((message, at) => {
+    if (message.role === 'tool') return;
+    if (callsOf(message).length === 0) request.push(withoutStoredParts(message));
     else appendExchange(request, message as AssistantMessage, resultsAfter(messages, at), ids);
-  }
+  });
   return request;
 }
 
@@ -74,16 +49,18 @@ function appendExchange(
   const calls = callsOf(asked);
   let renamed: typeof asked.toolCalls;
   calls.forEach((call, position) => {
-    const id = ids.claim(call.id, asked, position);
+    const id = ids.claim(call.id, `${asked.id} ${position}`);
     const result = results[position] ?? unknownResult(asked, id);
-    request.push(forModel(result.toolCallId === id ? result : { ...result, toolCallId: id }));
+    request.push(
+      withoutStoredParts(result.toolCallId === id ? result : { ...result, toolCallId: id }),
+    );
     if (id !== call.id) (renamed ??= [...calls])[position] = { ...call, id };
   });
   if (renamed) request[at] = { ...asked, toolCalls: renamed };
 }
 
 /** Leaves behind what a message carries for later: its trace, and a shortened result's whole. */
-export function forModel(message: Message): Message {
+export function withoutStoredParts(message: Message): Message {
   if (message.role === 'user') return { ...message, intermediateTrace: emptyTrace() };
   if (message.additionalKwargs?.[KWARG.fullText] === undefined) return message;
   const { [KWARG.fullText]: _, ...additionalKwargs } = message.additionalKwargs;

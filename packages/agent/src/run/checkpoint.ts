@@ -1,4 +1,12 @@
-import { cloneJson, isRecord, type Message, preview, randomHex } from '../../../core/src';
+import {
+  cloneJson,
+  isRecord,
+  type Logger,
+  type Message,
+  preview,
+  randomHex,
+  warnOfUnknownOptions,
+} from '../../../core/src';
 
 export const CHECKPOINT_VERSION = 1;
 
@@ -67,7 +75,7 @@ export function createCheckpoint(
 }
 
 /** A Map or a client would come back as something else, which is worse than not coming back. */
-function isJson(value: unknown, depth = 0): boolean {
+export function isJson(value: unknown, depth = 0): boolean {
   if (typeof value !== 'object' || value === null) {
     return (
       !['function', 'symbol', 'bigint'].includes(typeof value) && (depth > 0 || value !== undefined)
@@ -79,7 +87,11 @@ function isJson(value: unknown, depth = 0): boolean {
 }
 
 /** Checks a checkpoint and the decisions on it, and gives a copy that the run may change. */
-export function openCheckpoint(checkpoint: Checkpoint, decisions: Decisions): Checkpoint {
+export function openCheckpoint(
+  checkpoint: Checkpoint,
+  decisions: Decisions,
+  logger?: Logger,
+): Checkpoint {
   const { version, pending, run, input } = Object(checkpoint) as Partial<Checkpoint>;
   if (typeof version === 'number' && version > CHECKPOINT_VERSION) {
     const message = `This checkpoint has format version ${version}, and this release reads up to ${CHECKPOINT_VERSION}. Upgrade toolwright.`;
@@ -89,11 +101,11 @@ export function openCheckpoint(checkpoint: Checkpoint, decisions: Decisions): Ch
     const message = `resume takes the checkpoint of a paused result, but got ${preview(checkpoint)}.`;
     throw new ResumeError('invalid_checkpoint', message);
   }
-  checkDecisions(decisions, pending);
+  checkDecisions(decisions, pending, logger);
   return cloneJson(checkpoint);
 }
 
-function checkDecisions(decisions: Decisions, pending: PendingCall[]): void {
+function checkDecisions(decisions: Decisions, pending: PendingCall[], logger?: Logger): void {
   const refuse = (problem: string) => {
     const ids = pending.map(({ callId }) => callId).join(', ');
     return new ResumeError('invalid_decision', `${problem} The pending calls are ${ids}.`);
@@ -106,5 +118,6 @@ function checkDecisions(decisions: Decisions, pending: PendingCall[]): void {
     if (typeof decision?.approved !== 'boolean') {
       throw refuse(`The decision on ${callId} must be { approved: true } or { approved: false }.`);
     }
+    warnOfUnknownOptions(`The decision on ${callId}`, decision, ['approved', 'message'], logger);
   }
 }

@@ -1,4 +1,10 @@
-import { type AssistantMessage, type Message, messageOf, type Usage } from '../../../core/src';
+import {
+  type AssistantMessage,
+  type Message,
+  messageOf,
+  newMessageId,
+  type Usage,
+} from '../../../core/src';
 import type { Checkpoint, PendingCall, SavedRun } from './checkpoint';
 
 export type RunState = 'succeeded' | 'failed' | 'aborted' | 'paused';
@@ -30,6 +36,22 @@ export interface Outcome extends RunResult {
   answer?: AssistantMessage;
   saved?: SavedRun;
   spanId?: string;
+}
+
+/** How a chain or a container ends, before its messages and usage are added. */
+export type Ending = Omit<Outcome, 'input' | 'intermediateMsgs' | 'usage'>;
+
+/** The ending of a container that words its own answer. */
+export function answered(content: string): Ending {
+  const id = newMessageId();
+  const answer: AssistantMessage = { id, role: 'assistant', content, createdAt: Date.now() };
+  return { state: 'succeeded', output: content, answer };
+}
+
+/** Turns what a run threw into its ending. */
+export function endingFrom(signal: AbortSignal): (thrown: unknown) => Ending {
+  return (thrown) =>
+    signal.aborted ? { state: 'aborted' } : { state: 'failed', error: toError(thrown) };
 }
 
 export function toResult(outcome: Outcome): RunResult {

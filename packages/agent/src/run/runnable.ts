@@ -1,12 +1,14 @@
 import {
   type DepsOption,
   isTracing,
+  type Logger,
   type Message,
   type OptionsArgument,
   preview,
   randomHex,
   type SpanAttributes,
   startSpan,
+  warnOfUnknownOptions,
 } from '../../../core/src';
 import {
   type Checkpoint,
@@ -17,7 +19,8 @@ import {
 } from './checkpoint';
 import { type Emit, type RunStream, streamRun } from './events';
 import { type Outcome, type RunResult, toResult } from './result';
-import type { RunScope, RunSpan } from './scope';
+import type { RunScope } from './scope';
+import type { RunSpan } from './span';
 import { type RunInput, startRun, toMessage } from './start';
 import { usageAttributes } from './usage-attributes';
 
@@ -42,6 +45,13 @@ export interface RunnableOptions {
 
 type AnyRunOptions = RunOptions & { deps?: unknown };
 
+const RUN_OPTIONS = ['conversation', 'deps', 'signal', 'locale'];
+const KNOWN_OPTIONS = {
+  run: RUN_OPTIONS,
+  stream: RUN_OPTIONS,
+  resume: ['decisions', 'deps', 'signal'],
+};
+
 /** A chain or a container of chains. It keeps no run state, so any number of runs can share it. */
 export abstract class Runnable<Deps = unknown> {
   declare protected readonly needs?: (deps: Deps) => void;
@@ -49,13 +59,15 @@ export abstract class Runnable<Deps = unknown> {
   readonly description: string | undefined;
   /** @internal Names the shape of its saved state. */
   readonly kind: string;
+  readonly #logger: Logger;
 
   /** @internal */
-  constructor(kind: string, options: RunnableOptions) {
+  constructor(kind: string, options: RunnableOptions, logger: Logger = console) {
     if (typeof options?.name !== 'string' || options.name === '') {
       throw new TypeError(`${new.target.name} needs a name, but got ${preview(options?.name)}.`);
     }
     this.kind = kind;
+    this.#logger = logger;
     this.name = options.name;
     this.description = options.description;
   }
@@ -63,11 +75,13 @@ export abstract class Runnable<Deps = unknown> {
   /** Resolves however the run ends. It rejects only for a mistake in its arguments. */
   run(input: RunInput, ...options: OptionsArgument<RunOptions, Deps>): Promise<RunResult>;
   async run(input: RunInput, options: AnyRunOptions = {}): Promise<RunResult> {
+    this.#checkOptions('run', options);
     return (await this.#start(input, options)).result;
   }
 
   stream(input: RunInput, ...options: OptionsArgument<RunOptions, Deps>): RunStream;
   stream(input: RunInput, options: AnyRunOptions = {}): RunStream {
+    this.#checkOptions('stream', options);
     return streamRun(this.name, options.signal, (signal, emit) =>
       this.#start(input, { ...options, signal }, emit),
     );
@@ -77,7 +91,8 @@ export abstract class Runnable<Deps = unknown> {
   resume(checkpoint: Checkpoint, options: ResumeOptions & DepsOption<Deps>): Promise<RunResult>;
   async resume(given: Checkpoint, options: ResumeOptions & { deps?: unknown }): Promise<RunResult> {
     const { decisions, deps, signal } = Object(options) as typeof options;
-    const checkpoint = openCheckpoint(given, decisions);
+    this.#checkOptions('resume', options);
+    const checkpoint = openCheckpoint(given, decisions, this.#logger);
     this.checkSaved(checkpoint.run);
     const { input, conversation } = checkpoint;
     const resuming = { checkpoint, decisions };
@@ -129,6 +144,12 @@ export abstract class Runnable<Deps = unknown> {
     span: RunSpan,
     saved: SavedRun | undefined,
   ): Promise<Outcome>;
+
+  #checkOptions(method: keyof typeof KNOWN_OPTIONS, options: unknown): void {
+    // A subclass that overrides the method may have options of its own.
+    if (this[method] !== Runnable.prototype[method]) return;
+    warnOfUnknownOptions(`${this.name}.${method}`, options, KNOWN_OPTIONS[method], this.#logger);
+  }
 
   #spanAttributes({ conversationId }: RunScope): SpanAttributes {
     return {

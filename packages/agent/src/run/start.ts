@@ -6,12 +6,12 @@ import {
   preview,
   userMessage,
 } from '../../../core/src';
+import { CallIds } from '../trace/call-ids';
 import { denyPending, UNDECIDED } from '../trace/pending';
 import { traceOf, withTrace } from '../trace/record';
-import { type Checkpoint, createCheckpoint, type Decisions } from './checkpoint';
+import { type Checkpoint, createCheckpoint, type Decisions, type SavedRun } from './checkpoint';
 import type { Outcome } from './result';
-import type { Runnable } from './runnable';
-import { RunCallIds, type RunScope } from './scope';
+import type { RunScope } from './scope';
 
 export type RunInput = Content | Message;
 
@@ -22,6 +22,16 @@ export interface Start extends Partial<
   conversation: readonly Message[];
   signal?: AbortSignal | undefined;
   resuming?: { checkpoint: Checkpoint; decisions: Decisions };
+}
+
+/** A chain or a container. */
+interface Root {
+  execute(
+    input: Message,
+    scope: RunScope,
+    parent: undefined,
+    saved?: SavedRun,
+  ): Promise<Outcome & { spanId: string }>;
 }
 
 const ROLES: unknown[] = ['system', 'user', 'assistant', 'tool'];
@@ -42,10 +52,7 @@ export function checkMessage(message: Message, label: string): Message {
 }
 
 /** Runs a chain or container as the root of a run. */
-export async function startRun(
-  root: Runnable<never>,
-  start: Start,
-): Promise<Outcome & { spanId: string }> {
+export async function startRun(root: Root, start: Start): Promise<Outcome & { spanId: string }> {
   const { input, resuming } = start;
   const conversation = start.conversation.map((message, index) =>
     checkMessage(message, `conversation[${index}]`),
@@ -56,13 +63,12 @@ export async function startRun(
     conversation,
     conversationId: start.conversationId,
     additionalInfo: new Map(resuming?.checkpoint.additionalInfo),
-    callIds: new RunCallIds([...conversation, input]),
+    callIds: new CallIds([...conversation, input]),
     cancellation: abortScope(start.signal),
     decisions: resuming?.decisions ?? {},
     emit: start.emit,
     saveStep: start.saveStep && failingForGood(start.saveStep),
     sharedTools: start.sharedTools,
-    isExposed: false,
     expanded: [],
   };
 

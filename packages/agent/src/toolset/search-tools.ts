@@ -1,6 +1,7 @@
 import {
   type Args,
   clip,
+  type IntermediateResult,
   type LoadedTool,
   MergeContext,
   Tool,
@@ -11,6 +12,9 @@ import {
 export interface ToolFinder {
   find(query: string, limit: number): LoadedTool[];
 }
+
+/** The finder of each running chain that has deferred tools, by its `intermediate`. */
+export const finders = new WeakMap<IntermediateResult, ToolFinder>();
 
 const Params = {
   type: 'object',
@@ -26,11 +30,8 @@ const Params = {
   params: Params,
 })
 export class SearchTools {
-  run(
-    { query, limit = 5 }: Args<typeof Params>,
-    @MergeContext() { deps }: ToolContext<ToolFinder>,
-  ) {
-    const found = deps.find(query, limit);
+  run({ query, limit = 5 }: Args<typeof Params>, @MergeContext() { intermediate }: ToolContext) {
+    const found = (intermediate && finders.get(intermediate)?.find(query, limit)) ?? [];
     if (found.length === 0) return 'No tool matches. Try other words.';
     const lines = found.map(({ name, description }) => `- ${name}: ${clip(description, 200)}`);
     return ['These tools can now be called:', ...lines].join('\n');

@@ -1,49 +1,57 @@
 import {
   type CallContext,
+  type IntermediateResult,
   type LoadedTool,
   type MaybePromise,
   type MessageToolCall,
-  preview,
   promptWriters,
   remember,
   ToolRegistry,
   type ToolReturn,
-  ToolView,
+  type ToolView,
   unknownTool,
 } from '../../../core/src';
 import type { Offer } from '../request/request-builder';
-import type { RunScope } from '../run/scope';
-import { SearchTools, type ToolFinder } from './search-tools';
-import type { ChainSetup } from '../loop/chain-run';
+import { finders, SearchTools, type ToolFinder } from './search-tools';
 
 type Tools = readonly LoadedTool[];
+
+export interface ToolSources {
+  /** The chain's own. */
+  own: ToolView<never>;
+  subChains: ToolView | undefined;
+  /** Those that every chain of the run is given. */
+  shared: ToolView | undefined;
+}
 
 /** A request holds 128 tools, so the longest-found make way for new finds. */
 const MAX_FOUND = 64;
 
-const NO_TOOLS = new ToolRegistry();
 const SEARCH_TOOLS = new ToolRegistry().register(SearchTools);
 
 /** By a view's list of tools, so that runs over one registry share the work. */
 const plainOffers = new WeakMap<Tools, Offer>();
 const deferredViews = new WeakMap<Tools, ToolView<never> | null>();
+/** By a set of the runtime's tools, and then by registry. */
+const siblings = new WeakMap<ToolView, WeakMap<object, ToolView<never>>>();
 
 /** The tools of one run: the chain's own, less those not yet found, and the runtime's. */
-export class Toolbox implements ToolFinder {
+export class Toolset implements ToolFinder {
   readonly #found: Set<string>;
-  #own: ToolView<never> | undefined;
   #current: { source: Tools; views: ToolView<never>[]; offer: Offer } | undefined;
 
+  /** Throws if a tool and a sub-chain share a name. */
   constructor(
-    private readonly setup: ChainSetup,
-    private readonly scope: RunScope,
+    private readonly sources: ToolSources,
+    private readonly intermediate: IntermediateResult,
     found: string[] = [],
   ) {
     this.#found = new Set(found);
+    this.#arrange();
   }
 
   get maxConcurrency(): number {
-    return this.#ownTools().maxConcurrency;
+    return this.sources.own.maxConcurrency;
   }
 
   offer(): Offer {
@@ -51,19 +59,26 @@ export class Toolbox implements ToolFinder {
   }
 
   isSubChain(name: string): boolean {
-    return this.setup.subChains?.tools.has(name) ?? false;
+    return this.sources.subChains?.has(name) ?? false;
+  }
+
+  /**
+   * Whether a guard can have held a call of this tool: an interceptor here, or one on the far side
+   * of an imported tool. Otherwise `approval_required` is only the tool's own word.
+   */
+  isGuarded(name: string): boolean {
+    const tool = this.sources.own.get(name);
+    return tool !== undefined && (tool.wrappers.length > 0 || tool.definition.isImported === true);
   }
 
   dispatch(call: MessageToolCall, options: CallContext): MaybePromise<ToolReturn> {
     const { views, offer } = this.#arrange();
     const view = views.length > 1 ? views.find((one) => one.get(call.name)?.enabled) : views[0];
-    if (view === undefined) {
-      return unknownTool(
-        call,
-        offer.tools.map(({ name }) => name),
-      );
-    }
-    return view.dispatch(call, view === SEARCH_TOOLS ? { ...options, deps: this } : options);
+    if (view) return view.dispatch(call, options);
+    return unknownTool(
+      call,
+      offer.tools.map(({ name }) => name),
+    );
   }
 
   find(query: string, limit: number): LoadedTool[] {
@@ -81,41 +96,42 @@ export class Toolbox implements ToolFinder {
     return [...this.#found];
   }
 
-  #ownTools(): ToolView<never> {
-    this.#own ??= this.setup.toolsFor(this.scope.deps) ?? NO_TOOLS;
-    if (this.#own instanceof ToolView) return this.#own;
-    throw new TypeError(
-      `A chain's tools function must give a registry, but gave ${preview(this.#own)}.`,
-    );
-  }
-
   #deferred(): ToolView<never> | null {
-    const own = this.#ownTools();
+    const { own } = this.sources;
     const isDeferred = (tool: LoadedTool) => tool.deferred;
     return remember(deferredViews, own.offered, () =>
       own.offered.some(isDeferred) ? own.select(isDeferred) : null,
     );
   }
 
+  /** The views to offer and to call, made again when the registry changes or a tool is found. */
   #arrange() {
-    const own = this.#ownTools();
+    const { own, subChains, shared } = this.sources;
     const source = own.offered;
     if (this.#current?.source === source) return this.#current;
 
-    const { subChains } = this.setup;
-    const clash = subChains?.tools.offered.find(({ name }) => own.has(name));
-    if (clash)
+    const clash = subChains?.offered.find(({ name }) => own.has(name));
+    if (clash) {
       throw new Error(`A tool and a sub-chain are both named "${clash.name}". Rename one.`);
-    const visible = this.#deferred()
-      ? [own.select((tool) => !tool.deferred || this.#found.has(tool.name)), SEARCH_TOOLS]
-      : [own];
-    const views = [...visible, subChains?.tools, this.scope.sharedTools].filter(
-      (one) => one !== undefined,
-    );
+    }
+    const search = this.#deferred() ? SEARCH_TOOLS : undefined;
+    if (search) finders.set(this.intermediate, this);
+    const views = [
+      search ? own.select((tool) => !tool.deferred || this.#found.has(tool.name)) : own,
+      ...[search, subChains, shared]
+        .filter((tools) => tools !== undefined)
+        .map((tools) => underSettingsOf(own, tools)),
+    ];
     const offer =
       views.length === 1 ? remember(plainOffers, source, () => toOffer(views)) : toOffer(views);
     return (this.#current = { source, views, offer });
   }
+}
+
+/** The runtime's tools follow a registry's settings, but stay clear of its interceptors and events. */
+function underSettingsOf(own: ToolView<never>, tools: ToolView): ToolView<never> {
+  const byRegistry = remember(siblings, tools, () => new WeakMap());
+  return remember(byRegistry, own.settings, () => own.createSibling().register(tools.offered));
 }
 
 /** Where two views have a tool of one name, the earlier one's is offered. */

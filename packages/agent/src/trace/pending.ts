@@ -6,17 +6,25 @@ export const HELD = 'paused';
 
 export const UNDECIDED = 'The run ended before anyone decided.';
 
-/** Whether this result only keeps the place of a call that a paused run has yet to finish. */
+/**
+ * Whether this stored result only keeps the place of a call that a paused run has yet to finish.
+ * A tool may fail with the same codes: its result is marked, or else its chain went on to succeed.
+ */
 export function isPlaceholder(record: Message): record is ToolMessage {
   const code = record.role === 'tool' ? kwargOf(record, 'errorCode') : undefined;
-  return code === 'approval_required' || code === HELD;
+  if (code !== 'approval_required' && code !== HELD) return false;
+  return kwargOf(record, 'final') === undefined && metaOf(record).state !== 'succeeded';
+}
+
+export function denialText(isSubChain: boolean, why: string): string {
+  const what = isSubChain ? 'did not finish' : 'did not run';
+  return `Error: The call was denied, and ${what}. ${why}`.trim();
 }
 
 export function denied(placeholder: ToolMessage, why: string): ToolMessage {
-  const what = kwargOf(placeholder, 'errorCode') === HELD ? 'did not finish' : 'did not run';
   return {
     ...placeholder,
-    content: `Error: The call was denied, and ${what}. ${why}`.trim(),
+    content: denialText(kwargOf(placeholder, 'errorCode') === HELD, why),
     additionalKwargs: { ...placeholder.additionalKwargs, [KWARG.errorCode]: 'denied' },
   };
 }

@@ -17,6 +17,8 @@ export const KWARG = {
   fullText: '__full_text',
   errorCode: '__error_code',
   reason: '__reason',
+  /** Marks a finished call whose own error code is one that a pause also writes. */
+  final: '__final',
   /** The id of the message whose trace an `expand_context` call widened. */
   expanded: '__expanded',
 } as const;
@@ -105,6 +107,15 @@ export function unknownResult(asked: Message, callId: string): ToolMessage {
 
 export function traceOf(message: Message): IntermediateTrace | undefined {
   return message.role === 'user' ? message.intermediateTrace : undefined;
+}
+
+/** Takes one span's records out of a message's trace. */
+export function takeSpan(message: Message, spanId: string): Message[] {
+  const trace = traceOf(message);
+  if (!trace) return [];
+  const taken = new Set(trace.records.filter((record) => metaOf(record).span_id === spanId));
+  trace.records = trace.records.filter((record) => !taken.has(record));
+  return [...taken];
 }
 
 /** The same message, or a copy if it is a user message that lacks a whole trace. */

@@ -1,5 +1,6 @@
 import type { Message, ToolMessage } from '../../../core/src';
 import { callsOf, kwargOf, metaOf, sizeOf, type TraceMeta } from './record';
+import { SpanTree } from './span-tree';
 
 export interface Exchange {
   /** Its place among the trace's exchanges. */
@@ -31,12 +32,11 @@ export function indexOf(records: readonly Message[]): TraceIndex {
 export class TraceIndex {
   readonly exchanges: Exchange[] = [];
   readonly spans = new Map<string, SpanEntry>();
+  readonly tree = new SpanTree<SpanEntry>();
   /** Every call id, with its result if it has one. */
   readonly results = new Map<string, ToolMessage | undefined>();
   length = 0;
   chars = 0;
-  /** The tree's lines, kept until a record is added. */
-  treeLines: string[] | undefined;
   #last: { record: Message; tag: string | undefined; span: SpanEntry } | undefined;
 
   isPrefixOf(records: readonly Message[]): boolean {
@@ -61,7 +61,6 @@ export class TraceIndex {
     for (const { id } of callsOf(record)) this.results.set(id, undefined);
     if (record.role === 'tool') this.results.set(record.toolCallId, record);
     this.#last = { record, tag: open ? last?.tag : tag, span };
-    this.treeLines = undefined;
   }
 
   #startExchange(span: SpanEntry): Exchange {
@@ -78,6 +77,7 @@ export class TraceIndex {
       const callerId = kwargOf(record, 'caller') ?? meta.parent_span_id;
       span = { meta, callerId, startedAt: record.createdAt, messages: 0, chars: 0, exchanges: [] };
       this.spans.set(meta.span_id, span);
+      this.tree.add(meta.span_id, span);
     }
     return span;
   }

@@ -1,0 +1,26 @@
+import type { SpanAttributes } from '../../../core/src';
+import { checkChains } from '../run/children';
+import { Runnable, type RunnableOptions } from '../run/runnable';
+
+export interface ContainerOptions<Deps> extends RunnableOptions {
+  chains: readonly Runnable<Deps>[];
+}
+
+export const CONTAINER_OPTIONS = ['name', 'description', 'chains'];
+
+/** Arranges chains, and has no model of its own. */
+export abstract class ChainGroup<Deps> extends Runnable<Deps> {
+  protected readonly chains: readonly Runnable<Deps>[];
+
+  /** @internal */
+  constructor(kind: string, options: ContainerOptions<Deps>) {
+    super(kind, options);
+    this.chains = checkChains(this.name, options.chains);
+  }
+
+  /** @internal The conventions require a provider, so the first child's stands in. */
+  override modelAttributes(): SpanAttributes {
+    const key = 'gen_ai.provider.name';
+    return { [key]: this.chains[0]?.modelAttributes()[key] };
+  }
+}

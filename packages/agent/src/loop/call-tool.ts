@@ -1,0 +1,44 @@
+import {
+  andThen,
+  type CallContext,
+  type MessageToolCall,
+  type ToolReturn,
+} from '../../../core/src';
+import type { PendingCall } from '../run/checkpoint';
+import type { Toolset } from '../toolset/toolset';
+import type { RunningChain } from './running-chain';
+import type { CallOutcome } from './suspension';
+
+interface Extras {
+  /** What a reviewer was shown, and approved. */
+  approval: PendingCall | undefined;
+  onProgress: CallContext['onProgress'];
+}
+
+/** Runs a call of anything but a sub-chain. One that a guard holds for approval is suspended. */
+export async function callTool(
+  { scope, span, intermediate }: RunningChain,
+  tools: Toolset,
+  call: MessageToolCall,
+  { approval, onProgress }: Extras,
+): Promise<CallOutcome> {
+  const { deps, cancellation } = scope;
+  const { signal } = cancellation;
+  const options: CallContext = { intermediate, deps, signal, parentSpan: span.link, onProgress };
+  if (approval) Object.assign(options, { approved: true, approvedArguments: approval.arguments });
+  const isGuarded = tools.isGuarded(call.name);
+
+  // An interrupt takes effect before anything is awaited, so that the next call does not start.
+  const result = await andThen(tools.dispatch(call, options), (ended) => {
+    if (ended.error?.code === 'interrupted') cancellation.abort(ended.error.cause);
+    return ended;
+  });
+  if (result.error?.code !== 'approval_required' || !isGuarded) return { result };
+  const pending = toPending(call, result);
+  return { result, suspension: { kind: 'approval', callId: call.id, pending } };
+}
+
+function toPending({ id: callId }: MessageToolCall, { meta }: ToolReturn): PendingCall {
+  const { toolName, arguments: args, reason } = meta;
+  return { callId, toolName, arguments: args, ...(reason && { reason }) };
+}

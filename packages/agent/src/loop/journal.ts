@@ -1,0 +1,94 @@
+import type {
+  AssistantMessage,
+  IntermediateResult,
+  Message,
+  MessageToolCall,
+  ToolMessage,
+} from '../../../core/src';
+import { callsOf } from '../trace/record';
+
+interface Entry {
+  message: Message;
+  calls: MessageToolCall[];
+}
+
+/**
+ * What one run of a chain has asked for and been answered. It only grows. Beside it stands its
+ * view, `intermediateMsgs`, which is what the model is shown and what tools may edit.
+ */
+export class Journal {
+  readonly #entries = new Map<string, Entry>();
+
+  /** `earlier` is what the run had put in the trace when it paused. */
+  constructor(
+    private readonly context: IntermediateResult['context'],
+    earlier: readonly Message[],
+  ) {
+    const shown = new Map(this.view.map((message) => [keyOf(message), message]));
+    for (const record of earlier) {
+      const isExchange = record.role === 'tool' || callsOf(record).length > 0;
+      if (isExchange) this.#add(shown.get(keyOf(record)) ?? record, callsOf(record));
+    }
+  }
+
+  get view(): Message[] {
+    return this.context.intermediateMsgs;
+  }
+
+  /** Begins an exchange. */
+  open(asked: AssistantMessage): void {
+    this.#add(asked);
+    this.view.push(asked);
+  }
+
+  /** Ends an exchange. A tool may have added to the view, or removed the very call it answers. */
+  close(asked: AssistantMessage, results: ToolMessage[]): void {
+    for (const result of results) this.#add(result);
+    const { view } = this;
+    const at = view.findLastIndex(({ id }) => id === asked.id);
+    const added = at < 0 ? [] : view.splice(at + 1);
+    if (at < 0) view.push(asked);
+    for (const message of [...results, ...added]) view.push(message);
+  }
+
+  /** Takes the results of a paused exchange off the view, until it is closed again. */
+  reopen(callId: string | undefined): { asked: AssistantMessage; results: ToolMessage[] } {
+    const { view } = this;
+    const at = view.findLastIndex((message) => callsOf(message).some(({ id }) => id === callId));
+    const asked = view[at] as AssistantMessage;
+    return { asked, results: view.splice(at + 1, callsOf(asked).length) as ToolMessage[] };
+  }
+
+  /**
+   * Every exchange, for the trace, whatever has left the view. A message that a tool rewrote is
+   * given as rewritten, since that may be a redaction, and one that a tool added is given too.
+   */
+  messages(): Message[] {
+    const shown = new Map<string, { message: Message; addedBefore: Message[] }>();
+    const added: Message[] = [];
+    for (const message of this.view) {
+      const key = keyOf(message);
+      if (!this.#entries.has(key)) added.push(message);
+      else if (!shown.has(key)) {
+        shown.set(key, { message, addedBefore: message.role === 'tool' ? [] : added.splice(0) });
+      }
+    }
+    const messages: Message[] = [];
+    for (const [key, entry] of this.#entries) {
+      const { message = entry.message, addedBefore = [] } = shown.get(key) ?? {};
+      for (const addition of addedBefore) messages.push(addition);
+      const hasLostCalls = callsOf(message).length < entry.calls.length;
+      messages.push(hasLostCalls ? ({ ...message, toolCalls: entry.calls } as Message) : message);
+    }
+    return messages.concat(added);
+  }
+
+  #add(message: Message, calls = callsOf(message)): void {
+    this.#entries.set(keyOf(message), { message, calls: [...calls] });
+  }
+}
+
+/** A result is known by its call, so that the real one takes the place that a pause kept for it. */
+function keyOf(message: Message): string {
+  return message.role === 'tool' ? `result of ${message.toolCallId}` : message.id;
+}

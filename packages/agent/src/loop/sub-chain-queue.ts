@@ -1,0 +1,53 @@
+import { type MessageToolCall, shortHash } from '../../../core/src';
+import type { SavedRun } from '../run/checkpoint';
+import { childInput } from '../run/children';
+import { addUsage } from '../run/result';
+import { delegates } from '../toolset/sub-chains';
+import type { Toolset } from '../toolset/toolset';
+import { HELD } from '../trace/pending';
+import { notRun } from './result-message';
+import type { RunningChain } from './running-chain';
+import type { CallOutcome, Suspension } from './suspension';
+
+/** Runs the sub-chains of one reply in order. Once one pauses, the rest wait behind it. */
+export class SubChainQueue {
+  #last: Promise<void> | undefined;
+  #isPaused = false;
+
+  constructor(
+    private readonly planner: RunningChain,
+    private readonly tools: Toolset,
+  ) {}
+
+  inTurn(work: () => Promise<void>): Promise<void> {
+    return (this.#last = (this.#last ?? Promise.resolve()).then(work));
+  }
+
+  /** `saved` is where the sub-chain stood, if this very call was paused. */
+  async run(call: MessageToolCall, saved: SavedRun | undefined): Promise<CallOutcome> {
+    const { input, scope, span, intermediate, usage } = this.planner;
+    const callId = call.id;
+    if (scope.cancellation.signal.aborted && !saved) {
+      return { result: notRun(call, 'aborted', 'The call was cancelled before it ran.') };
+    }
+    if (this.#isPaused) {
+      const result = notRun(call, HELD, 'This waits for an earlier sub-chain, which is paused.');
+      return { result, suspension: { kind: 'queued', callId } };
+    }
+
+    let suspension: Suspension | undefined;
+    delegates.set(intermediate, async (chain, task, link) => {
+      const given = childInput(input, task, `${span.id}_${shortHash(callId)}`);
+      const outcome = await chain.execute(given, scope, { ...span, link }, saved);
+      addUsage(usage, outcome.usage);
+      const { saved: paused, pending = [] } = outcome;
+      if (paused) suspension = { kind: 'sub_chain', callId, pending, saved: paused };
+      return outcome;
+    });
+    // No signal: the sub-chain ends at once on an abort, and must first add its work to the trace.
+    const options = { intermediate, deps: scope.deps, parentSpan: span.link };
+    const result = await this.tools.dispatch(call, options);
+    this.#isPaused = suspension !== undefined;
+    return { result, suspension };
+  }
+}
