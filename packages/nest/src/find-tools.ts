@@ -1,5 +1,4 @@
 import type { InjectionToken, Provider } from '@nestjs/common' with { 'resolution-mode': 'import' };
-import type { ModuleRef } from '@nestjs/core' with { 'resolution-mode': 'import' };
 import {
   type Class,
   hasTools,
@@ -9,40 +8,95 @@ import {
   type ToolContext,
   type ToolSource,
 } from '../../core/src';
-import { isNestError, resolverOf } from './module-ref';
+import type { Application, NestModule, Wrapper } from './application';
+import { resolverOf } from './resolver';
+
+/** Marks a module as one of ours, and says what it was given. */
+export const LISTING = Symbol('toolwright.listing');
+const SERIAL = Symbol('toolwright.serial');
+
+export interface Listing {
+  providers: readonly Provider[];
+}
+
+/** One provider, in the module that builds it. */
+export interface Provided {
+  module: NestModule;
+  wrapper: Wrapper;
+}
+
+let modulesMade = 0;
+
+export function listingProviders(providers: readonly Provider[]): Provider[] {
+  return [
+    { provide: LISTING, useFactory: (): Listing => ({ providers }) },
+    // Nest 10 takes two modules for one if they print alike, whatever their namespaces and guards.
+    { provide: SERIAL, useValue: ++modulesMade },
+  ];
+}
 
 export const tokenOf = (provider: Provider): InjectionToken =>
   typeof provider === 'function' ? provider : provider.provide;
 
-/** The tools among a module's providers. The rest are there to be injected. */
-export function findTools(providers: readonly Provider[], moduleRef: ModuleRef): ToolSource[] {
-  // As in Nest, the last provider of a token wins. An alias gives an instance a second time.
-  const winners = new Map(providers.map((provider) => [tokenOf(provider), provider]));
-  return [...new Set([...winners.values()].flatMap((provider) => toolsOf(provider, moduleRef)))];
+export const listingOf = (module: NestModule) =>
+  module.providers.get(LISTING)?.instance as Listing | undefined;
+
+export function listedIn(module: NestModule): Provided[] {
+  const tokens = new Set(listingOf(module)?.providers.map(tokenOf));
+  return Array.from(tokens, (token) => ({
+    module,
+    wrapper: module.providers.get(token) as Wrapper,
+  }));
 }
 
-function toolsOf(provider: Provider, moduleRef: ModuleRef): ToolSource[] {
-  const token = tokenOf(provider);
-  try {
-    return toArray(moduleRef.get<unknown>(token)).filter(isToolSource);
-  } catch (error) {
-    if (!isNestError(error, 'InvalidClassScopeException')) throw error;
-  }
-  const type = toolClassOf(provider);
+/** The providers of the application's own modules. An alias would give an instance twice. */
+export function existingProviders(app: Application): Provided[] {
+  return app
+    .modules()
+    .filter((module) => !listingOf(module))
+    .flatMap((module) => Array.from(module.providers.values(), (wrapper) => ({ module, wrapper })))
+    .filter(({ wrapper }) => !wrapper.isAlias);
+}
+
+/**
+ * The tools among a module's providers. The rest are there to be injected. With `prefersExisting`,
+ * a class that the application also provides runs on the application's instance.
+ */
+export function findTools(listing: Listing, app: Application, prefersExisting: boolean) {
+  const own = app.modules().find((module) => listingOf(module) === listing) as NestModule;
+  const existing = prefersExisting ? existingProviders(app) : [];
+  const tools = listedIn(own).flatMap((listed) => {
+    const { token } = listed.wrapper;
+    const isBareClass = listing.providers.findLast((one) => tokenOf(one) === token) === token;
+    const twin = isBareClass && existing.findLast(({ wrapper }) => wrapper.token === token);
+    return toolsOf(twin || listed, app);
+  });
+  return [...new Set(tools)];
+}
+
+const isBuiltPerCall = (wrapper: Wrapper) =>
+  wrapper.isTransient || !wrapper.isDependencyTreeStatic();
+
+export function toolsOf({ module, wrapper }: Provided, app: Application): ToolSource[] {
+  if (!isBuiltPerCall(wrapper)) return toArray(wrapper.instance).filter(isToolSource);
+  const type = toolClassOf(wrapper);
   if (type === undefined) return [];
+  const moduleRef = app.moduleRefOf(module);
   const instanceFor = ({ deps }: ToolContext) => {
     // Nest tells contexts apart by identity.
     const contextId = { id: Math.random() };
     moduleRef.registerRequestByContextId(deps ?? {}, contextId);
-    return moduleRef.resolve<unknown, object>(token, contextId);
+    return moduleRef.resolve<unknown, object>(wrapper.token, contextId);
   };
   return loadPerCallClass(type, instanceFor, resolverOf(moduleRef));
 }
 
-/** A provider that is built for each call has no instance yet, so its class must tell. */
-function toolClassOf(provider: Provider): Class | undefined {
-  const { useClass, useExisting } = provider as { useClass?: unknown; useExisting?: unknown };
-  return [useClass, useExisting, tokenOf(provider)].find(
-    (type): type is Class => typeof type === 'function' && hasTools(type),
-  );
+/** The provider's class, if that has `@Tool`. One that is built for each call has no instance yet. */
+export function toolClassOf(wrapper: Wrapper): Class | undefined {
+  const { instance, metatype, inject, isAlias, token } = wrapper;
+  // The prototype is asked, as a client that is a proxy may answer to any property.
+  const candidates = isBuiltPerCall(wrapper)
+    ? [isAlias ? inject?.[0] : metatype, token]
+    : [instance && (Object.getPrototypeOf(instance) as object | null)?.constructor];
+  return candidates.find((type): type is Class => typeof type === 'function' && hasTools(type));
 }

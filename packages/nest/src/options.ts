@@ -18,14 +18,22 @@ interface Contents {
   imports?: DynamicModule['imports'];
 }
 
-export type RegistryOptions = Omit<ToolRegistryOptions, 'resolve'>;
-type BuiltOptions = Omit<RegistryOptions, 'interceptors'> & {
+interface Discovery {
+  /**
+   * Registers the `@Tool` methods of every provider in the application, on its own instance.
+   * `false` only silences the warning about tools that nobody registered.
+   */
+  discover?: boolean;
+}
+
+export type RootOptions = Omit<ToolRegistryOptions, 'resolve'> & Discovery;
+type BuiltOptions = Omit<RootOptions, 'interceptors'> & {
   interceptors?: readonly ToolInterceptor[];
 };
 
-export interface ToolwrightModuleOptions extends Contents, RegistryOptions {}
+export interface ToolwrightModuleOptions extends Contents, RootOptions {}
 
-export interface ToolwrightAsyncOptions extends Contents {
+export interface ToolwrightAsyncOptions extends Contents, Discovery {
   inject?: FactoryProvider['inject'];
   useFactory: FactoryProvider<BuiltOptions>['useFactory'];
 }
@@ -33,11 +41,11 @@ export interface ToolwrightAsyncOptions extends Contents {
 export interface ToolwrightFeatureOptions extends Contents, RegisterOptions {}
 
 const CONTENTS: (keyof Contents)[] = ['providers', 'imports'];
-const REGISTRY = REGISTRY_OPTIONS.filter((name) => name !== 'resolve');
+const REGISTRY = [...REGISTRY_OPTIONS.filter((name) => name !== 'resolve'), 'discover'];
 
 const KNOWN = {
   forRoot: [...CONTENTS, ...REGISTRY],
-  forRootAsync: [...CONTENTS, 'inject', 'useFactory'],
+  forRootAsync: [...CONTENTS, 'inject', 'useFactory', 'discover'],
   "forRootAsync's useFactory": REGISTRY,
 };
 
@@ -45,6 +53,11 @@ const KNOWN = {
 export function checkOptions(method: keyof typeof KNOWN, options: unknown): void {
   const known: string[] = KNOWN[method];
   const unknown = Object.keys(Object(options) as object).find((name) => !known.includes(name));
+  const { discover = false } = Object(options) as Discovery;
+  if (typeof discover !== 'boolean') {
+    const message = `ToolwrightModule: discover must be true or false, but is ${preview(discover)}.`;
+    throw new ToolDefinitionError('invalid_option', message);
+  }
   if (isRecord(options) && unknown === undefined) return;
   const problem = isRecord(options)
     ? `"${unknown}" is not an option`

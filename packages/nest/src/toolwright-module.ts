@@ -1,26 +1,29 @@
 import type { DynamicModule, Provider } from '@nestjs/common' with {
   'resolution-mode': 'import',
 };
-import type { ModuleRef } from '@nestjs/core' with { 'resolution-mode': 'import' };
 import {
   type Class,
   type InterceptorSource,
+  type RegisterOptions,
   ToolDefinitionError,
   type ToolInterceptor,
   ToolRegistry,
 } from '../../core/src';
-import { findTools, tokenOf } from './find-tools';
-import { MODULE_REF, moduleRefProvider, resolverOf } from './module-ref';
+import { APPLICATION, type Application, applicationProvider } from './application';
+import { discoverTools, warnOfUnregistered } from './discover';
+import { findTools, type Listing, LISTING, listingProviders, tokenOf } from './find-tools';
 import {
   checkOptions,
   checkProviders,
-  type RegistryOptions,
+  type RootOptions,
   type ToolwrightAsyncOptions,
   type ToolwrightFeatureOptions,
   type ToolwrightModuleOptions,
 } from './options';
+import { resolverOf } from './resolver';
 
 const OPTIONS = Symbol('toolwright.options');
+const DISCOVERS = Symbol('toolwright.discovers');
 const REGISTRAR = Symbol('toolwright.registrar');
 
 /** Gives a Nest application one injectable `ToolRegistry`, filled as the application starts. */
@@ -44,19 +47,34 @@ export class ToolwrightModule {
 
   static async forRootAsync(options: ToolwrightAsyncOptions): Promise<DynamicModule> {
     checkOptions('forRootAsync', options);
-    const { providers = [], imports, inject, useFactory } = options;
+    const { providers = [], imports, inject, useFactory, discover } = options;
+    const optionsFrom = async (...injected: unknown[]): Promise<RootOptions> => {
+      const built = (await useFactory(...injected)) ?? {};
+      checkOptions("forRootAsync's useFactory", built);
+      return { ...built, discover: built.discover ?? discover };
+    };
     return {
       module: ToolwrightModule,
       global: true,
       imports: imports ?? [],
       providers: [
         ...checkProviders(providers),
-        await moduleRefProvider(),
-        { provide: OPTIONS, inject, useFactory },
-        { provide: ToolRegistry, inject: [OPTIONS, MODULE_REF], useFactory: createRegistry },
-        registrar((registry, moduleRef) => registry.register(findTools(providers, moduleRef))),
+        ...listingProviders(providers),
+        await applicationProvider(),
+        { provide: OPTIONS, inject, useFactory: optionsFrom },
+        {
+          provide: DISCOVERS,
+          inject: [OPTIONS],
+          useFactory: (root: RootOptions) => root.discover === true,
+        },
+        { provide: ToolRegistry, inject: [OPTIONS, APPLICATION], useFactory: createRegistry },
+        {
+          provide: REGISTRAR,
+          inject: [ToolRegistry, APPLICATION, LISTING, OPTIONS],
+          useFactory: rootRegistrar,
+        },
       ],
-      exports: [ToolRegistry],
+      exports: [ToolRegistry, DISCOVERS],
     };
   }
 
@@ -66,19 +84,15 @@ export class ToolwrightModule {
       ? { providers: feature }
       : feature;
     const { providers = [], imports, ...placement } = options;
-    const register = (registry: ToolRegistry, moduleRef: ModuleRef) => {
-      const tools = findTools(providers, moduleRef);
-      if (tools.length > 0) return registry.register(tools, placement);
-      throw new ToolDefinitionError(
-        'missing_tool',
-        `ToolwrightModule.forFeature: none of its providers has a tool. Add @Tool to one, and ` +
-          `give a request-scoped factory the tool's class as its token.`,
-      );
-    };
     return {
       module: ToolwrightModule,
       imports: imports ?? [],
-      providers: [...checkProviders(providers), await moduleRefProvider(), registrar(register)],
+      providers: [
+        ...checkProviders(providers),
+        ...listingProviders(providers),
+        await applicationProvider(),
+        featureRegistrar(placement),
+      ],
       exports: providers.map(tokenOf),
     };
   }
@@ -87,9 +101,8 @@ export class ToolwrightModule {
 const isClass = (source: InterceptorSource): source is Class<ToolInterceptor> =>
   typeof source === 'function' && source.prototype !== undefined && !('intercept' in source);
 
-function createRegistry(options: RegistryOptions | undefined, moduleRef: ModuleRef): ToolRegistry {
-  checkOptions("forRootAsync's useFactory", options ?? {});
-  const unbuilt = options?.interceptors?.find(isClass);
+function createRegistry({ discover: _, ...options }: RootOptions, app: Application): ToolRegistry {
+  const unbuilt = options.interceptors?.find(isClass);
   if (unbuilt) {
     // Nest is still building providers, so looking one up now could give a half-made instance.
     throw new ToolDefinitionError(
@@ -98,17 +111,52 @@ function createRegistry(options: RegistryOptions | undefined, moduleRef: ModuleR
         `a class. Add it to providers and inject, and pass on what useFactory is given.`,
     );
   }
-  return new ToolRegistry({ ...options, resolve: resolverOf(moduleRef) });
+  return new ToolRegistry({ ...options, resolve: resolverOf(app.moduleRef) });
 }
 
 /** Registers once every provider is built, so a tool may itself inject the registry. */
-function registrar(register: (registry: ToolRegistry, moduleRef: ModuleRef) => unknown): Provider {
+function rootRegistrar(
+  registry: ToolRegistry,
+  app: Application,
+  listing: Listing,
+  { discover, logger = console }: RootOptions,
+) {
+  return {
+    onModuleInit() {
+      const listed = findTools(listing, app, discover === true);
+      registry.register(discover ? [...listed, ...discoverTools(app)] : listed);
+    },
+    onApplicationBootstrap() {
+      if (discover === undefined) warnOfUnregistered(app, registry, logger);
+    },
+  };
+}
+
+function featureRegistrar(placement: RegisterOptions): Provider {
+  const fromRoot = [ToolRegistry, DISCOVERS].map((token) => ({ token, optional: true }));
   return {
     provide: REGISTRAR,
-    inject: [{ token: ToolRegistry, optional: true }, MODULE_REF],
-    useFactory(registry: ToolRegistry | undefined, moduleRef: ModuleRef) {
-      if (registry) return { onModuleInit: () => void register(registry, moduleRef) };
-      throw new Error('ToolwrightModule.forFeature needs ToolwrightModule.forRoot in the app.');
+    inject: [...fromRoot, APPLICATION, LISTING],
+    useFactory(
+      registry: ToolRegistry | undefined,
+      discovers: boolean,
+      app: Application,
+      listing: Listing,
+    ) {
+      if (!registry) {
+        throw new Error('ToolwrightModule.forFeature needs ToolwrightModule.forRoot in the app.');
+      }
+      return {
+        onModuleInit() {
+          const tools = findTools(listing, app, discovers);
+          if (tools.length > 0) return void registry.register(tools, placement);
+          throw new ToolDefinitionError(
+            'missing_tool',
+            `ToolwrightModule.forFeature: none of its providers has a tool. Add @Tool to one, and ` +
+              `give a request-scoped factory the tool's class as its token.`,
+          );
+        },
+      };
     },
   };
 }

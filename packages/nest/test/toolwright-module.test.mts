@@ -1,25 +1,9 @@
 import { jest } from '@jest/globals';
 import { Inject, Injectable, Module, Scope, UseGuards, UsePipes } from '@nestjs/common';
-import * as nestCore from '@nestjs/core';
+import { REQUEST } from '@nestjs/core';
 import { defineTool, Intercept, Tool, ToolRegistry } from 'toolwright';
 import { ToolwrightModule } from 'toolwright/nest';
-
-// Jest compiles the sources' `import()` to `require`, which cannot load Nest.
-jest.doMock('@nestjs/core', () => nestCore);
-
-const { NestFactory, REQUEST } = nestCore;
-const params = { type: 'object', properties: { id: { type: 'integer' } }, required: ['id'] };
-
-async function start(...imports) {
-  @Module({ imports })
-  class AppModule {}
-  const options = { logger: false, abortOnError: false };
-  const app = await NestFactory.createApplicationContext(AppModule, options);
-  const registry = app.get(ToolRegistry);
-  const answer = async (name, args, deps) =>
-    (await registry.call({ name, arguments: args }, { deps })).resultForLlm;
-  return { app, registry, answer, names: registry.list().map(({ name }) => name) };
-}
+import { params, start } from './support';
 
 @Injectable()
 class Orders {
@@ -229,6 +213,7 @@ describe('fails at start-up', () => {
       'takes namespace, interceptors, deferred',
       () => [forRoot(), forFeature({ providers: [OrderTools, Orders], prefix: 'a' })],
     ],
+    ['discover must be true or false', () => [forRoot({ discover: 'yes' })]],
     ['Audit has dependencies', () => [forRoot({ providers: [Ping] })]],
     ['must be instances', () => [forRootAsync({ useFactory: () => ({ interceptors: [Audit] }) })]],
     [
