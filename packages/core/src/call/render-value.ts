@@ -1,4 +1,5 @@
 import { types } from 'node:util';
+import { exposedFieldsOf } from '../schema/dto/to-plain';
 import { isThenable, abandon } from '../support/maybe-async';
 import { mapValues } from '../support/objects';
 
@@ -48,7 +49,7 @@ function toJson(value: unknown, ancestors: Set<object>, path: string): unknown {
   }
 
   ancestors.add(value);
-  const data = dataOf(value);
+  const data = exposedFieldsOf(value, refuse) ?? dataOf(value);
   const child = (item: unknown, key: string | number) => toJson(item, ancestors, `${path}[${key}]`);
   let json: unknown;
   if (Array.isArray(data)) json = data.map(child);

@@ -7,9 +7,9 @@ import { jsonValidator } from './json-validator';
 import { Matcher } from './matcher';
 import { type NormalSchema, normalizeSchema } from './normalize';
 import { argumentsSchema, NO_PARAMS, type RootShape, shapeOf, toDocument } from './root';
-import { isStandardSchema, standardJsonSchema, standardValidator } from './standard-schema';
+import { isStandardSchema, readStandardSchema } from './standard-schema';
 import { isTypeBox } from './typebox-hooks';
-import type { Validator } from './validator';
+import type { SchemaDoubt, Validator } from './validator';
 
 /** A tool's `params`, whichever library they were written with. */
 export interface Params {
@@ -21,6 +21,7 @@ export interface Params {
   matcher: Matcher;
   /** Takes the root value, unwrapped. */
   validate: Validator;
+  doubts?: SchemaDoubt[];
 }
 
 const dtoSupport = lazy(() => ({
@@ -37,12 +38,17 @@ export function readParams(params: unknown): Params {
     throw new SchemaFault(`it must be a schema or a DTO class, but is ${preview(params)}`);
   }
   if (isStandardSchema(params)) {
-    return fromJsonSchema(standardJsonSchema(params), false, standardValidator(params));
+    const { schema, validate } = readStandardSchema(params);
+    return fromJsonSchema(schema, false, validate);
   }
   if (typeof params === 'function') {
     const { dtoToJsonSchema, dtoValidator } = dtoSupport();
     const dto = params as DtoClass;
-    return fromJsonSchema(dtoToJsonSchema(dto, 'advertised'), true, dtoValidator(dto));
+    const { schema, doubts } = dtoToJsonSchema(dto, 'advertised');
+    return { ...fromJsonSchema(schema, true, dtoValidator(dto)), doubts };
+  }
+  if ('_def' in params && 'safeParse' in params) {
+    throw new SchemaFault('this version of Zod is not supported. Use Zod 3.25 or 4');
   }
   refuseBareFields(params);
   return fromJsonSchema(params, !isTypeBox(params));

@@ -1,9 +1,10 @@
+import { lazy } from '../support/lazy';
 import { andThen, type MaybePromise } from '../support/maybe-async';
 import { getOwn } from '../support/objects';
 import { messageOf } from '../support/text';
 import { issueAt, MAX_ISSUES } from './explain';
 import { pointerTo, SchemaFault } from './json-schema';
-import type { Validator, Verdict } from './validator';
+import type { SchemaReading, Validator, Verdict } from './validator';
 
 interface StandardIssue {
   message: string;
@@ -24,22 +25,26 @@ export function isStandardSchema(params: object): params is StandardSchema {
   return '~standard' in params && !Object.hasOwn(params, '$schema');
 }
 
-export function standardJsonSchema({ '~standard': standard }: StandardSchema) {
-  if (!standard.jsonSchema) {
-    throw new SchemaFault(
-      `this ${standard.vendor} schema gives no JSON Schema. Use a library that implements ` +
-        `Standard JSON Schema, such as Zod 4.2 or ArkType, or your library's adapter for it`,
-    );
-  }
+const zodSupport = lazy(() => require('./zod/read') as typeof import('./zod/read'));
+
+export function readStandardSchema(params: StandardSchema): SchemaReading {
+  const { vendor, jsonSchema } = params['~standard'];
+  const validate = standardValidator(params);
   try {
-    return standard.jsonSchema.input({ target: 'draft-2020-12' });
+    if (vendor === 'zod') return zodSupport().readZod(params, validate);
+    if (jsonSchema) return { schema: jsonSchema.input({ target: 'draft-2020-12' }), validate };
   } catch (error) {
+    if (error instanceof SchemaFault) throw error;
     throw new SchemaFault(`it cannot be written as JSON Schema (${messageOf(error)})`);
   }
+  throw new SchemaFault(
+    `this ${vendor} schema gives no JSON Schema. Use a library that implements ` +
+      `Standard JSON Schema, such as Zod or ArkType, or your library's adapter for it`,
+  );
 }
 
 /** The library has the last word, so its refinements, defaults and transforms all apply. */
-export function standardValidator({ '~standard': standard }: StandardSchema): Validator {
+function standardValidator({ '~standard': standard }: StandardSchema): Validator {
   return (input) =>
     andThen(standard.validate(input), ({ value, issues }): Verdict => {
       if (!issues) return { ok: true, value };

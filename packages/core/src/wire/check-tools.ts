@@ -14,7 +14,10 @@ export type FindingCode =
   | 'root_flattened'
   | 'not_strict'
   | 'not_enforced'
-  | 'strict_limit';
+  | 'strict_limit'
+  | 'field_untyped'
+  | 'transform_input_unknown'
+  | 'field_undocumented';
 
 export interface ToolFinding {
   /** Absent when the finding is about the whole request. */
@@ -53,6 +56,7 @@ export function checkTools(registry: ToolView<never>, options: CheckToolsOptions
     throw new TypeError(`checkTools takes a ToolRegistry or a view, but got ${preview(registry)}.`);
   }
   const tools = registry.offered.map((tool) => tool.advertised);
+  const doubts = registry.offered.map((tool) => tool.definition.params.doubts ?? []);
   const findings = formats.flatMap((format) => {
     requireFormat(format);
     const plans = (strict && planStrict(format, tools)) || [];
@@ -62,10 +66,12 @@ export function checkTools(registry: ToolView<never>, options: CheckToolsOptions
       ...note,
     });
     const perTool = tools.flatMap((tool, index) =>
-      [...toolNotes(format, tool), ...strictNotes(plans[index])].map((note) => ({
-        toolName: tool.name,
-        ...finding(note),
-      })),
+      [...(doubts[index] ?? []), ...toolNotes(format, tool), ...strictNotes(plans[index])].map(
+        (note) => ({
+          toolName: tool.name,
+          ...finding(note),
+        }),
+      ),
     );
     return [...Array.from(requestNotes(format, tools, plans), finding), ...perTool];
   });

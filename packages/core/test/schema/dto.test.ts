@@ -2,6 +2,7 @@ import { Describe } from 'toolwright';
 import { Expose, Transform, Type } from 'class-transformer';
 import * as is from 'class-validator';
 import { definitionError, echo } from '../support';
+import { dto } from './dto-support';
 
 enum Priority {
   Low,
@@ -76,14 +77,6 @@ describe('an order', () => {
     expect(await call({ ...order, ...change })).toRejectArgument(path);
   });
 });
-
-function dto(fields, name = 'Dto') {
-  const type = { [name]: class {} }[name];
-  for (const [field, decorators] of Object.entries(fields)) {
-    for (const decorate of decorators) decorate(type.prototype, field);
-  }
-  return type;
-}
 
 const nested = (type, options) => [is.ValidateNested(), Type(() => type, options)];
 

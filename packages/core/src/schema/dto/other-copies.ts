@@ -9,18 +9,19 @@ const FIX =
   'class-validator and class-transformer, or leave all three out of the bundle';
 
 /** Why `storage` may lack what the application declared on the class, if there is a reason. */
-export function whyUnseen(type: DtoClass, storage: TransformerStorage): string | undefined {
+export function whyUnseen(type: DtoClass, storage?: TransformerStorage): string | undefined {
   if (otherStorages(storage).some((other) => hasNotesOn(other, type))) {
     return `${type.name} was decorated by a second copy of class-transformer. ${FIX}`;
   }
-  if (hasNotesOn(storage, type) || !comesFromElsewhere(type, storage)) return undefined;
+  if ((storage && hasNotesOn(storage, type)) || !comesFromElsewhere(type, storage))
+    return undefined;
   return (
     `${type.name} was decorated by a second copy of class-validator, so its @Transform, @Type ` +
     `and @Exclude would be in a class-transformer that toolwright cannot see. ${FIX}`
   );
 }
 
-function otherStorages(own: TransformerStorage): TransformerStorage[] {
+function otherStorages(own?: TransformerStorage): TransformerStorage[] {
   const loaded = require.cache ?? {};
   return Object.keys(loaded)
     .filter((path) => /class-transformer[\\/]cjs[\\/]storage\.js$/.test(path))
@@ -29,12 +30,13 @@ function otherStorages(own: TransformerStorage): TransformerStorage[] {
 }
 
 /** All copies of class-validator write to one store, so its entries show who wrote them. */
-function comesFromElsewhere(type: DtoClass, storage: TransformerStorage): boolean {
+function comesFromElsewhere(type: DtoClass, storage?: TransformerStorage): boolean {
   const store = (globalThis as { classValidatorMetadataStorage?: RuleStore })
     .classValidatorMetadataStorage;
   const authors = store ? authorsOf(type, store) : [];
   if (!store || authors.length === 0) return false;
   if (authors.some((author) => ownAuthors().includes(author))) return false;
+  if (!storage) return true;
 
   // A second class-validator is harmless if its users are known to share our class-transformer.
   const { _typeMetadatas, _transformMetadatas, _exposeMetadatas, _excludeMetadatas } = storage;

@@ -1,4 +1,6 @@
+import { getOwn } from '../../support/objects';
 import type { JsonSchema } from '../json-schema';
+import type { FieldRule } from './metadata';
 
 type Translate = (...constraints: never[]) => JsonSchema;
 
@@ -7,7 +9,7 @@ const number = (keywords?: JsonSchema): JsonSchema => ({ type: 'number', ...keyw
 const array = (keywords?: JsonSchema): JsonSchema => ({ type: 'array', ...keywords });
 const formatted = (format: string) => () => string({ format });
 
-function oneOf(values: unknown[]): JsonSchema {
+export function oneOf(values: unknown[]): JsonSchema {
   const types = new Set(values.map((value) => typeof value));
   const [type = ''] = types;
   const isUniform = types.size === 1 && ['string', 'number', 'boolean'].includes(type);
@@ -15,7 +17,7 @@ function oneOf(values: unknown[]): JsonSchema {
 }
 
 /** A numeric enum also maps each number back to its name, and those names are not values. */
-function enumValues(entity: Record<string, unknown>): unknown[] {
+export function enumValues(entity: Record<string, unknown>): unknown[] {
   const isReverse = (key: string) => {
     const forward = entity[String(entity[key])];
     return typeof forward === 'number' && String(forward) === key;
@@ -23,7 +25,7 @@ function enumValues(entity: Record<string, unknown>): unknown[] {
   return [...new Set(Object.keys(entity).flatMap((key) => (isReverse(key) ? [] : [entity[key]])))];
 }
 
-function matching(pattern: RegExp | string, modifiers = ''): JsonSchema {
+export function matching(pattern: RegExp | string, modifiers = ''): JsonSchema {
   const { source, flags } = typeof pattern === 'string' ? new RegExp(pattern, modifiers) : pattern;
   // JSON Schema has no flags, and the bare pattern would refuse valid text.
   if (/[imsv]/.test(flags)) return string({ description: `Must match /${source}/${flags}.` });
@@ -73,3 +75,16 @@ const STRING_RULES =
   'isMobilePhone isMongoId isNumberString isPhoneNumber isPort isPostalCode isSemVer isTimeZone ' +
   'isUppercase';
 for (const name of STRING_RULES.split(' ')) RULES[name] = () => string();
+
+export function translate(rules: FieldRule[]): JsonSchema {
+  const schema: JsonSchema = {};
+  for (const { name = '', constraints = [] } of rules) {
+    const keywords = getOwn(RULES, name)?.(...(constraints as never[]));
+    const wasInteger = schema.type === 'integer';
+    Object.assign(schema, keywords, wasInteger && { type: 'integer' });
+  }
+  if (schema.type === 'string' && rules.some((rule) => rule.name === 'isNotEmpty')) {
+    schema.minLength ??= 1;
+  }
+  return schema;
+}

@@ -1,8 +1,26 @@
-import { getOwn, setOwn } from '../../support/objects';
-import { messageOf } from '../../support/text';
-import { DEFS, type JsonSchema, SchemaFault } from '../json-schema';
-import { type DtoField, type FieldRule, fieldsOf } from './metadata';
-import { RULES } from './rules';
+import { setOwn } from '../../support/objects';
+import { DEFS, type JsonSchema, pointerTo, SchemaFault } from '../json-schema';
+import type { SchemaDoubt } from '../validator';
+import {
+  annotationsOf,
+  CONVERSIONS,
+  describedSchema,
+  isTyped,
+  refine,
+  transformInputOf,
+} from './declared-type';
+import { doubtsAbout } from './doubts';
+import {
+  type DtoField,
+  fieldsOf,
+  hasOwnCondition,
+  isNested,
+  isOptional,
+  rulesOf,
+} from './metadata';
+import { isRequired, keepsInitial, takesNull } from './presence';
+import { translate } from './rules';
+import { RESERVED_MAP_KEYS, structureOf } from './structure';
 import type { DtoClass } from './transformer';
 
 /**
@@ -11,42 +29,49 @@ import type { DtoClass } from './transformer';
  */
 type Purpose = 'advertised' | 'structure';
 
-const CONVERSIONS = new Map<unknown, JsonSchema>([
-  [String, { type: 'string' }],
-  [Number, { type: 'number' }],
-  [Boolean, { type: 'boolean' }],
-  [Date, { type: 'string', format: 'date-time' }],
-  [Object, { type: 'object' }],
-]);
-
-export function dtoToJsonSchema(dto: DtoClass, purpose: Purpose): JsonSchema {
-  const converter = new DtoConverter(purpose);
-  return { ...converter.classSchema(dto), $defs: converter.definitions };
+export function dtoToJsonSchema(dto: DtoClass, purpose: Purpose) {
+  const converter = new DtoConverter(purpose, {}, false);
+  const schema: JsonSchema = { ...converter.classSchema(dto, ''), $defs: converter.definitions };
+  return { schema, doubts: converter.doubts };
 }
 
 class DtoConverter {
-  readonly definitions: Record<string, JsonSchema> = {};
+  readonly doubts: SchemaDoubt[] = [];
   readonly #open = new Set<DtoClass>();
   /** Keyed by constructor, so that two classes of one name stay apart. */
   readonly #recursive = new Map<DtoClass, string>();
+  #describer: DtoConverter | undefined;
 
-  constructor(private readonly purpose: Purpose) {}
+  /** `onlyDescribes` is for a class that is named but never built, whose decorators do not run. */
+  constructor(
+    private readonly purpose: Purpose,
+    readonly definitions: Record<string, JsonSchema>,
+    private readonly onlyDescribes: boolean,
+  ) {}
 
-  classSchema(dto: DtoClass): JsonSchema {
+  classSchema(dto: DtoClass, path: string): JsonSchema {
     if (this.#open.has(dto) && !this.#recursive.has(dto)) {
-      this.#recursive.set(dto, `${dto.name.replace(/\W/g, '')}_${this.#recursive.size + 1}`);
+      const name = `${dto.name.replace(/\W/g, '')}_${Object.keys(this.definitions).length + 1}`;
+      this.#recursive.set(dto, name);
+      this.definitions[name] = {};
     }
     if (this.#recursive.has(dto)) return { $ref: DEFS + this.#recursive.get(dto) };
 
     this.#open.add(dto);
-    const schema = this.#objectSchema(dto);
-    this.#open.delete(dto);
-    const name = this.#recursive.get(dto);
-    if (name !== undefined) this.definitions[name] = schema;
-    return schema;
+    try {
+      const schema = this.#objectSchema(dto, path);
+      const name = this.#recursive.get(dto);
+      if (name !== undefined) this.definitions[name] = schema;
+      return schema;
+    } catch (error) {
+      if (this.onlyDescribes && error instanceof SchemaFault) return {};
+      throw error;
+    } finally {
+      this.#open.delete(dto);
+    }
   }
 
-  #objectSchema(dto: DtoClass): JsonSchema {
+  #objectSchema(dto: DtoClass, parent: string): JsonSchema {
     const fields = fieldsOf(dto);
     if (fields.length === 0) {
       throw new SchemaFault(
@@ -54,76 +79,114 @@ class DtoConverter {
           `@IsString(), and compile with experimentalDecorators`,
       );
     }
-    const initial = initialValuesOf(dto);
+    const isAdvertised = this.purpose === 'advertised';
     const properties: Record<string, JsonSchema> = {};
     const required: string[] = [];
     for (const field of fields) {
-      const fallback = initial[field.property];
-      const schema = this.#fieldSchema(field, `${dto.name}.${field.property}`);
-      const isConstant = typeof fallback !== 'object' || Array.isArray(fallback);
-      const showsDefault = this.purpose === 'advertised' && isConstant;
-      setOwn(properties, field.key, showsDefault ? { ...schema, default: fallback } : schema);
-      if (fallback === undefined && !isOmittable(field)) required.push(field.key);
+      if (isAdvertised && (field.isDropped || (field.isHidden && !isRequired(field)))) continue;
+      const path = `${parent}/properties${pointerTo(field.key)}`;
+      const schema = isAdvertised ? this.#advertised(field, path) : this.#structure(field);
+      if (isAdvertised) this.doubts.push(...doubtsAbout(field, schema, path, fields));
+      setOwn(properties, field.key, takesNull(field) ? { ...schema, nullable: true } : schema);
+
+      const isAskedFor =
+        field.rules.length === 0 && field.api?.required !== false && field.initial === undefined;
+      if (isRequired(field) || (isAdvertised && isAskedFor)) required.push(field.key);
     }
     return { type: 'object', properties, required, additionalProperties: false };
   }
 
-  #fieldSchema(field: DtoField, label: string): JsonSchema {
-    const { rules, isTransformed } = field;
-    // A transform or a condition can make any JSON valid, and only class-validator can tell.
-    const isUnknowable = isTransformed || rules.some(hasOwnCondition);
-    if (this.purpose === 'structure' && isUnknowable && !rules.some(isNested)) return {};
+  #advertised(field: DtoField, path: string): JsonSchema {
+    const describer = this.onlyDescribes
+      ? this
+      : (this.#describer ??= new DtoConverter('advertised', this.definitions, true));
+    // A nested class has its own schema already.
+    const ofClass = (type: DtoClass) =>
+      field.rules.some(isNested) && !this.onlyDescribes ? {} : describer.classSchema(type, path);
+    const described = describedSchema(field, ofClass);
+    const checked = this.#checked(field, path, described);
+    const schema = transformInputOf(field) ?? refine(checked, described);
 
-    const whole = this.#translate(rules.filter((rule) => !rule.each));
-    const isList = whole.type === 'array' || rules.some((rule) => rule.each);
-    const single = isList ? this.#translate(rules.filter((rule) => rule.each)) : whole;
-    const element = this.#withDeclaredType(single, field, label);
-    const schema = isList ? { ...whole, type: 'array', items: element } : element;
+    const { initial } = field;
+    const isConstant = typeof initial !== 'object' || Array.isArray(initial);
     const description = [field.description, schema.description].filter(Boolean).join(' ');
-    return description ? { ...schema, description } : schema;
+    return {
+      ...schema,
+      ...annotationsOf(field),
+      ...(description && { description }),
+      ...(keepsInitial(field) && isConstant && !transformInputOf(field) && { default: initial }),
+    };
   }
 
-  #translate(rules: FieldRule[]): JsonSchema {
-    const schema: JsonSchema = {};
-    for (const { name = '', constraints = [] } of rules) {
-      const keywords = getOwn(RULES, name)?.(...(constraints as never[]));
-      const wasInteger = schema.type === 'integer';
-      Object.assign(schema, keywords, wasInteger && { type: 'integer' });
+  #structure(field: DtoField): JsonSchema {
+    const { rules, isTransformed } = field;
+    if (field.isDropped) return {};
+    const described = describedSchema(field, () => ({}));
+    const checked = this.#checked(field, '', described);
+    const schema = refine(checked, structureOf(described, rules.length === 0));
+    // A transform or a condition can make any JSON valid, and only class-validator can tell.
+    const isConditioned = rules.some(hasOwnCondition);
+    if (transformInputOf(field) || ((isTransformed || isConditioned) && !rules.some(isNested))) {
+      const nullIsAbsent = rules.some(isOptional) && !isConditioned && !takesNull(field);
+      const isKnown = isTyped(schema) || transformInputOf(field) !== undefined;
+      return nullIsAbsent && isKnown ? { not: { type: 'null' } } : {};
     }
-    if (schema.type === 'string' && rules.some((rule) => rule.name === 'isNotEmpty')) {
-      schema.minLength ??= 1;
-    }
-    if (this.purpose === 'advertised') return schema;
-    return schema.type === undefined ? {} : { type: schema.type };
+    // TypeScript's metadata does not show whether a type includes null.
+    return isTyped(checked) || rules.some(isOptional) ? schema : { ...schema, nullable: true };
   }
 
-  #withDeclaredType(schema: JsonSchema, field: DtoField, label: string): JsonSchema {
-    const declared = field.type?.typeFunction?.();
-    const has = (name: string) => field.rules.some((rule) => rule.name === name);
-    if (has('isDate') && declared !== Date && !field.isTransformed) {
+  /** What the field's rules and its `@Type` say. */
+  #checked(field: DtoField, path: string, described: JsonSchema): JsonSchema {
+    const { rules } = field;
+    const say = (each: boolean) => {
+      const schema = translate(rules.filter((rule) => Boolean(rule.each) === each));
+      if (this.purpose === 'advertised') return schema;
+      return schema.type === undefined ? {} : { type: schema.type };
+    };
+    const whole = say(false);
+    if (field.type?.reflectedType === Map || field.declared === Map) {
+      const values = this.#withDeclaredType(say(true), field, `${path}/additionalProperties`);
+      const keys = this.purpose === 'structure' && { propertyNames: RESERVED_MAP_KEYS };
+      return { ...whole, type: 'object', additionalProperties: values, ...keys };
+    }
+    const isTypedList = whole.type === undefined && field.type && described.type === 'array';
+    if (whole.type !== 'array' && !isTypedList && !rules.some((rule) => rule.each)) {
+      return this.#withDeclaredType(whole, field, path);
+    }
+    const items = this.#withDeclaredType(say(true), field, `${path}/items`);
+    return { ...whole, type: 'array', items };
+  }
+
+  #withDeclaredType(schema: JsonSchema, field: DtoField, path: string): JsonSchema {
+    const { declared, label, rules } = field;
+    if (this.onlyDescribes) return schema;
+    if (rules.some((rule) => rule.name === 'isDate') && declared !== Date && !field.isTransformed) {
       throw new SchemaFault(`${label} is a Date, which JSON cannot carry. Add @Type(() => Date)`);
     }
-    const conversion = CONVERSIONS.get(declared);
-    if (conversion && !field.rules.some(isNested)) return { ...conversion, ...schema };
-    if (!field.rules.some(isNested)) {
-      if (typeof declared !== 'function' || fieldsOf(declared as DtoClass).length === 0)
-        return schema;
+    if (!rules.some(isNested)) {
+      const conversion = CONVERSIONS.get(declared);
+      if (conversion) return { ...conversion, ...schema };
+      const hasRules = typeof declared === 'function' && rulesOf(declared as DtoClass).length > 0;
+      if (!hasRules || rules.length === 0) return schema;
       throw new SchemaFault(`${label} is a DTO whose rules would not run. Add @ValidateNested()`);
     }
 
     const discriminator = field.type?.options?.discriminator;
     if (discriminator) {
       const { property, subTypes } = discriminator;
-      return { anyOf: subTypes.map(({ name, value }) => this.#tagged(value, property, name)) };
+      const anyOf = subTypes.map(({ name, value }, index) =>
+        this.#tagged(value, `${path}/anyOf/${index}`, property, name),
+      );
+      return { anyOf };
     }
     if (typeof declared !== 'function') {
       throw new SchemaFault(`${label} is nested, but its class is unknown. Add @Type(() => Class)`);
     }
-    return this.classSchema(declared as DtoClass);
+    return this.classSchema(declared as DtoClass, path);
   }
 
-  #tagged(dto: DtoClass, property: string, tag: string): JsonSchema {
-    const schema = this.classSchema(dto);
+  #tagged(dto: DtoClass, path: string, property: string, tag: string): JsonSchema {
+    const schema = this.classSchema(dto, path);
     if (schema.$ref)
       throw new SchemaFault(`${dto.name} is both recursive and a discriminated type`);
     return {
@@ -133,19 +196,3 @@ class DtoConverter {
     };
   }
 }
-
-function initialValuesOf(dto: DtoClass): Record<string, unknown> {
-  try {
-    return new dto() as Record<string, unknown>;
-  } catch (error) {
-    throw new SchemaFault(`${dto.name} cannot be built without arguments (${messageOf(error)})`);
-  }
-}
-
-const isOmittable = ({ rules }: DtoField) =>
-  rules.some(isConditional) || rules.every((rule) => rule.validateIf);
-const hasOwnCondition = (rule: FieldRule) =>
-  rule.validateIf !== undefined || (isConditional(rule) && !isOptional(rule));
-const isConditional = (rule: FieldRule) => rule.type === 'conditionalValidation';
-const isOptional = (rule: FieldRule) => rule.name === 'isOptional';
-const isNested = (rule: FieldRule) => rule.type === 'nestedValidation';

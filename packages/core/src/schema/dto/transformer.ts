@@ -6,16 +6,21 @@ export const PLAIN_TO_CLASS = 0;
 export const CLASS_TO_PLAIN = 1;
 
 export interface TypeMetadata {
-  typeFunction?: () => unknown;
+  typeFunction?: (options?: object) => unknown;
   reflectedType?: unknown;
   options?: { discriminator?: { property: string; subTypes: { name: string; value: DtoClass }[] } };
+}
+
+export interface TransformMetadata {
+  transformFn(params: object): unknown;
+  options?: { toPlainOnly?: boolean; groups?: string[] };
 }
 
 /** class-transformer's notes, for which it has no public reader. */
 export interface TransformerStorage {
   findTypeMetadata(type: DtoClass, field: string): TypeMetadata | undefined;
   findExposeMetadata(type: DtoClass, field: string): { options?: { name?: string } } | undefined;
-  findTransformMetadatas(type: DtoClass, field: string, direction: number): unknown[];
+  findTransformMetadatas(type: DtoClass, field: string, direction: number): TransformMetadata[];
   getStrategy(type: DtoClass): 'excludeAll' | 'exposeAll' | 'none';
   getAncestors(type: DtoClass): DtoClass[];
   _typeMetadatas: Map<DtoClass, unknown>;
@@ -28,6 +33,13 @@ export interface TransformerStorage {
 export interface TransformExecutor {
   transform(source: unknown, value: unknown, type: unknown, ...rest: unknown[]): unknown;
   getKeys(type: DtoClass, value: object, isMap: boolean): string[];
+  applyCustomTransformations(
+    value: unknown,
+    type: DtoClass | undefined,
+    property: string,
+    source: object,
+    direction: number,
+  ): unknown;
 }
 
 export interface TransformerBuild {
@@ -82,3 +94,6 @@ export function hasNotesOn(storage: TransformerStorage, type: DtoClass): boolean
   const notes = [_typeMetadatas, _transformMetadatas, _exposeMetadatas, _excludeMetadatas];
   return [type, ...storage.getAncestors(type)].some((one) => notes.some((map) => map.has(one)));
 }
+
+/** The instances that were built from a call's arguments, on which `@Transform` has already run. */
+export const builtFromArguments = new WeakSet<object>();

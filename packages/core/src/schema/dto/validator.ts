@@ -5,15 +5,14 @@ import { pointerTo } from '../json-schema';
 import { Matcher } from '../matcher';
 import { normalizeSchema } from '../normalize';
 import { refuse, type Validator, type Verdict } from '../validator';
-import { dtoLibraries } from './libraries';
 import { jsonKeyOf } from './metadata';
-import { toInstance } from './to-instance';
+import { boundedExecutor } from './bounded-executor';
+import { RefusedInput, toInstance } from './to-instance';
 import { dtoToJsonSchema } from './to-json-schema';
 import type { DtoClass } from './transformer';
 
 export function dtoValidator(dto: DtoClass): Validator {
-  const { validator } = dtoLibraries();
-  const structure = normalizeSchema(dtoToJsonSchema(dto, 'structure'));
+  const structure = normalizeSchema(dtoToJsonSchema(dto, 'structure').schema);
   const matcher = new Matcher(structure);
 
   return (value) => {
@@ -21,7 +20,8 @@ export function dtoValidator(dto: DtoClass): Validator {
       return { ok: false, issues: () => explain(matcher, structure.root, value) };
     }
     const instance = toInstance(dto, value);
-    const executor = new validator.ValidationExecutor(new validator.Validator());
+    if (instance instanceof RefusedInput) return refuse([instance.issue]);
+    const executor = boundedExecutor();
     const errors: ValidationError[] = [];
     executor.execute(instance, '', errors);
 
