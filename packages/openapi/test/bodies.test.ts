@@ -104,3 +104,34 @@ describe('Swagger 2.0', () => {
     expect(await form.get('photo').text()).toBe('pixels');
   });
 });
+
+describe('a GET with a body, which fetch refuses', () => {
+  const operation = { method: 'get', ...bodyOf(objectOf({ q: STRING })) };
+  const { getBuiltinModule } = process;
+  afterEach(() => Object.assign(process, { getBuiltinModule }));
+
+  test.each([
+    ['this Node', getBuiltinModule],
+    ['a Node before 20.16', undefined],
+  ])('is sent on %s', async (_, getBuiltinModule) => {
+    Object.assign(process, { getBuiltinModule });
+    const { sent } = await setUp(operation);
+    expect(await sent({ body: { q: 'é' } })).toMatchObject({ method: 'GET', body: '{"q":"é"}' });
+  });
+});
+
+describe('a file in base64', () => {
+  const operation = bodyOf({ type: 'string', format: 'binary' }, 'application/octet-stream');
+  const file = (content) => ({ body: { content, encoding: 'base64' } });
+
+  test.each(['+/8=', '-_8', '+/\r\n8=\n'])('%j is decoded', async (content) => {
+    const { sent } = await setUp(operation);
+    expect([...(await sent(file(content))).bytes]).toEqual([251, 255]);
+  });
+
+  test.each(['AAAAA', 'AA=A', 'AA!A'])('%j is refused as damaged', async (content) => {
+    const { call, requests } = await setUp(operation);
+    expect((await call(file(content))).error.code).toBe('invalid_arguments');
+    expect(requests).toEqual([]);
+  });
+});

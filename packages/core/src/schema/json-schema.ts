@@ -84,6 +84,16 @@ export function pointerTo(key: string | number): string {
   return `/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`;
 }
 
+/** The keys in the JSON Pointer of a `$ref`. A `%` that begins no escape stays as it is. */
+export function keysOfPointer(pointer: string): string[] {
+  const decode = (escapes: string) => new URLSearchParams(`key=${escapes}`).get('key') as string;
+  return pointer
+    .split('/')
+    .slice(1)
+    .map((key) => key.replace(/(%[\da-f]{2})+/gi, decode))
+    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+}
+
 export function refTarget(schema: JsonSchema, definitions: Definitions): SubSchema | undefined {
   return schema.$ref === undefined ? undefined : definitions[schema.$ref.slice(DEFS.length)];
 }

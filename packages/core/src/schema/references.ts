@@ -1,5 +1,5 @@
-import { unescape } from 'node:querystring';
 import { getOwn, isRecord } from '../support/objects';
+import { keysOfPointer } from './json-schema';
 
 type Source = Record<string, unknown>;
 
@@ -51,15 +51,11 @@ function followFragment(base: Source, fragment: string): unknown {
     );
   }
   let node: unknown = base;
-  for (const segment of fragment.slice(1).split('/')) {
+  for (const key of keysOfPointer(fragment)) {
     if (typeof node !== 'object' || node === null) return undefined;
-    node = getOwn(node as Source, unescapeSegment(segment));
+    node = getOwn(node as Source, key);
   }
   return node;
-}
-
-function unescapeSegment(segment: string): string {
-  return unescape(segment).replaceAll('~1', '/').replaceAll('~0', '~');
 }
 
 function search(root: Source, matches: (schema: Source) => boolean): Source | undefined {

@@ -1,6 +1,5 @@
-import { types } from 'node:util';
 import type { YAMLException } from 'js-yaml';
-import { isRecord, lazy, messageOf, preview } from '../../../core/src';
+import { isRecord, isThenable, lazy, messageOf, preview } from '../../../core/src';
 import { OpenApiError } from '../errors';
 import { checkExtent, MAX_DEPTH, tooLarge } from './extent';
 
@@ -10,10 +9,10 @@ const loadYaml = lazy(() => require('js-yaml') as typeof import('js-yaml'));
 
 /** Gives the document as data that is safe to walk: finite, and within the limits. */
 export function parseDocument(source: unknown, maxChars: number): Record<string, unknown> {
-  const isText = typeof source === 'string' || types.isUint8Array(source);
+  const isText = typeof source === 'string' || isBytes(source);
   if (isText && source.length > maxChars) throw tooLarge('#', maxChars);
   const data = isText ? parseText(decode(source)) : source;
-  if (!isRecord(data) || types.isPromise(data) || data instanceof URL) {
+  if (!isRecord(data) || isThenable(data) || data instanceof URL) {
     const problem =
       `expected the document or its text, but got ${preview(data)}. ` +
       `If that is a path or a URL, read it first: nothing is fetched for you`;
@@ -21,6 +20,11 @@ export function parseDocument(source: unknown, maxChars: number): Record<string,
   }
   checkExtent(data, maxChars);
   return data;
+}
+
+/** `instanceof` would miss bytes from another realm, such as a file that was read under Jest. */
+function isBytes(value: unknown): value is Uint8Array {
+  return Object.prototype.toString.call(value) === '[object Uint8Array]';
 }
 
 function decode(source: string | Uint8Array): string {

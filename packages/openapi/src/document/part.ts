@@ -1,5 +1,4 @@
-import { unescape } from 'node:querystring';
-import { getOwn, isRecord, pointerTo, preview } from '../../../core/src';
+import { getOwn, isRecord, keysOfPointer, pointerTo, preview } from '../../../core/src';
 import { OpenApiError } from '../errors';
 
 /** A value of the document that knows its place, so that every fault can name it. */
@@ -74,7 +73,7 @@ export class Part {
       throw new OpenApiError('remote_ref', reference.place, problem);
     }
     let part = this.root;
-    for (const key of pointer.split('/').slice(1).map(unescapeSegment)) {
+    for (const key of keysOfPointer(pointer)) {
       part = part.#child(key, getOwn(Object(part.value) as Record<string, unknown>, key));
     }
     if (part.exists && pointer.startsWith('#/')) return part;
@@ -109,8 +108,4 @@ export class Part {
   #child(key: string | number, value: unknown): Part {
     return new Part(value, this.place + pointerTo(key), this.root);
   }
-}
-
-function unescapeSegment(segment: string): string {
-  return unescape(segment).replaceAll('~1', '/').replaceAll('~0', '~');
 }

@@ -1,8 +1,8 @@
-import { randomUUID } from 'node:crypto';
 import { isRecord } from '../../../core/src';
 import { UnsendableValue } from '../errors';
 import type { PlannedBody } from '../plan';
 import type { FileValue } from '../schema/files';
+import { fromBase64, joinBytes, toBytes } from './bytes';
 import { joinPairs, type Pair, percentEncode, textOf, toPairs, verbatim } from './styles';
 
 export interface Payload {
@@ -82,17 +82,14 @@ function fieldParts(body: PlannedBody, name: string, value: unknown): FormPart[]
 
 function readFile(given: FileValue) {
   const file = typeof given === 'string' ? { content: given } : given;
-  const isBase64 = file.encoding === 'base64';
-  // Buffer skips what is not base64, and would upload a damaged file.
-  if (isBase64 && !/^[\w+/\s-]*(=\s*){0,2}$/.test(file.content)) {
-    throw new UnsendableValue('a file whose content is base64', file.content);
-  }
-  return { ...file, content: Buffer.from(file.content, isBase64 ? 'base64' : 'utf8') };
+  const content = file.encoding === 'base64' ? fromBase64(file.content) : toBytes(file.content);
+  if (!content) throw new UnsendableValue('a file whose content is base64', file.content);
+  return { ...file, content };
 }
 
 /** `FormData` would rewrite line breaks, and cannot give a type to a part that is no file. */
 function joinParts(parts: FormPart[], mediaType: string): Payload {
-  const boundary = randomUUID();
+  const boundary = crypto.randomUUID();
   const quote = (text: string) => `"${text.replace(/["\\\p{Cc}]/gu, encodeURIComponent)}"`;
   const chunks = parts.flatMap(({ name, filename, contentType, content }) => [
     `--${boundary}\r\nContent-Disposition: form-data; name=${quote(name)}`,
@@ -104,6 +101,6 @@ function joinParts(parts: FormPart[], mediaType: string): Payload {
   ]);
   return {
     contentType: `${mediaType}; boundary=${boundary}`,
-    content: Buffer.concat([...chunks, `--${boundary}--\r\n`].map((chunk) => Buffer.from(chunk))),
+    content: joinBytes([...chunks, `--${boundary}--\r\n`].map(toBytes)),
   };
 }

@@ -8,7 +8,15 @@ import { readFailure, readSuccess } from './response';
 import { send } from './send';
 import { supply } from './supplied';
 
-const NOT_CONNECTED = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT'];
+/** Codes which show that nothing was sent. The last is Bun's. */
+const NOT_CONNECTED = [
+  'ECONNREFUSED',
+  'ENOTFOUND',
+  'EAI_AGAIN',
+  'UND_ERR_CONNECT_TIMEOUT',
+  'ENOTSUP',
+  'ConnectionRefused',
+];
 
 /** Makes the `run` of an operation's tool. */
 export function runnerFor(plan: Plan, settings: Settings, schemes: Schemes) {

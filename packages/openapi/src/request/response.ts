@@ -1,5 +1,6 @@
-import { isUtf8 } from 'node:buffer';
 import { clip, toolReturn, type ToolReturn } from '../../../core/src';
+import { joinBytes, toBase64 } from './bytes';
+import { asBuffer } from './on-node';
 import { redact } from './redact';
 import { redirectTarget } from './send';
 
@@ -26,9 +27,9 @@ export async function readSuccess(
   if (!TEXT.test(mediaType) && (IMAGE.test(mediaType) || !isUtf8(bytes) || bytes.includes(0))) {
     const resultForLlm = `${status}: ${bytes.length} bytes of ${mediaType || 'binary data'}.`;
     const images = IMAGE.test(mediaType)
-      ? [{ type: 'image' as const, mediaType, data: bytes.toString('base64') }]
+      ? [{ type: 'image' as const, mediaType, data: toBase64(bytes) }]
       : [];
-    return toolReturn({ origin: bytes, resultForLlm, images });
+    return toolReturn({ origin: asBuffer(bytes), resultForLlm, images });
   }
 
   const text = decode(bytes, response);
@@ -74,7 +75,16 @@ async function readBytes({ body }: Response, maxBytes: number) {
     size += chunk.length;
     if (size > maxBytes) break;
   }
-  return { bytes: Buffer.concat(chunks, Math.min(size, maxBytes)), isWhole: size <= maxBytes };
+  return { bytes: joinBytes(chunks).subarray(0, maxBytes), isWhole: size <= maxBytes };
+}
+
+function isUtf8(bytes: Uint8Array): boolean {
+  try {
+    new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function decode(bytes: Uint8Array, { headers }: Response): string {

@@ -1,6 +1,6 @@
-import { Readable } from 'node:stream';
 import type { Settings } from '../options';
 import type { HttpRequest } from './build';
+import { sendWithNode } from './on-node';
 
 const MAX_REDIRECTS = 5;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
@@ -42,20 +42,4 @@ function redirected(request: HttpRequest, status: number, url: URL): HttpRequest
 
 function isRefusedByFetch({ method, body }: HttpRequest): boolean {
   return method === 'TRACE' || (body !== undefined && (method === 'GET' || method === 'HEAD'));
-}
-
-function sendWithNode({ url, method, headers, body }: HttpRequest, signal: AbortSignal) {
-  const { request } = (
-    url.protocol === 'https:' ? require('node:https') : require('node:http')
-  ) as typeof import('node:http');
-  const framed = { ...headers, 'content-length': Buffer.byteLength(body ?? '') };
-  return new Promise<import('node:http').IncomingMessage>((resolve, reject) => {
-    request(url, { method, headers: framed, signal }, resolve).on('error', reject).end(body);
-  }).then((message) => {
-    const { statusCode: status = 0, statusMessage: statusText, headersDistinct } = message;
-    const isEmpty = [204, 205, 304].includes(status);
-    if (isEmpty) message.resume();
-    const headers = Object.entries(headersDistinct).map(([name, all]) => [name, String(all)]);
-    return new Response(isEmpty ? null : Readable.toWeb(message), { status, statusText, headers });
-  });
 }

@@ -2,6 +2,7 @@ import { getOwn } from '../../../core/src';
 import { isPlaceOf, type Scheme, type Schemes } from '../document/security';
 import { type Credential, fromDeps, invalidOption, requireKnown, type Settings } from '../options';
 import type { Plan } from '../plan';
+import { toBase64, toBytes } from './bytes';
 import { percentEncode } from './styles';
 
 /** What the application, and not the model, gives to one call. */
@@ -80,7 +81,7 @@ function spell(credential: Credential, { prefix }: Scheme, schemeName: string): 
   if (prefix === 'Basic') {
     const login =
       typeof credential === 'string' ? credential : `${credential.username}:${credential.password}`;
-    return `Basic ${Buffer.from(login).toString('base64')}`;
+    return `Basic ${toBase64(toBytes(login))}`;
   }
   if (typeof credential !== 'string') {
     throw invalidOption(`the credential for "${schemeName}" must be a string`);
