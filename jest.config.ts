@@ -9,9 +9,12 @@ const { paths } = JSON.parse(readFileSync('tsconfig.json', 'utf8')).compilerOpti
 // Sources and `.test.ts` files are CommonJS, as the package is. A `.test.mts` file is an ES
 // module, for libraries that load in no other way.
 const shared: Config = {
-  moduleNameMapper: Object.fromEntries(
-    Object.entries(paths).map(([entry, [file]]) => [`^${entry}$`, `<rootDir>/${file}`]),
-  ),
+  moduleNameMapper: {
+    ...Object.fromEntries(
+      Object.entries(paths).map(([entry, [file]]) => [`^${entry}$`, `<rootDir>/${file}`]),
+    ),
+    '^typebox/schema$': '<rootDir>/test/support/typebox-check.cjs',
+  },
   modulePathIgnorePatterns: [
     '<rootDir>/dist/',
     '<rootDir>/\\.toolwright/[^/]*dist',

@@ -9,6 +9,6 @@ const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 
 rmSync('dist', { recursive: true, force: true });
 execFileSync(process.execPath, [tsc, '-p', 'tsconfig.build.json'], { stdio: 'inherit' });
-bundleCore('dist');
+await bundleCore('dist');
 await buildInspector('dist');
 chmodSync('dist/cli/src/bin.js', 0o755);

@@ -1,28 +1,36 @@
-import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join, resolve } from 'node:path';
-import { buildSync } from 'esbuild';
+import { dirname, join, resolve } from 'node:path';
+import { build } from 'esbuild';
+
+const require = createRequire(import.meta.url);
+const INTERPRETER = 'interpreter.js';
 
 /**
  * Joins the compiled core into its `index.js`, as finding some eighty small files is a third of a
  * cold start. Other packages import only that file, so there is still one copy of each class.
  */
-export function bundleCore(dist) {
+export async function bundleCore(dist) {
   const core = resolve(dist, 'core/src');
-  const names = Object.keys(createRequire(import.meta.url)(join(core, 'public.js')));
-  const { outputFiles } = buildSync({
+  const names = Object.keys(require(join(core, 'public.js')));
+  const { outputFiles } = await build({
     entryPoints: [join(core, 'index.js')],
     absWorkingDir: core,
     bundle: true,
     packages: 'external',
     platform: 'node',
+    outfile: join(core, 'index.js'),
+    allowOverwrite: true,
+    sourcemap: true,
     write: false,
+    plugins: [ownInterpreter],
   });
 
   for (const file of readdirSync(core, { recursive: true })) {
-    if (file.endsWith('.js')) rmSync(join(core, file));
+    if (/\.js(\.map)?$/.test(file)) rmSync(join(core, file));
   }
-  writeFileSync(join(core, 'index.js'), outputFiles[0].contents);
+  for (const { path, contents } of outputFiles) writeFileSync(path, contents);
+  await buildInterpreter(join(core, INTERPRETER));
   // Spelt out, so that Node finds the names when an ES module imports them.
   const lines = [
     `'use strict';`,
@@ -31,4 +39,31 @@ export function bundleCore(dist) {
     ...names.map((name) => `exports.${name} = core.${name};`),
   ];
   writeFileSync(join(core, 'public.js'), `${lines.join('\n')}\n`);
+}
+
+const ownInterpreter = {
+  name: 'own-interpreter',
+  setup({ onResolve }) {
+    onResolve({ filter: /^typebox\/schema$/ }, () => ({
+      path: `./${INTERPRETER}`,
+      external: true,
+    }));
+  },
+};
+
+/**
+ * TypeBox is ES modules only, which Jest and an older Node cannot `require`, and a bundler would
+ * take all of it for a `require`. This file has the one function that core needs, at a third of the size.
+ */
+async function buildInterpreter(outfile) {
+  const typebox = resolve(dirname(require.resolve('typebox')), '..');
+  await build({
+    stdin: { contents: "export { Check } from 'typebox/schema';", resolveDir: typebox },
+    absWorkingDir: typebox,
+    outfile,
+    bundle: true,
+    format: 'cjs',
+    target: 'es2022',
+    banner: { js: `/* ${readFileSync(join(typebox, 'license'), 'utf8').trim()} */` },
+  });
 }

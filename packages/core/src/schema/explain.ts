@@ -1,8 +1,8 @@
 import type { ToolIssue } from '../call/tool-return';
 import { getOwn, isRecord } from '../support/objects';
 import { clip, preview } from '../support/text';
-import { PREDICATE } from './compiler';
 import { describeSchema, resembles } from './describe';
+import { PREDICATE } from './engines/check';
 import {
   branchesOf,
   childSchema,
@@ -69,13 +69,13 @@ export function explain(matcher: Matcher, root: SubSchema, rootValue: unknown): 
   }
 
   function expectation(schema: JsonSchema, value: unknown): string {
-    const { keyword = 'type', message = '', params } = matcher.refusal(schema, value) ?? {};
-    if (params?.passingSchemas) return 'a value that fits exactly one of the alternatives';
+    const { keyword = 'type', message = '', isAmbiguous } = matcher.refusal(schema, value) ?? {};
+    if (isAmbiguous) return 'a value that fits exactly one of the alternatives';
     if (SHAPE_KEYWORDS.has(keyword)) {
       const branches = keyword.endsWith('Of') ? { anyOf: branchesOf(schema) } : schema;
       return describeSchema(branches, definitions);
     }
-    if (keyword !== PREDICATE) return `a value that ${message.replace('NOT', 'not')}`;
+    if (keyword !== PREDICATE) return `a value that ${message}`;
     const failed = hooksOf.get(schema)?.refinements?.find((one) => !one.check(value));
     return `a value that passes this check: ${failed?.error?.(value) ?? 'a custom refinement'}`;
   }

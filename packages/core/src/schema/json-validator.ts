@@ -6,7 +6,7 @@ import type { Matcher } from './matcher';
 import type { NormalSchema } from './normalize';
 import { refuse, type Verdict } from './validator';
 
-/** Validates with Ajv. This serves JSON Schema and both TypeBoxes. */
+/** Validates against a schema alone. This serves JSON Schema and both TypeBoxes. */
 export function jsonValidator(schema: NormalSchema, matcher: Matcher) {
   const { root, hasDefaults, hasCodecs } = schema;
   const completer = new Completer(matcher);

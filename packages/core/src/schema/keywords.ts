@@ -1,5 +1,5 @@
 import { isRecord } from '../support/objects';
-import { compilePattern } from './json-schema';
+import { compilePattern, SUBSCHEMA_KEYWORDS } from './json-schema';
 
 const TYPES = new Set<unknown>('string number integer boolean object array null'.split(' '));
 
@@ -22,6 +22,17 @@ function isPattern(value: unknown): boolean {
 
 const each = (keywords: string, rule: Rule) =>
   keywords.split(' ').map((keyword) => [keyword, rule] as const);
+
+const MAX_PARTS = 20_000;
+
+/** The most fields, branches, positions or members that one keyword may hold. */
+export const MAX_WIDTHS = new Map([
+  ...[...SUBSCHEMA_KEYWORDS]
+    .filter(([, holds]) => holds !== 'one')
+    .map(([keyword]) => [keyword, MAX_PARTS] as const),
+  ['dependentRequired', MAX_PARTS],
+  ['enum', 250_000],
+]);
 
 /** What each keyword's value must be. Checking these at load stands in for compiling. */
 export const KEYWORD_RULES = new Map<string, Rule>([

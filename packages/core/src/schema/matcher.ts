@@ -1,6 +1,6 @@
-import type { ErrorObject, ValidateFunction } from 'ajv/dist/2020';
 import { remember } from '../support/objects';
-import { compile, PREDICATE } from './compiler';
+import { compile, isTooWideForAjv } from './compiler';
+import { type Check, PREDICATE, type Refusal } from './engines/check';
 import {
   appliesInPlace,
   type Definitions,
@@ -15,9 +15,11 @@ import { hooksOf, passes } from './typebox-hooks';
 /** Says whether a value fits any part of one schema. Each part is compiled when first asked for. */
 export class Matcher {
   readonly definitions: Definitions;
-  readonly #validators = new Map<SubSchema, ValidateFunction>();
+  readonly #validators = new Map<SubSchema, Check>();
   /** Verdicts of the check under way. Without them a recursive union takes exponential time. */
   #verdicts: Map<SubSchema, Map<unknown, boolean>> | undefined;
+  /** It then holds for every part, as wording one refusal would compile thousands of branches. */
+  #isWide = false;
 
   constructor(schema: NormalSchema) {
     this.definitions = schema.definitions;
@@ -26,15 +28,19 @@ export class Matcher {
   matches(schema: SubSchema, value: unknown): boolean {
     if (typeof schema === 'boolean') return schema;
     try {
-      return this.#validator(schema)(value);
+      return this.#validator(schema).accepts(value);
     } finally {
       this.#verdicts = undefined;
     }
   }
 
   /** The outermost keyword that refuses the value. */
-  refusal(schema: SubSchema, value: unknown): ErrorObject | undefined {
-    return this.matches(schema, value) ? undefined : this.#validator(schema).errors?.at(-1);
+  refusal(schema: SubSchema, value: unknown): Refusal | undefined {
+    try {
+      return this.#validator(schema).refusal(value);
+    } finally {
+      this.#verdicts = undefined;
+    }
   }
 
   /** The `then` or the `else` of a schema with an `if`, whichever applies to the value. */
@@ -44,13 +50,15 @@ export class Matcher {
     return (holds ? schema.then : schema.else) as SubSchema | undefined;
   }
 
-  #validator(schema: SubSchema): ValidateFunction {
+  #validator(schema: SubSchema): Check {
     return this.#validators.get(schema) ?? this.#compile(schema);
   }
 
-  #compile(schema: SubSchema): ValidateFunction {
+  #compile(schema: SubSchema): Check {
     const formats = new Set<string>();
-    const validator = compile(this.#prepare(schema, formats, false), formats);
+    const prepared = this.#prepare(schema, formats, false);
+    this.#isWide ||= isTooWideForAjv(prepared);
+    const validator = compile(prepared, formats, this.#isWide);
     this.#validators.set(schema, validator);
     return validator;
   }
@@ -82,9 +90,9 @@ export class Matcher {
   }
 
   #matchesOnce(schema: SubSchema, value: unknown): boolean {
-    const validate = this.#validator(schema);
-    if (typeof value !== 'object') return validate(value);
+    const { accepts } = this.#validator(schema);
+    if (typeof value !== 'object') return accepts(value);
     const verdicts = remember((this.#verdicts ??= new Map()), schema, () => new Map());
-    return remember<unknown, boolean>(verdicts, value, () => validate(value));
+    return remember<unknown, boolean>(verdicts, value, () => accepts(value));
   }
 }

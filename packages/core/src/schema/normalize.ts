@@ -12,7 +12,7 @@ import {
   SUBSCHEMA_KEYWORDS,
   type SubSchema,
 } from './json-schema';
-import { KEYWORD_RULES } from './keywords';
+import { KEYWORD_RULES, MAX_WIDTHS } from './keywords';
 import { enterScope, type Referent, resolveReference, type Scope } from './references';
 import { hooksOf, readHooks } from './typebox-hooks';
 import { upgradeKeywords } from './upgrade';
@@ -85,6 +85,7 @@ class Normalizer {
   #keyword(keyword: string, value: unknown, scope: Scope, path: string): unknown {
     const rule = KEYWORD_RULES.get(keyword);
     if (rule && !rule[1](value)) throw fault(path, rule[0], value);
+    refuseTooWide(keyword, value, path);
     if (keyword === '$ref') return DEFS + this.#definitionName(value, scope, path);
 
     const child = (source: unknown, key: string | number) =>
@@ -120,6 +121,14 @@ class Normalizer {
 
 function fault(path: string, expected: string, found: unknown): SchemaFault {
   return new SchemaFault(`${path} must be ${expected}, but is ${preview(found)}`);
+}
+
+function refuseTooWide(keyword: string, value: unknown, path: string): void {
+  const limit = MAX_WIDTHS.get(keyword);
+  if (limit === undefined) return;
+  const { length } = Array.isArray(value) ? value : Object.keys(value as object);
+  if (length > limit)
+    throw new SchemaFault(`${path} has ${length} entries, over the limit of ${limit}`);
 }
 
 /** A reference that comes back to itself without entering a field or an item never ends. */
