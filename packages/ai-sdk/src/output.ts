@@ -1,4 +1,3 @@
-import type { ToolResultPart } from 'ai' with { 'resolution-mode': 'import' };
 import {
   type ImagePart,
   ToolExecutionError,
@@ -27,12 +26,15 @@ export function outputOf(result: ToolReturn): Output {
   return images ? { text, images } : text;
 }
 
-export function toModelOutput(output: Output): ToolResultPart['output'] {
+/** Version 5 of the AI SDK passes the output itself, and later ones an object that holds it. */
+export function toModelOutput(given: Output | { output: Output }, takesFiles: () => boolean) {
+  const isHeld = typeof given !== 'string' && 'output' in given;
+  const output = isHeld ? given.output : given;
   if (typeof output === 'string') return { type: 'text', value: output };
-  const files = output.images.map(({ mediaType, data }) => ({
-    type: 'file' as const,
-    mediaType,
-    data: { type: 'data' as const, data },
-  }));
-  return { type: 'content', value: [{ type: 'text', text: output.text }, ...files] };
+  const images = output.images.map(({ mediaType, data }) => {
+    if (!isHeld) return { type: 'media', mediaType, data };
+    if (!takesFiles()) return { type: 'image-data', mediaType, data };
+    return { type: 'file', mediaType, data: { type: 'data', data } };
+  });
+  return { type: 'content', value: [{ type: 'text', text: output.text }, ...images] };
 }

@@ -2,16 +2,19 @@ import type { Tool, ToolExecutionOptions, ToolSet } from 'ai' with { 'resolution
 import { type CallContext, cloneJson, type OptionsArgument, type ToolView } from '../../core/src';
 import { isApprovedIn } from './approval';
 import { type Output, outputOf, toModelOutput } from './output';
+import { refuseOldVersion, takesFileParts } from './version';
 
 export interface AiSdkOptions {
   /** Passes on a generator's values as preliminary results. */
   progress?: boolean;
-  /** Lets an approval from the AI SDK's `toolApproval` flow satisfy `@RequireApproval`. */
+  /** Lets an approval from the AI SDK's own flow satisfy `@RequireApproval`. */
   trustApprovals?: boolean;
 }
 
 /** How the AI SDK knows a schema of its own. The symbol is global, so it needs no import. */
 const SCHEMA = Symbol.for('vercel.ai.schema');
+/** Version 5 also asks for this one. */
+const VALIDATOR = Symbol.for('vercel.ai.validator');
 
 /** The `tools` of `generateText`, `streamText` or an agent. It is cheap to call for each request. */
 export function toAiSdk<Deps>(
@@ -21,12 +24,17 @@ export function toAiSdk<Deps>(
   if (typeof tools?.dispatch !== 'function') {
     throw new TypeError('toAiSdk takes a ToolRegistry, or a view of one.');
   }
+  // An application may hold two versions, so what a call shows outweighs what is installed.
+  let isBeforeVersion7 = false;
+  const takesFiles = () => !isBeforeVersion7 && takesFileParts();
   const entries = tools.getSchemas('openai-chat').map(({ function: schema }) => {
     const { name, description, parameters } = schema;
+    const execute = executor(tools as ToolView, name, options ?? {});
     const tool = {
       description,
       inputSchema: {
         [SCHEMA]: true,
+        [VALIDATOR]: true,
         // A provider may edit what it is given.
         get jsonSchema() {
           return cloneJson(parameters);
@@ -34,10 +42,13 @@ export function toAiSdk<Deps>(
         // The registry validates, after it has mended what it can.
         validate: undefined,
       } as unknown as Tool['inputSchema'],
-      execute: executor(tools as ToolView, name, options ?? {}),
-      toModelOutput: ({ output }: { output: Output }) => toModelOutput(output),
+      execute(input: unknown, execution: ToolExecutionOptions<unknown>) {
+        isBeforeVersion7 = 'experimental_context' in execution;
+        return execute(input, execution);
+      },
+      toModelOutput: (given: Output | { output: Output }) => toModelOutput(given, takesFiles),
     };
-    return [name, tool] as const;
+    return [name, refuseOldVersion(tool) as ToolSet[string]] as const;
   });
   return Object.fromEntries(entries);
 }
@@ -48,9 +59,13 @@ function executor(tools: ToolView, name: string, options: AiSdkOptions & { deps?
     const request = { id, name, arguments: input };
     const approved = options.trustApprovals === true && isApprovedIn(messages, request);
     const context: CallContext = { deps: options.deps, signal, approved, canAskApproval: false };
-    if (!options.progress) return tools.call(request, context).then(outputOf);
-    return (async function* () {
+    const call = () => tools.call(request, context).then(outputOf);
+    if (!options.progress) return call();
+    const outputs = (async function* () {
       for await (const result of tools.stream(request, context)) yield outputOf(result);
     })();
+    // The first releases of version 5 have no preliminary results, and await whatever they get.
+    const then: Promise<Output>['then'] = (...handlers) => call().then(...handlers);
+    return Object.assign(outputs, { then });
   };
 }

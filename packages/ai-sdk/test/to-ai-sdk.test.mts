@@ -1,11 +1,11 @@
 import { jest } from '@jest/globals';
 import { generateText, simulateReadableStream, stepCountIs, streamText } from 'ai';
-import { MockLanguageModelV4 } from 'ai/test';
 import { defineTool, RequireApproval, ToolRegistry, toolReturn } from 'toolwright';
 import { toAiSdk } from 'toolwright/ai-sdk';
+import { isAtLeast, since } from '../../../test/support/versions';
+import { finish, mockModel, usage } from './mock-model';
 
 const params = { type: 'object', properties: { n: { type: 'integer' } }, required: ['n'] };
-const usage = { inputTokens: { total: 1 }, outputTokens: { total: 1 } };
 const tool = (name, run, more) =>
   defineTool({ name, description: `The ${name} tool.`, params, mergeContext: true, run, ...more });
 
@@ -16,23 +16,23 @@ const calls = (toolName, ...inputs) => ({
     toolName,
     input: JSON.stringify(input),
   })),
-  finishReason: { unified: 'tool-calls' },
+  finishReason: finish('tool-calls'),
   usage,
   warnings: [],
 });
 const answer = {
   content: [{ type: 'text', text: 'Done.' }],
-  finishReason: { unified: 'stop' },
+  finishReason: finish('stop'),
   usage,
   warnings: [],
 };
 
 /** Runs the AI SDK's loop, and gives what the model was told of the last calls. */
 async function loop(tools, replies, options = { prompt: 'Go.' }) {
-  const model = new MockLanguageModelV4({ doGenerate: [...replies, answer] });
+  const model = mockModel([...replies, answer]);
   const result = await generateText({ model, tools, stopWhen: stepCountIs(5), ...options });
-  const { content } = model.doGenerateCalls.at(-1).prompt.at(-1);
-  return { result, offered: model.doGenerateCalls[0].tools, told: content.map((p) => p.output) };
+  const { content } = model.requests.at(-1).prompt.at(-1);
+  return { result, offered: model.requests[0].tools, told: content.map((p) => p.output) };
 }
 
 it('runs calls through the registry, with repair, interceptors, deps and the reason', async () => {
@@ -74,6 +74,11 @@ it('words a failure with formatError, and keeps its code for the program', async
   expect(error).toMatchObject({ code: 'execution_failed', message: 'Try later.' });
 });
 
+function imagePart(data) {
+  if (isAtLeast('ai', '7')) return { type: 'file', data: { data } };
+  return { type: isAtLeast('ai', '6') ? 'image-data' : 'media', data };
+}
+
 it('gives images to the model, and a hidden origin to nobody', async () => {
   const images = [{ type: 'image', mediaType: 'image/png', data: 'iVBORw0KGgo=' }];
   const run = () => toolReturn({ origin: 'secret', resultForLlm: 'A chart.', images });
@@ -81,7 +86,7 @@ it('gives images to the model, and a hidden origin to nobody', async () => {
   const { result, told } = await loop(tools, [calls('chart', { n: 1 })]);
   expect(told[0].value).toMatchObject([
     { type: 'text', text: 'A chart.' },
-    { type: 'file', mediaType: 'image/png', data: { data: images[0].data } },
+    { mediaType: 'image/png', ...imagePart(images[0].data) },
   ]);
   expect(JSON.stringify(result.steps)).not.toContain('secret');
 });
@@ -104,16 +109,26 @@ it('passes an abort on to the tool', async () => {
   expect(run.mock.calls[0][1].signal.aborted).toBe(true);
 });
 
-it("streams a generator's values as preliminary results", async () => {
+it('gives the last value with progress on, whether or not the AI SDK can stream the rest', async () => {
+  const run = jest.fn(function* () {
+    yield 'one';
+    return 'two';
+  });
+  const tools = toAiSdk(new ToolRegistry().register(tool('count', run)), { progress: true });
+  const { told } = await loop(tools, [calls('count', { n: 1 })]);
+  expect(told).toEqual([{ type: 'text', value: 'two' }]);
+  expect(run).toHaveBeenCalledTimes(1);
+});
+
+// The first releases of version 5 have no preliminary results.
+since('ai', '5.0.20')("streams a generator's values as preliminary results", async () => {
   const count = tool('count', function* () {
     yield 'one';
     return 'two';
   });
   const { content, finishReason } = calls('count', { n: 1 });
   const chunks = [...content, { type: 'finish', finishReason, usage }];
-  const model = new MockLanguageModelV4({
-    doStream: { stream: simulateReadableStream({ chunks }) },
-  });
+  const model = mockModel([], simulateReadableStream({ chunks }));
   const tools = toAiSdk(new ToolRegistry().register(count), { progress: true });
   const outputs = [];
   for await (const part of streamText({ model, tools, prompt: 'Go.' }).fullStream) {
@@ -134,7 +149,10 @@ describe('a tool that needs approval', () => {
   beforeEach(() => run.mockClear());
 
   /** Pauses on the call, answers the request, and goes on with `replies`. */
-  async function decide(tools, approved, replies = []) {
+  async function decide(given, approved, replies = []) {
+    // Version 6 asks the tool, and version 7 has an option.
+    const needsApproval = isAtLeast('ai', '7') ? undefined : ({ n }) => n === 1;
+    const tools = { pay: { ...given.pay, needsApproval } };
     const toolApproval = { pay: ({ n }) => (n === 1 ? 'user-approval' : undefined) };
     const asked = await loop(tools, [calls('pay', { n: 1 })], { prompt: 'Go.', toolApproval });
     const { approvalId } = asked.result.content.find(({ approvalId }) => approvalId);
@@ -146,7 +164,17 @@ describe('a tool that needs approval', () => {
     return (await loop(tools, replies, { messages, toolApproval })).told;
   }
 
-  it.each([
+  it('is denied when nobody was asked', async () => {
+    const tools = toAiSdk(registry, { trustApprovals: true });
+    const { told } = await loop(tools, [calls('pay', { n: 1 })]);
+    expect(told).toEqual([{ type: 'error-text', value: expect.stringContaining('has not run') }]);
+    expect(run).not.toHaveBeenCalled();
+  });
+
+  // Version 5 has no approvals.
+  const withApprovals = since('ai', '6');
+
+  withApprovals.each([
     [undefined, true, 0],
     [true, false, 0],
     [true, true, 1],
@@ -155,7 +183,7 @@ describe('a tool that needs approval', () => {
     expect(run).toHaveBeenCalledTimes(runs);
   });
 
-  it('is denied when a later call reuses the id of an approved one', async () => {
+  withApprovals('is denied when a later call reuses the id of an approved one', async () => {
     const tools = toAiSdk(registry, { trustApprovals: true });
     const [told] = await decide(tools, true, [calls('pay', { n: 2 })]);
     expect(told).toEqual({ type: 'error-text', value: expect.stringContaining('has not run') });

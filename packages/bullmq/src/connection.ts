@@ -1,4 +1,5 @@
-import { Redis, type RedisOptions } from 'ioredis';
+import type { Redis, RedisOptions } from 'ioredis';
+import { libraries } from './libraries';
 import type { Settings } from './options';
 
 export const RETRY_MS = 500;
@@ -19,6 +20,7 @@ const REQUIRED = {
 };
 
 function open(connection: Settings['connection']): Redis {
+  const { Redis } = libraries();
   if (typeof connection === 'string') return new Redis(connection, REQUIRED);
   if ('duplicate' in connection) return connection.duplicate(REQUIRED);
   const { url, ...rest } = connection;

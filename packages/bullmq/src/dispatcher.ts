@@ -1,4 +1,5 @@
-import { Queue } from 'bullmq';
+import type { Queue } from 'bullmq';
+import { libraries } from './libraries';
 import type { Link } from './link';
 import {
   type CallData,
@@ -65,6 +66,7 @@ export class Dispatcher {
   ) {
     const { queue, prefix, leaseMs } = link.settings;
     this.#tickMs = Math.min(patience.unavailableAfterMs / TICKS_OF_PATIENCE, leaseMs / 4);
+    const { Queue } = libraries().bullmq;
     this.#queue = new Queue(queue, { connection: link.redis, prefix });
     this.#queue.on('error', link.report);
     link.redis.on('ready', () => {

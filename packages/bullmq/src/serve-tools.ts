@@ -1,7 +1,8 @@
-import { type Job, WaitingError, Worker } from 'bullmq';
+import type { Job, Worker } from 'bullmq';
 import { type LoadedTool, requireCount, ToolDefinitionError, ToolView } from '../../core/src';
 import { writeCatalog } from './catalog';
 import { JobRunner } from './job-runner';
+import { giveBack, libraries } from './libraries';
 import { Link } from './link';
 import { type CloseOptions, drainTimeOf, type QueueOptions, settingsOf } from './options';
 import type { JobData, LetterToWorker } from './protocol';
@@ -47,12 +48,10 @@ export function serveTools<Deps = unknown, Sent = unknown>(
   const slots = new Slots(concurrency, (limit) => (worker.concurrency = limit));
   const runner = new JobRunner(link, slots, tools, options.deps);
   async function finish(job: Job<JobData>): Promise<void> {
-    if (await runner.finish(job.data)) return;
-    // If this fails, the job's lock runs out and BullMQ moves it back itself.
-    await job.moveToWait(job.token).catch(link.report);
-    throw new WaitingError();
+    if (!(await runner.finish(job.data))) throw await giveBack(job, link.report);
   }
-  const worker: Worker<JobData> = new Worker(queue, finish, {
+  const { bullmq } = libraries();
+  const worker: Worker<JobData> = new bullmq.Worker(queue, finish, {
     connection: link.redis,
     prefix,
     concurrency,

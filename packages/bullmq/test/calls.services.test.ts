@@ -1,5 +1,5 @@
 import { Type } from '@sinclair/typebox';
-import { Redis } from 'ioredis';
+import Redis from 'ioredis';
 import {
   createIntermediate,
   MaxResultChars,

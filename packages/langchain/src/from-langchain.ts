@@ -1,5 +1,4 @@
 import type { StructuredToolInterface } from '@langchain/core/tools';
-import { toJsonSchema } from '@langchain/core/utils/json_schema';
 import {
   importTool,
   type LoadedTool,
@@ -11,6 +10,7 @@ import {
   ToolDefinitionError,
   toolReturn,
 } from '../../core/src';
+import { langChain } from './library';
 import { fromOutput } from './messages';
 
 /** The result of `tool()` or `asTool()`, or an instance of `StructuredTool` or `Tool`. */
@@ -31,6 +31,7 @@ export function fromLangChain<Deps = unknown>(
   tools: LangChainTool | readonly LangChainTool[],
   { config }: FromLangChainOptions<Deps> = {},
 ): LoadedTool[] {
+  langChain();
   return toArray(tools).map((tool) => {
     if (typeof tool?.invoke !== 'function' || typeof tool.name !== 'string' || !tool.schema) {
       throw new ToolDefinitionError(
@@ -59,7 +60,7 @@ function inputSchemaOf({ name, schema }: LangChainTool): object {
     // LangChain's conversion describes a Zod 4 schema's output, where a default is required.
     const json =
       (schema as GivesJsonSchema)['~standard']?.jsonSchema?.input({ target: 'draft-2020-12' }) ??
-      toJsonSchema(schema as StructuredToolInterface['schema']);
+      langChain().toJsonSchema(schema as StructuredToolInterface['schema']);
     return { ...json };
   } catch (cause) {
     throw new ToolDefinitionError(

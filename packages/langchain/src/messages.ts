@@ -1,5 +1,6 @@
-import { ToolMessage } from '@langchain/core/messages';
+import type { ToolMessage } from '@langchain/core/messages';
 import { type ImagePart, renderValue, type ToolReturn, toolReturn } from '../../core/src';
+import { langChain } from './library';
 
 type Block = Record<string, unknown>;
 
@@ -9,6 +10,7 @@ export function toToolMessage(result: ToolReturn, name: string, callId: string):
     type: 'image_url',
     image_url: { url: `data:${mediaType};base64,${data}` },
   }));
+  const { ToolMessage } = langChain();
   return new ToolMessage({
     name,
     tool_call_id: callId,
@@ -23,7 +25,7 @@ export function fromOutput(output: unknown): unknown {
     const message = 'The tool returned a LangGraph Command, which only a graph can carry out.';
     return toolReturn({ error: { code: 'invalid_return', message } });
   }
-  if (!ToolMessage.isInstance(output)) return output;
+  if (!isToolMessage(output)) return output;
   const { content, artifact, status } = output;
   const { text, images } = readContent(content);
   if (status !== 'error') {
@@ -32,6 +34,10 @@ export function fromOutput(output: unknown): unknown {
   const message = text.replace(/^Error: /, '');
   return toolReturn({ origin: artifact, images, error: { code: 'execution_failed', message } });
 }
+
+/** In version 0.3, `isInstance` throws on anything that is not a message. */
+const isToolMessage = (output: unknown): output is ToolMessage =>
+  typeof Object(output).getType === 'function' && langChain().ToolMessage.isInstance(output);
 
 function readContent(content: string | Block[]): { text: string; images: ImagePart[] } {
   if (!Array.isArray(content)) return { text: renderValue(content), images: [] };

@@ -1,18 +1,20 @@
-import {
+import type {
   DynamicStructuredTool,
-  type StructuredToolInterface,
-  type ToolRunnableConfig,
+  StructuredToolInterface,
+  ToolRunnableConfig,
 } from '@langchain/core/tools';
 import type * as asModule from '@langchain/core/tools' with { 'resolution-mode': 'import' };
 import {
   type CallContext,
   cloneJson,
   failure,
+  lazy,
   type ToolCallRequest,
   ToolExecutionError,
   type ToolReturn,
   type ToolView,
 } from '../../core/src';
+import { langChain } from './library';
 import { toToolMessage } from './messages';
 
 /** LangChain's CommonJS and ES module builds take each other's tools, but their types differ. */
@@ -38,12 +40,15 @@ type OptionsOf<Deps> = undefined extends Deps
   : [options: ToLangChainOptions<Deps> & ({ deps: unknown } | { depsFrom: unknown })];
 
 /** Shows its schema to models, but leaves validation to the registry, which can mend arguments. */
-class RegistryTool extends DynamicStructuredTool {
-  override call: DynamicStructuredTool['call'] = (...args) => {
-    const lenient: unknown = Object.create(this, { schema: { value: {} } });
-    return Reflect.apply(DynamicStructuredTool.prototype.call, lenient, args);
+const registryToolClass = lazy(() => {
+  const Base = langChain().DynamicStructuredTool;
+  return class RegistryTool extends Base {
+    override call: DynamicStructuredTool['call'] = (...args) => {
+      const lenient: unknown = Object.create(this, { schema: { value: {} } });
+      return Reflect.apply(Base.prototype.call, lenient, args);
+    };
   };
-}
+});
 
 /** The `tools` of `createAgent`, `ToolNode` or `bindTools`. */
 export function toLangChain<Deps>(
@@ -53,6 +58,7 @@ export function toLangChain<Deps>(
   if (typeof tools?.dispatch !== 'function') {
     throw new TypeError('toLangChain takes a ToolRegistry, or a view of one.');
   }
+  const RegistryTool = registryToolClass();
   return tools.getSchemas('openai-chat').map(
     ({ function: { name, description, parameters } }) =>
       new RegistryTool({
@@ -61,7 +67,8 @@ export function toLangChain<Deps>(
         schema: cloneJson(parameters),
         async func(args: unknown, run, config: ToolRunnableConfig = {}) {
           const id = config.toolCall?.id;
-          const onProgress = (step: ToolReturn) => run?.handleToolEvent(step.resultForLlm);
+          // Only later releases of version 1 have an event for progress.
+          const onProgress = (step: ToolReturn) => run?.handleToolEvent?.(step.resultForLlm);
           const request = { id, name, arguments: args };
           const result = await answer(tools, request, { onProgress }, config, options);
           if (id) return toToolMessage(result, name, id);

@@ -1,13 +1,19 @@
+import { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import { AIMessage, ToolMessage } from '@langchain/core/messages';
 import { RunnableLambda } from '@langchain/core/runnables';
-import { fakeModel } from '@langchain/core/testing';
 import { tool } from '@langchain/core/tools';
 import { Command } from '@langchain/langgraph';
-import { createAgent } from 'langchain';
 import { ToolRegistry } from 'toolwright';
 import { fromLangChain, toLangChain } from 'toolwright/langchain';
 import { z } from 'zod';
 import { z as z3 } from 'zod/v3';
+import { since } from '../../../test/support/versions';
+import { IS_VERSION_1, scriptedChat } from './support';
+
+const createAgent = IS_VERSION_1
+  ? require('langchain').createAgent
+  : ({ model, tools }) =>
+      require('@langchain/langgraph/prebuilt').createReactAgent({ llm: model, tools });
 
 const far = (run, schema = z.object({}), more) =>
   tool(run, { name: 'far', description: 'Far.', schema, ...more });
@@ -26,12 +32,10 @@ describe.each([
     const intercept = jest.fn((_, next) => next());
     const registry = new ToolRegistry({ thinkAugment: true, interceptors: [{ intercept }] });
     registry.register(fromLangChain([far(run, schema)]), { namespace: 'lc' });
-    const model = fakeModel()
-      .respondWithTools([
-        { name: 'lc_far', args: { n: '1', toolcall_reason: 'asked' }, id: 'c0' },
-        { name: 'lc_far', args: { n: 'one' }, id: 'c1' },
-      ])
-      .respond(new AIMessage('Done.'));
+    const { model } = scriptedChat({ BaseChatModel, AIMessage }, [
+      { name: 'lc_far', args: { n: '1', toolcall_reason: 'asked' }, id: 'c0' },
+      { name: 'lc_far', args: { n: 'one' }, id: 'c1' },
+    ]);
 
     const agent = createAgent({ model, tools: toLangChain(registry) });
     const { messages } = await agent.invoke({ messages: 'Go.' });
@@ -71,10 +75,12 @@ it('takes a tool of one string, and a runnable', async () => {
   }
 });
 
+// The text is LangChain's own, which version 0.3 indents.
+const OBJECT = IS_VERSION_1 ? '{"a":1}' : expect.stringMatching(/^{\s*"a": ?1\s*}$/);
 const pixel = { type: 'image', mediaType: 'image/png', data: 'AAAA' };
 
 it.each([
-  ['an object', () => ({ a: 1 }), { ok: true, resultForLlm: '{"a":1}' }],
+  ['an object', () => ({ a: 1 }), { ok: true, resultForLlm: OBJECT }],
   ['an empty list', () => [], { ok: true, resultForLlm: '[]' }],
   ['data with a type', () => [{ type: 'cat' }], { resultForLlm: '[{"type":"cat"}]' }],
   [
@@ -127,6 +133,10 @@ it('passes an abort on to the tool', async () => {
 
 it('names what it cannot import', () => {
   expect(() => fromLangChain([{ type: 'web_search' }])).toThrow('is not a LangChain tool');
+});
+
+// LangChain describes a date of Zod 3 as a string.
+since('zod', '4')('names a schema that JSON Schema cannot express', () => {
   const dated = far(() => 1, z.object({ at: z.date() }));
   expect(() => fromLangChain(dated)).toThrow(/"far" of LangChain.*JSON Schema/);
 });

@@ -1,11 +1,17 @@
 import { jest } from '@jest/globals';
+import { CallbackManagerForToolRun } from '@langchain/core/callbacks/manager';
+import { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import { AIMessage } from '@langchain/core/messages';
-import { fakeModel } from '@langchain/core/testing';
 import { convertToOpenAITool } from '@langchain/core/utils/function_calling';
 import { Command, interrupt, MemorySaver } from '@langchain/langgraph';
-import { createAgent } from 'langchain';
+import { createReactAgent } from '@langchain/langgraph/prebuilt';
 import { defineTool, RequireApproval, ToolRegistry, toolReturn } from 'toolwright';
 import { toLangChain } from 'toolwright/langchain';
+import { IS_VERSION_1, scriptedChat } from './support';
+
+const createAgent = IS_VERSION_1
+  ? (await import('langchain')).createAgent
+  : ({ model, ...rest }) => createReactAgent({ llm: model, ...rest });
 
 const params = { type: 'object', properties: { n: { type: 'integer' } }, required: ['n'] };
 const tool = (name, run, more) =>
@@ -14,8 +20,8 @@ const input = { messages: [{ role: 'user', content: 'Go.' }] };
 
 function agentOf(tools, argsOfCalls, options) {
   const calls = argsOfCalls.map((args, index) => ({ name: tools[0].name, args, id: `c${index}` }));
-  const model = fakeModel().respondWithTools(calls).respond(new AIMessage('Done.'));
-  const told = () => model.calls.at(-1).messages.filter(({ type }) => type === 'tool');
+  const { model, requests } = scriptedChat({ BaseChatModel, AIMessage }, calls);
+  const told = () => requests.at(-1).filter((message) => message.getType() === 'tool');
   return { agent: createAgent({ model, tools, ...options }), told };
 }
 
@@ -46,17 +52,20 @@ it('runs calls through the registry, with repair, interceptors, deps and the rea
   expect(messages.at(-1).content).toBe('Done.');
 });
 
-it('gives each of two runs at once its own deps', async () => {
+// A run has a `context` from version 1 on.
+const PLACES = IS_VERSION_1 ? ['context', 'configurable'] : ['configurable'];
+
+it.each(PLACES)('gives each of two runs at once its own deps, from its %s', async (place) => {
   let arrive;
   const both = new Promise(
     (resolve) => (arrive = jest.fn().mockReturnValueOnce().mockImplementation(resolve)),
   );
   const whoami = tool('whoami', async (_, { deps }) => (arrive(), await both, deps));
   const tools = toLangChain(new ToolRegistry().register(whoami), {
-    depsFrom: async ({ context }) => context.user,
+    depsFrom: async (config) => config[place].user,
   });
   const runFor = async (user) =>
-    (await agentOf(tools, [{ n: 1 }]).agent.invoke(input, { context: { user } })).messages[2]
+    (await agentOf(tools, [{ n: 1 }]).agent.invoke(input, { [place]: { user } })).messages[2]
       .content;
   expect(await Promise.all(['ada', 'bo'].map(runFor))).toEqual(['ada', 'bo']);
 });
@@ -76,7 +85,8 @@ it("reports progress and images, and keeps LangChain's callbacks", async () => {
     handleToolEnd: () => events.push('end'),
   };
   await agent.invoke(input, { callbacks: [handler] });
-  expect(events).toEqual(['start', 'drawing', 'end']);
+  const hasProgress = 'handleToolEvent' in CallbackManagerForToolRun.prototype;
+  expect(events).toEqual(hasProgress ? ['start', 'drawing', 'end'] : ['start', 'end']);
   expect(told()[0].content).toEqual([
     { type: 'text', text: 'A chart.' },
     { type: 'image_url', image_url: { url: 'data:image/png;base64,AAAA' } },
@@ -126,7 +136,11 @@ describe('a tool that needs approval', () => {
     const thread = { configurable: { thread_id: 't' } };
 
     const paused = await agent.invoke(input, thread);
-    expect(paused.__interrupt__[0].value).toMatchObject({ toolName: 'pay', arguments: { n: 1 } });
+    // Before version 1, only the saved state shows an interrupt.
+    const [asked] = IS_VERSION_1
+      ? paused.__interrupt__
+      : (await agent.getState(thread)).tasks[0].interrupts;
+    expect(asked.value).toMatchObject({ toolName: 'pay', arguments: { n: 1 } });
     expect(run).not.toHaveBeenCalled();
 
     await agent.invoke(new Command({ resume }), thread);

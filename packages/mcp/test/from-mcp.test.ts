@@ -1,8 +1,7 @@
-import { Client } from '@modelcontextprotocol/client';
 import { RequireApproval, Retry, ToolRegistry } from 'toolwright';
 import { fromMcp } from 'toolwright/mcp';
 import { entry, foreignClient, says } from './foreign-server';
-import { ERAS, namesIn } from './support';
+import { Client, ERAS, namesIn } from './support';
 
 const takes = (properties, more) => ({ inputSchema: { type: 'object', properties, ...more } });
 
@@ -126,7 +125,7 @@ it('warns of a skipped tool by default', async () => {
 });
 
 it('explains a client that is not one, or is not connected', async () => {
-  await expect(fromMcp('http://localhost')).rejects.toThrow('Pass a Client');
+  await expect(fromMcp('http://localhost')).rejects.toThrow(/Pass a Client.*client 2.*sdk 1/);
   await expect(fromMcp(new Client({ name: 'a', version: '1' }))).rejects.toThrow('not connected');
 });
 

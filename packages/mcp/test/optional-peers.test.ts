@@ -17,7 +17,7 @@ function loadWithout(...packages) {
   return { ...require('toolwright'), ...require('toolwright/mcp') };
 }
 
-it('imports tools with no server package, and says what serving needs', async () => {
+it('imports tools without loading an MCP package, and says what serving needs', async () => {
   const [near, far] = InMemoryTransport.createLinkedPair();
   const server = new Server({ name: 'far', version: '1' }, { capabilities: { tools: {} } });
   const tools = [{ name: 'ping', inputSchema: { type: 'object' } }];
@@ -25,7 +25,7 @@ it('imports tools with no server package, and says what serving needs', async ()
   server.setRequestHandler('tools/call', () => ({ content: [{ type: 'text', text: 'pong' }] }));
   await server.connect(far);
 
-  const loaded = loadWithout('server', 'server/stdio', 'node');
+  const loaded = loadWithout('client', 'server', 'server/stdio', 'node');
   const [ping] = await loaded.fromMcp(await connectOver(near, 'legacy'));
   expect((await ping.call()).origin).toBe('pong');
 

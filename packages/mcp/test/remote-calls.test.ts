@@ -91,6 +91,25 @@ describe.each(ERAS)('calling a %s server', (era) => {
     ]);
   });
 
+  it('counts the time-out from the latest progress', async () => {
+    const heard = [deferred(), deferred()];
+    const call = async ({ _meta: { progressToken } }, { notify }) => {
+      for (const [progress, { promise }] of heard.entries()) {
+        await notify({ method: 'notifications/progress', params: { progressToken, progress } });
+        await promise;
+      }
+      return says('done');
+    };
+    const { client } = await foreignClient(era, { tools: [entry('far')], call });
+    const [far] = await fromMcp(client, { timeoutMs: 3000 });
+    let last;
+    for await (last of far.stream()) {
+      const step = heard[last.origin.progress];
+      if (step) setTimeout(step.resolve, 1600);
+    }
+    expect(last.origin).toBe('done');
+  });
+
   it('cancels the far call', async () => {
     const slow = waitingTool();
     const client = await clientOf(new ToolRegistry().register(slow.source), era);

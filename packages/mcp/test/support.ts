@@ -1,10 +1,19 @@
 import { join } from 'node:path';
-import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { defineTool } from 'toolwright';
 import { serveMcpHttp } from 'toolwright/mcp';
 
-export const ERAS = ['legacy', 'modern'];
+/** `npm run test:oldest` runs the tests of importing with a 1.x client, which has one protocol. */
+export const IS_VERSION_1 = Boolean(process.env.TOOLWRIGHT_OLD_VERSIONS);
+
+export const { Client, StreamableHTTPClientTransport } = IS_VERSION_1
+  ? {
+      ...require('@modelcontextprotocol/sdk/client/index.js'),
+      ...require('@modelcontextprotocol/sdk/client/streamableHttp.js'),
+    }
+  : require('@modelcontextprotocol/client');
+
+export const ERAS = IS_VERSION_1 ? ['legacy'] : ['legacy', 'modern'];
 export const PIXEL = { type: 'image', mediaType: 'image/png', data: 'iVBORw0KGgo=' };
 
 const opened = [];
@@ -22,7 +31,7 @@ export async function connectOver(transport, era) {
   const options = era === 'modern' ? { versionNegotiation: { mode: 'auto' } } : {};
   const client = closeLater(new Client({ name: 'test', version: '1' }, options));
   await client.connect(transport);
-  expect(client.getProtocolEra()).toBe(era);
+  if (!IS_VERSION_1) expect(client.getProtocolEra()).toBe(era);
   return client;
 }
 

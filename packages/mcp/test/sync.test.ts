@@ -1,7 +1,8 @@
 import { ToolRegistry } from 'toolwright';
 import { syncMcpTools } from 'toolwright/mcp';
+import { since } from '../../../test/support/versions';
 import { entry, foreignClient } from './foreign-server';
-import { clientOf, connect, ERAS, namesIn, serve, tool, until } from './support';
+import { clientOf, connect, ERAS, IS_VERSION_1, namesIn, serve, tool, until } from './support';
 
 const named = (name, more) => tool(name, () => name, more);
 
@@ -30,7 +31,10 @@ describe.each(ERAS)('following a %s server', (era) => {
     expect(namesIn(near)).toEqual(['own']);
   });
 
-  it('catches up after the server restarts', async () => {
+  // The first HTTP transports of 1.x do not open a stream again that the server has ended.
+  const withReconnection = IS_VERSION_1 ? since('@modelcontextprotocol/sdk', '1.32') : it;
+
+  withReconnection('catches up after the server restarts', async () => {
     const first = await serve(new ToolRegistry().register(named('old')));
     const near = new ToolRegistry();
     await syncMcpTools(near, await connect(first.url, era));

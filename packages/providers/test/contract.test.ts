@@ -1,4 +1,5 @@
 import { getEventListeners, once } from 'node:events';
+import { since } from '../../../test/support/versions';
 import { CHAT_ADAPTERS, completions, connect, THINKING_ADAPTERS } from './support/adapters';
 import { exchange, PNG, stored, tool, TOOLS, user, withImage } from './support/messages';
 
@@ -77,7 +78,10 @@ describe.each([...CHAT_ADAPTERS, completions])('$name', (adapter) => {
     expect(requests).toHaveLength(1);
   });
 
-  it("leaves retrying to the client's setting", async () => {
+  // Gemini's client could not retry at first.
+  const withRetries = adapter.name === 'geminiModel' ? since('@google/genai', '2') : it;
+
+  withRetries("leaves retrying to the client's setting", async () => {
     const { ask, requests } = await connect(adapter, [{ status: 429 }], { retries: 1 });
     expect(await ask(HELLO)).toMatchObject({ text: 'Done.' });
     expect(requests).toHaveLength(2);

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Redis } from 'ioredis';
+import Redis from 'ioredis';
 import { defineTool, Neural, ToolRegistry } from 'toolwright';
 import { remoteTools, serveTools } from 'toolwright/bullmq';
 

@@ -1,6 +1,6 @@
 // A worker process. Each tool notes its start in Redis, where the test can count it.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Redis } from 'ioredis';
+import Redis from 'ioredis';
 import { defineTool, ToolRegistry } from 'toolwright';
 import { serveTools } from 'toolwright/bullmq';
 

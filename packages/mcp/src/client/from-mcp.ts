@@ -11,7 +11,8 @@ import {
 import { tagsOf } from '../annotations';
 import { callTool } from './call-tool';
 import { listTools } from './list-tools';
-import { type McpClient, requireConnected, serverLabel } from './mcp-client';
+import { type McpClient, type McpClientV1, requireConnected, serverLabel } from './mcp-client';
+import { MAX_TIMEOUT_MS } from './timeout';
 
 export interface SkippedMcpTool {
   name: string;
@@ -27,11 +28,11 @@ export interface FromMcpOptions {
   onSkip?: (skipped: SkippedMcpTool) => void;
 }
 
-/** A longer delay overflows Node's timers, which then fire at once. */
-const MAX_TIMEOUT_MS = 2 ** 31 - 1;
-
 /** The tools of a connected MCP client, for `register`. The client stays yours to close. */
-export async function fromMcp(client: McpClient, options?: FromMcpOptions): Promise<LoadedTool[]> {
+export async function fromMcp(
+  client: McpClient | McpClientV1,
+  options?: FromMcpOptions,
+): Promise<LoadedTool[]> {
   requireKnownOptions('fromMcp', options ?? {}, ['trusted', 'timeoutMs', 'onSkip']);
   const imports = await new McpImporter(requireConnected(client), options).read();
   return imports.map(({ tool }) => tool);

@@ -24,7 +24,7 @@ export async function listTools(client: Client): Promise<unknown[]> {
 }
 
 async function readPage(client: Client, cursor: string | undefined) {
-  let tools: unknown[] = [];
+  let tools: unknown[] | undefined;
   const setToolsAside: Tap = {
     onResult(result) {
       if (!Array.isArray(result.tools)) return result;
@@ -33,8 +33,11 @@ async function readPage(client: Client, cursor: string | undefined) {
     },
   };
   const params = cursor === undefined ? {} : { cursor };
-  const { nextCursor } = await tapped(client, setToolsAside, (options) =>
+  const page = await tapped(client, setToolsAside, (options) =>
     client.request({ method: 'tools/list', params }, options),
   );
-  return { tools, nextCursor };
+  // A 1.x client has checked nothing, so nothing was set aside.
+  tools ??= page.tools;
+  if (!Array.isArray(tools)) throw new Error(`The tool list of ${serverLabel(client)} is no list.`);
+  return { tools, nextCursor: page.nextCursor };
 }

@@ -8,7 +8,7 @@ import {
 } from '../../../core/src';
 import { type FromMcpOptions, McpImporter } from './from-mcp';
 import { onListChange } from './list-changes';
-import { type McpClient, requireConnected, serverLabel } from './mcp-client';
+import { type McpClient, type McpClientV1, requireConnected, serverLabel } from './mcp-client';
 
 export interface SyncMcpOptions extends FromMcpOptions, RegisterOptions {
   /** Hears of a list that could not be read again. The tools stay as they were. */
@@ -25,7 +25,7 @@ export interface McpSync {
 /** Registers a server's tools, and keeps the registry in step as its list changes. */
 export async function syncMcpTools<Deps>(
   registry: ToolRegistry<Deps>,
-  mcpClient: McpClient,
+  mcpClient: McpClient | McpClientV1,
   options: SyncMcpOptions = {},
 ): Promise<McpSync> {
   const client = requireConnected(mcpClient);

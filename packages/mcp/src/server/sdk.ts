@@ -1,25 +1,41 @@
-import { lazy } from '../../../core/src';
+import { lazy, messageOf } from '../../../core/src';
 
-type ServerSdk = typeof import('@modelcontextprotocol/server');
-type StdioSdk = typeof import('@modelcontextprotocol/server/stdio');
-type NodeSdk = typeof import('@modelcontextprotocol/node');
+// Each loads on first use, so that a program that is only a client needs no server package.
+// Bundlers let a package be absent only if its `require` stands inside a `try`.
 
-export const serverSdk = peer<ServerSdk>(() => require('@modelcontextprotocol/server'));
-export const stdioSdk = peer<StdioSdk>(() => require('@modelcontextprotocol/server/stdio'));
-export const nodeSdk = peer<NodeSdk>(() => require('@modelcontextprotocol/node'));
+export const serverSdk = lazy((): typeof import('@modelcontextprotocol/server') => {
+  try {
+    return withExport(require('@modelcontextprotocol/server'), 'createMcpHandler');
+  } catch (cause) {
+    throw unusable(cause);
+  }
+});
 
-/** Loads on first use, so that a program that is only a client needs no server package. */
-function peer<Sdk>(load: () => Sdk): () => Sdk {
-  return lazy(() => {
-    try {
-      return load();
-    } catch (cause) {
-      if (Object(cause).code !== 'MODULE_NOT_FOUND') throw cause;
-      throw new Error(
-        'Serving MCP needs @modelcontextprotocol/server, and over HTTP also ' +
-          '@modelcontextprotocol/node. Install them beside toolwright.',
-        { cause },
-      );
-    }
-  });
+export const stdioSdk = lazy((): typeof import('@modelcontextprotocol/server/stdio') => {
+  try {
+    return withExport(require('@modelcontextprotocol/server/stdio'), 'serveStdio');
+  } catch (cause) {
+    throw unusable(cause);
+  }
+});
+
+export const nodeSdk = lazy((): typeof import('@modelcontextprotocol/node') => {
+  try {
+    return withExport(require('@modelcontextprotocol/node'), 'toNodeHandler');
+  } catch (cause) {
+    throw unusable(cause);
+  }
+});
+
+function withExport<Sdk extends object>(sdk: Sdk, name: string): Sdk {
+  if (name in sdk) return sdk;
+  throw new Error(`The installed version has no ${name}`);
 }
+
+const unusable = (cause: unknown) =>
+  new Error(
+    'Serving MCP needs @modelcontextprotocol/server, and over HTTP also ' +
+      '@modelcontextprotocol/node. Install version 2 of them beside toolwright. ' +
+      `(${messageOf(cause).split('\n')[0]})`,
+    { cause },
+  );

@@ -15,6 +15,7 @@ import { toDialogue } from '../shared/system-text';
 import { toolboxes } from '../shared/toolbox';
 import { toTurns } from '../shared/turns';
 import { keepParts, toContents } from './contents';
+import { refuseOldClient } from './version';
 
 export interface GeminiModelOptions {
   /** A `GoogleGenAI` client. Its key, address, retries and time-out apply. */
@@ -38,6 +39,7 @@ const TEXT_ONLY_RESULTS = /gemini-[12]\b/;
 export function geminiModel(options: GeminiModelOptions): Model {
   checkOptions('geminiModel', options, 'models.generateContent', []);
   const { client, model, settings = {} } = options;
+  refuseOldClient(client);
   const provider = client.vertexai ? 'gcp.vertex_ai' : 'gcp.gemini';
   const opaque = new OpaqueData<Part[]>(provider, { api: 'generateContent', model });
   const toolboxOf = toolboxes('gemini', false);

@@ -1,8 +1,17 @@
 import { isRecord, type ModelRequest, preview } from '../../../core/src';
 
+/** The versions of its client that each adapter is tested with. */
+export const SUPPORTED = {
+  openaiChat: 'openai 5 to 7',
+  openaiCompletions: 'openai 5 to 7',
+  openaiResponses: 'openai 5 to 7',
+  anthropicMessages: '@anthropic-ai/sdk 0.60 to 1',
+  geminiModel: '@google/genai 1.6 to 3',
+};
+
 /** Checks what every adapter is given, so that a slip shows before the first request. */
 export function checkOptions(
-  adapter: string,
+  adapter: keyof typeof SUPPORTED,
   options: { client: unknown; model: unknown },
   method: string,
   ownOptions: string[],
@@ -10,7 +19,10 @@ export function checkOptions(
   const { client, model, ...rest } = Object(options) as Record<string, unknown>;
   const found = method.split('.').reduce((owner, key) => Object(owner)[key], client);
   if (typeof found !== 'function') {
-    throw new TypeError(`${adapter}: client must be the vendor's client, which has ${method}().`);
+    throw new TypeError(
+      `${adapter}: client must be the vendor's client, which has ${method}(). ` +
+        `It supports ${SUPPORTED[adapter]}.`,
+    );
   }
   if (typeof model !== 'string' || model === '') {
     throw new TypeError(`${adapter}: model must be a model's name, but got ${preview(model)}.`);

@@ -17,6 +17,7 @@ import { checkLeaseMs, type LeaseOptions } from '../shared/lease';
 import { recalled } from '../shared/steps';
 import { Turns } from '../shared/turns';
 import { Database, type PostgresPool } from './database';
+import { refuseOldPg } from './pg-version';
 import { RowLease } from './row-lease';
 import { messageColumns, type MessageRow, parseMessage, parsePause } from './rows';
 import { readStatements, type Write, writeStatements } from './statements';
@@ -39,6 +40,7 @@ export class PostgresMemory implements Required<Memory> {
     if (typeof options?.pool?.query !== 'function') {
       throw new TypeError('PostgresMemory needs { pool }, where pool is a pg.Pool.');
     }
+    refuseOldPg(options.pool);
     const leaseMs = checkLeaseMs(options);
     this.#database = new Database(options.pool, options.schema);
     this.#reads = readStatements(this.#database.tables);

@@ -1,0 +1,139 @@
+import type { CallToolResult, Client, Progress, Tool } from '@modelcontextprotocol/client';
+import {
+  abortScope,
+  importTool,
+  isRecord,
+  messageOf,
+  remember,
+  ToolRegistry,
+} from '../../../core/src';
+import { MAX_TIMEOUT_MS } from './timeout';
+import { watchForDeath } from './watch';
+
+/** What is used of a `Client` of `@modelcontextprotocol/sdk` 1.x. */
+export interface Version1 extends Pick<
+  Client,
+  'transport' | 'getServerVersion' | 'getServerCapabilities' | 'ping'
+> {
+  request(request: object, schema: object, options?: object): Promise<unknown>;
+  callTool(params: object, schema: object, options: object): Promise<unknown>;
+  setNotificationHandler(schema: object, handler: () => void): void;
+}
+
+interface CallOptions {
+  toolDefinition: Tool;
+  signal: AbortSignal;
+  timeout: number;
+  onprogress(progress: Progress): void;
+}
+
+/** Stands in for a Zod schema. The SDK's own refuse the kinds of content that came after them. */
+const UNCHECKED = {
+  parse: (data: unknown) => data,
+  safeParse: (data: unknown) => ({ success: true, data }),
+};
+
+/** Gives a 1.x client those methods of version 2 that the importer calls, with their errors. */
+export function asVersion2(client: Version1): Client {
+  const adapter = {
+    get transport() {
+      return client.transport;
+    },
+    getProtocolEra: () => 'legacy',
+    getServerVersion: () => client.getServerVersion(),
+    getServerCapabilities: () => client.getServerCapabilities(),
+    request: (request: object) => client.request(request, UNCHECKED),
+    callTool: (params: object, options: CallOptions) => callTool(client, params, options),
+    setNotificationHandler: (method: string, handler: () => void) =>
+      client.setNotificationHandler(
+        { ...UNCHECKED, shape: { method: { value: method } } },
+        handler,
+      ),
+  };
+  return adapter as unknown as Client;
+}
+
+async function callTool(client: Version1, params: object, options: CallOptions) {
+  const scope = abortScope(options.signal);
+  // The clock is ours, as the first releases do not start theirs again on progress.
+  const clock = setTimeout(
+    () => scope.abort(coded('REQUEST_TIMEOUT', 'Request timed out')),
+    options.timeout,
+  );
+  const stopWatching = watchForDeath(client, (cause) => scope.abort(cause));
+  const onprogress = (progress: Progress) => {
+    clock.refresh();
+    options.onprogress(progress);
+  };
+  let result: unknown;
+  try {
+    const given = { signal: scope.signal, timeout: MAX_TIMEOUT_MS, onprogress };
+    result = await client.callTool(params, UNCHECKED, given);
+  } catch (error) {
+    throw scope.signal.aborted ? scope.signal.reason : translate(error, client);
+  } finally {
+    clearTimeout(clock);
+    stopWatching();
+    scope.release();
+  }
+  return checkResult(result, options.toolDefinition);
+}
+
+const coded = (code: string, message: string) => Object.assign(new Error(message), { code });
+
+/** In 1.x, a numeric `code` may be the server's answer, a closed connection or an HTTP status. */
+function translate(cause: unknown, client: Version1): unknown {
+  const message = messageOf(cause);
+  const { code, constructor } = Object(cause);
+  if (client.transport === undefined) return new Error(message, { cause });
+  if (message.startsWith('MCP error')) return cause;
+  const isUnauthorized = constructor.name === 'UnauthorizedError';
+  const status = isUnauthorized ? 401 : (/\(HTTP (\d+)\)/.exec(message)?.[1] ?? code);
+  return Object.assign(new Error(message, { cause }), {
+    status: status >= 400 ? status : undefined,
+  });
+}
+
+/** The strings that a block must have to be read. */
+const BLOCK_FIELDS = new Map<unknown, string[]>([
+  ['text', ['text']],
+  ['image', ['data', 'mimeType']],
+  ['audio', ['data', 'mimeType']],
+  ['resource_link', ['uri', 'name']],
+]);
+
+function isBlock(block: unknown): boolean {
+  const { type, resource } = Object(block);
+  if (type === 'resource') {
+    return (
+      typeof resource?.uri === 'string' && typeof (resource.text ?? resource.blob) === 'string'
+    );
+  }
+  return BLOCK_FIELDS.get(type)?.every((key) => typeof Object(block)[key] === 'string') ?? false;
+}
+
+const outputCheckers = new WeakMap<Tool, ToolRegistry>();
+
+/** 1.x checks an output schema only in late releases, and only after its own `listTools`. */
+async function checkResult(given: unknown, definition: Tool): Promise<CallToolResult> {
+  const result: CallToolResult = { content: [], ...Object(given) };
+  if (!isRecord(given) || !Array.isArray(result.content) || !result.content.every(isBlock)) {
+    throw coded('INVALID_RESULT', 'Its content is not a list of MCP content blocks.');
+  }
+  const { outputSchema: params } = definition;
+  if (!params || result.isError) return result;
+  if (result.structuredContent === undefined) {
+    throw coded('INVALID_RESULT', 'It has an output schema, but no structured content.');
+  }
+  const checker = remember(outputCheckers, definition, () =>
+    new ToolRegistry({ repair: false }).register(
+      importTool({ name: 'output', description: '', source: 'MCP', params, run: () => true }),
+    ),
+  );
+  const { error } = await checker.call({ name: 'output', arguments: result.structuredContent });
+  if (error?.code !== 'invalid_arguments') return result;
+  const issues = error.issues
+    ?.map(({ path, expected }) => `${path}: expected ${expected}`)
+    .join('; ');
+  throw coded('INVALID_RESULT', `It does not match the output schema: ${issues}`);
+}
