@@ -18,8 +18,11 @@ const shared: Config = {
   modulePathIgnorePatterns: [
     '<rootDir>/dist/',
     '<rootDir>/\\.toolwright/[^/]*dist',
+    '<rootDir>/\\.toolwright/oldest/',
     '<rootDir>/scripts/bench/peers/',
+    '<rootDir>/test/oldest/(.*/)?package\\.json',
   ],
+  ...(process.env.TOOLWRIGHT_OLD_VERSIONS && { resolver: '<rootDir>/test/oldest/resolver.cjs' }),
   moduleFileExtensions: ['ts', 'mts', 'js', 'mjs', 'cjs', 'json'],
   extensionsToTreatAsEsm: ['.mts'],
   transform: {
@@ -28,8 +31,8 @@ const shared: Config = {
   },
 };
 
-/** `npm test` runs `unit`. The others need data, servers or a browser, and have their own scripts. */
-const SUITES = ['corpus', 'services', 'browser'];
+/** `npm test` runs `unit`. The others need data, servers, a browser or old libraries. */
+const SUITES = ['corpus', 'services', 'browser', 'versions'];
 
 const config: Config = {
   testTimeout: 60_000,
@@ -43,7 +46,7 @@ const config: Config = {
       testPathIgnorePatterns: [
         '/test/consumer/',
         '/node_modules/',
-        '/\\.toolwright/',
+        '<rootDir>/(.*/)?\\.toolwright/',
         `\\.(${SUITES.join('|')})\\.test\\.`,
       ],
     },

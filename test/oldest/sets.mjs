@@ -1,0 +1,39 @@
+const PROVIDERS = 'packages/providers/test/';
+const AI_SDK = 'packages/ai-sdk/test/';
+const LANGCHAIN = 'packages/langchain/test/';
+const BULLMQ = 'packages/bullmq/test/';
+const NEST = 'packages/nest/test/';
+const POSTGRES = 'packages/stores/test/postgres';
+const MCP_CLIENT = 'packages/mcp/test/(from-mcp|remote-calls|sync|optional-peers)';
+const DTO_AND_ZOD = 'packages/core/test/schema/.*(dto|zod|standard-schema)';
+
+/**
+ * Each set of versions: the folder of its package.json, the tests that run on it, and whether our
+ * declarations are compiled beside it. The tests must load every library that the set names,
+ * but those in `unloaded`. A `compiler` has an alias, so that ts-jest does not take it.
+ */
+export const SETS = {
+  oldest: {
+    folder: '.',
+    tests: [
+      ...[PROVIDERS, AI_SDK, LANGCHAIN, MCP_CLIENT, BULLMQ, POSTGRES, NEST, DTO_AND_ZOD],
+      'test/oldest/first-mcp-client',
+    ],
+    unloaded: ['typescript-oldest'],
+    compiler: 'typescript-oldest',
+    checksTypes: true,
+  },
+  between: {
+    folder: 'between',
+    tests: [
+      `${PROVIDERS}(contract|openai|anthropic|gemini)`,
+      `${BULLMQ}(calls|lifecycle)`,
+      ...[AI_SDK, LANGCHAIN, MCP_CLIENT, NEST],
+    ],
+    checksTypes: true,
+  },
+  crossed: { folder: 'crossed', tests: [AI_SDK, LANGCHAIN, `${BULLMQ}(calls|lifecycle)`] },
+  unsupported: { folder: 'unsupported', tests: ['test/oldest/refusals'], unloaded: ['zod'] },
+  // The repository's own versions, whose tests are `npm test`.
+  newest: { checksTypes: true },
+};
