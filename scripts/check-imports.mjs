@@ -1,5 +1,5 @@
-// Checks that imports between packages run downward, through the other package's index.ts, and
-// that no files import each other in a cycle at run time.
+// Checks that imports run downward, between packages and between the folders of core and agent,
+// and that no files import each other in a circle. Imports of types count.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import ts from 'typescript';
@@ -11,11 +11,35 @@ const FLOORS = [
   ['cli'],
 ];
 
+/** A folder may import only those on an earlier line. The files at the top may import any. */
+const LAYERS = {
+  core: [
+    ['support'],
+    ['types'],
+    ['schema'],
+    ['arguments'],
+    ['call'],
+    ['prompt', 'search', 'wire'],
+    ['declare'],
+    ['guards'],
+    ['registry'],
+  ],
+  agent: [['trace'], ['run'], ['request'], ['toolset'], ['loop'], ['compose'], ['brain']],
+};
+
 const root = process.argv[2] ?? 'packages';
 const floorOf = (name) => FLOORS.findIndex((floor) => floor.includes(name));
 const packageOf = (file) => relative(root, file).split(sep)[0];
 const specifiersIn = (code) =>
   ts.preProcessFile(code, true, true).importedFiles.map((i) => i.fileName);
+
+const folderOf = (file) => relative(root, dirname(file)).split(sep)[2];
+
+function layerOf(file) {
+  const layers = LAYERS[packageOf(file)];
+  const folder = folderOf(file);
+  return folder ? layers.findIndex((layer) => layer.includes(folder)) : layers.length;
+}
 
 function resolveImport(file, specifier) {
   const base = join(dirname(file), specifier.replace(/\.js$/, ''));
@@ -36,22 +60,25 @@ for (const file of sources) {
   const code = readFileSync(file, 'utf8');
   const from = packageOf(file);
   if (floorOf(from) < 0) problems.push(`${file}: the package ${from} is on no floor`);
+  if (from in LAYERS && layerOf(file) < 0) problems.push(`${file}: its folder is on no layer`);
+  loads.set(file, []);
   for (const specifier of specifiersIn(code)) {
     if (/^@?toolwright(\/|$)/.test(specifier))
       problems.push(`${file}: imports ${specifier} by name`);
     const target = specifier.startsWith('.') && resolveImport(file, specifier);
     const to = target && packageOf(target);
-    if (!target || to === from) continue;
+    if (!target) continue;
+    loads.get(file).push(target);
+    if (to === from) {
+      const crosses = from in LAYERS && folderOf(target) !== folderOf(file);
+      if (crosses && layerOf(target) >= layerOf(file))
+        problems.push(`${file}: ${folderOf(target) ?? 'the entry'} is not below ${folderOf(file)}`);
+      continue;
+    }
     if (floorOf(to) >= floorOf(from)) problems.push(`${file}: ${to} is not below ${from}`);
     else if (!target.endsWith(`${sep}index.ts`))
       problems.push(`${file}: goes round the index of ${to}`);
   }
-  // Types are erased first: a cycle of types cannot leave anything undefined at load.
-  const emitted = ts.transpile(code, { module: 'esnext', target: 'esnext' }, file);
-  const targets = specifiersIn(emitted).map(
-    (one) => one.startsWith('.') && resolveImport(file, one),
-  );
-  loads.set(file, targets.filter(Boolean));
 }
 
 const finished = new Set();

@@ -17,3 +17,20 @@ it('reports an upward import, a deep one, one by name, and a cycle', () => {
     ),
   );
 });
+
+const layered = temporaryFolder({
+  'core/src/schema/a.ts': `import type { B } from '../call/b';`,
+  'core/src/call/b.ts': `import type { A } from '../schema/a';`,
+  'core/src/wire/c.ts': `import '../search/d';`,
+  'core/src/search/d.ts': '',
+  'core/src/stray/e.ts': '',
+});
+
+it('reports a circle of types, a folder that imports upward or sideways, and a stray one', () => {
+  const { stderr } = spawnSync(process.execPath, ['scripts/check-imports.mjs', layered]);
+  expect(String(stderr).trim().split('\n').sort()).toEqual(
+    [/call is not below schema/, /no layer/, /search is not below wire/, /^cycle: /].map((line) =>
+      expect.stringMatching(line),
+    ),
+  );
+});

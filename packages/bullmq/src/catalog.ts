@@ -1,4 +1,5 @@
 import {
+  type BoundTool,
   importTool,
   type LoadedTool,
   MaxResultChars,
@@ -20,7 +21,7 @@ export interface ServedTool extends Pick<
   maxResultChars: number | undefined;
 }
 
-export function writeCatalog(tools: readonly LoadedTool[]): string {
+export function writeCatalog(tools: readonly BoundTool[]): string {
   return JSON.stringify({ v: FORMAT_VERSION, tools: tools.map(describe) });
 }
 
@@ -30,21 +31,21 @@ export function readCatalog(text: string, queue: string): ServedTool[] {
   return tools;
 }
 
-function describe(tool: LoadedTool): ServedTool {
+function describe(tool: BoundTool): ServedTool {
   const { name, description, version, tags, idempotent, thinkAugment } = tool;
   const schema = schemaOf(tool);
   const isWrapped = wraps(tool) && Object.keys(schema.properties ?? {}).join() === 'input';
-  const limit = resultLimitOf(tool);
+  const limit = resultLimitOf(tool.hooks.prepare);
   // JSON has no Infinity.
   const maxResultChars = limit && Math.min(limit, Number.MAX_SAFE_INTEGER);
   const declared = { name, description, version, tags, idempotent, thinkAugment };
   return { ...declared, schema, isWrapped, maxResultChars };
 }
 
-const wraps = (tool: LoadedTool) => ['value', 'tuple'].includes(tool.definition.params.shape.kind);
+const wraps = (tool: BoundTool) => ['value', 'tuple'].includes(tool.definition.params.shape.kind);
 
 /** What the worker's interceptors advertise. Whether to ask for a reason is up to the caller. */
-function schemaOf({ advertised: { parameters }, paramsJsonSchema }: LoadedTool): ObjectSchema {
+function schemaOf({ advertised: { parameters }, paramsJsonSchema }: BoundTool): ObjectSchema {
   if (Object.hasOwn(paramsJsonSchema.properties ?? {}, REASON_FIELD)) return parameters;
   const { [REASON_FIELD]: _, ...properties } = parameters.properties ?? {};
   return { ...parameters, properties };
@@ -72,5 +73,5 @@ export function standIn(
   const definitions = schema.$defs && { $defs: schema.$defs };
   const tool = load({ ...Object(root), ...definitions });
   // A root that takes anything would be read as an object.
-  return wraps(tool) ? tool : load({ anyOf: [root], ...definitions });
+  return wraps(tool as BoundTool) ? tool : load({ anyOf: [root], ...definitions });
 }

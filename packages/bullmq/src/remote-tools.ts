@@ -56,7 +56,7 @@ export async function remoteTools<Deps = unknown>(
     const call = new RemoteCall(dispatcher, callData(name, args, deps, context), idempotent);
     underWay.add(call.ended);
     void call.ended.then(() => underWay.delete(call.ended));
-    return call.run(signalOf(context));
+    return call.run(context.canAbort ? context.signal : undefined);
   }
 
   async function drain(timeoutMs: number): Promise<void> {
@@ -77,14 +77,6 @@ export async function remoteTools<Deps = unknown>(
   const dispatcher = new Dispatcher(link, patience);
   const close: RemoteTools['close'] = async (how) => (closing ??= drain(drainTimeOf(how)));
   return Object.defineProperty(tools, 'close', { value: close }) as RemoteTools;
-}
-
-/** A signal is costly to make, and only the caller or an interceptor could abort one. */
-function signalOf(context: ToolContext): AbortSignal | undefined {
-  const { invocation } = context;
-  const { signal, lazySignal } = invocation?.options ?? {};
-  const isBare = !signal && !lazySignal && invocation?.tool.wrappers.length === 0;
-  return isBare ? undefined : context.signal;
 }
 
 function callData(name: string, args: unknown, deps: unknown, context: ToolContext): CallData {

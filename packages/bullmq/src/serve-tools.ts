@@ -1,5 +1,5 @@
 import type { Job, Worker } from 'bullmq';
-import { type LoadedTool, requireCount, ToolDefinitionError, ToolView } from '../../core/src';
+import { type BoundTool, requireCount, ToolDefinitionError, ToolView } from '../../core/src';
 import { writeCatalog } from './catalog';
 import { JobRunner } from './job-runner';
 import { giveBack, libraries } from './libraries';
@@ -39,10 +39,10 @@ export function serveTools<Deps = unknown, Sent = unknown>(
     requireCount('concurrency', options.concurrency ?? 16),
     Number.MAX_SAFE_INTEGER,
   );
-  const refused = registry.list().find(writesPrompts);
+  const refused = registry.offered.find(writesPrompts);
   if (refused) throw promptRefusal(refused);
-  const tools = registry.select((tool) => !writesPrompts(tool));
-  let catalog = writeCatalog(tools.list());
+  const tools = registry.select((tool) => !writesPrompts(tool as BoundTool));
+  let catalog = writeCatalog(tools.offered);
 
   const link = new Link<LetterToWorker>(settings);
   const slots = new Slots(concurrency, (limit) => (worker.concurrency = limit));
@@ -79,10 +79,10 @@ export function serveTools<Deps = unknown, Sent = unknown>(
     }, link.report);
   };
   const follow = ({ names }: { names: string[] }) => {
-    for (const tool of registry.list().filter(writesPrompts)) {
+    for (const tool of registry.offered.filter(writesPrompts)) {
       if (names.includes(tool.name)) logger.error(promptRefusal(tool).message);
     }
-    catalog = writeCatalog(tools.list());
+    catalog = writeCatalog(tools.offered);
     beat();
   };
   const heart = setInterval(beat, leaseMs / BEATS_PER_LEASE);
@@ -105,9 +105,9 @@ export function serveTools<Deps = unknown, Sent = unknown>(
   return { ready, close: async (how) => (closing ??= drain(drainTimeOf(how))) };
 }
 
-const writesPrompts = (tool: LoadedTool) => tool.definition.prompt !== undefined;
+const writesPrompts = (tool: BoundTool) => tool.definition.prompt !== undefined;
 
-function promptRefusal({ definition }: LoadedTool): ToolDefinitionError {
+function promptRefusal({ definition }: BoundTool): ToolDefinitionError {
   return new ToolDefinitionError(
     'invalid_option',
     `${definition.owner}: a tool with formatToPrompt cannot be served over a queue, because that ` +

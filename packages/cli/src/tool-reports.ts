@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import {
+  type BoundTool,
   guardKindOf,
-  type LoadedTool,
   remember,
   type ToolFinding,
   type ToolReturn,
@@ -9,9 +9,10 @@ import {
 import type { ToolModule } from './module/load-tools';
 import type { CallReport, Finding, ToolSummary } from './reports';
 
-export function summaryOf(tool: LoadedTool): ToolSummary {
+export function summaryOf(tool: BoundTool): ToolSummary {
   const { name, description, version, tags, idempotent, deferred } = tool;
-  const guards = tool.wrappers.flatMap((interceptor) => guardKindOf(interceptor) ?? []);
+  const guards = tool.hooks.intercept.flatMap((interceptor) => guardKindOf(interceptor) ?? []);
+  if (tool.hooks.allowsCaller.length > 0) guards.unshift('Allow');
   return { name, description, version, tags, guards, idempotent, deferred };
 }
 

@@ -1,9 +1,9 @@
 // What the other packages may use: the public entry, and these internals.
 export * from './public';
 
-export type { DepsOption, LazySignal, OptionsArgument } from './call/context';
-export { REGISTRY_OPTIONS } from './call/host';
-export type { Class, InterceptorSource } from './call/interceptor';
+export type { DepsOption, OptionsArgument } from './call/context';
+export { REGISTRY_OPTIONS } from './registry/settings';
+export type { BoundTool } from './registry/bound-tool';
 export { REASON_FIELD } from './call/reason';
 export { renderValue } from './call/render-value';
 export { failure, OUTCOME_UNKNOWN } from './call/tool-return';
@@ -14,12 +14,11 @@ export {
   emptyTrace,
   imagesOf,
   isContent,
-  type MessageToolCall,
   newMessageId,
   randomHex,
   textOf,
-} from './messages';
-export type { Layout, Model, ModelReply, ModelRequest, ModelToolCall, Usage } from './model';
+} from './types/messages';
+export type { Layout, Model, ModelReply, ModelRequest, ModelToolCall, Usage } from './types/model';
 export { constructPromptContext, isPrompt, joinContent } from './prompt/prompt';
 export { promptWriters, renderToolPrompts } from './prompt/tool-prompts';
 export { importTool, isToolSource, loadPerCallClass } from './registry/load';
@@ -35,7 +34,7 @@ export * from './support/objects';
 export * from './support/options';
 export * from './support/semaphore';
 export * from './support/text';
-export * from './telemetry';
+export * from './support/telemetry';
 export { type ArgumentLimits, DEFAULT_LIMITS } from './arguments/limits';
 export { mendName } from './declare/names';
 export { hasTools } from './declare/read-class';

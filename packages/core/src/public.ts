@@ -8,9 +8,10 @@ export {
   ThinkAugment,
   Tool,
 } from './declare/decorators';
-export { type DefinedTool, defineTool } from './declare/define-tool';
+export { type DefinedTool, defineTool, type DefineToolOptions } from './declare/define-tool';
 export type { ToolOptions } from './declare/options';
 
+export { Allow } from './guards/allow';
 export { Concurrency } from './guards/concurrency';
 export type { Guard } from './guards/guard';
 export { MaxResultChars } from './guards/max-result-chars';
@@ -18,40 +19,59 @@ export { RequireApproval } from './guards/require-approval';
 export { Retry, type RetryOptions } from './guards/retry';
 export { Timeout } from './guards/timeout';
 
-export { type CallContext, type CallOptions, ToolContext } from './call/context';
-export type { ToolEvents, ToolLimits, ToolRegistryOptions } from './call/host';
-export type { Next, ToolCall, ToolInterceptor } from './call/interceptor';
-export {
-  type ToolError,
-  type ToolErrorCode,
-  type ToolFailure,
-  type ToolIssue,
-  type ToolRepair,
-  type ToolReturn,
-  toolReturn,
-  type ToolSuccess,
-} from './call/tool-return';
+export type { CallContext, CallOptions } from './types/tool';
+export { ToolContext } from './call/context';
+export type { AuditEvent, ToolChange, ToolEvents } from './types/events';
+export type { ToolLimits, ToolRegistryOptions } from './registry/settings';
+export type {
+  Class,
+  InterceptorSource,
+  Next,
+  NextOptions,
+  ToolCall,
+  ToolInterceptor,
+} from './call/interceptor';
+export type {
+  ToolError,
+  ToolErrorCode,
+  ToolFailure,
+  ToolIssue,
+  ToolRepair,
+  RepairKind,
+  ToolReturn,
+  ToolReturnMeta,
+  ToolSuccess,
+} from './types/tool-return';
+export { type ToolReturnInit, toolReturn } from './call/tool-return';
 
+export { checkTools } from './registry/lazy-check';
+export type {
+  CheckToolsOptions,
+  FindingCode,
+  ToolCheck,
+  ToolFinding,
+} from './registry/check-tools';
 export type { ToolFilter } from './registry/filter';
-export { loadTool, type ToolSource } from './registry/load';
-export type { LoadedTool } from './registry/loaded-tool';
+export { loadTool, type LoadToolOptions, type ToolSource } from './registry/load';
+export type { LoadedTool } from './types/tool';
 export { Neural } from './registry/neural';
 export { type RegisterOptions, ToolRegistry } from './registry/registry';
-export type { ToolCallRequest } from './registry/unknown-tool';
+export type { ToolCallRequest } from './types/model';
 export type { ToolView } from './registry/view';
 
-export type { ChatToolPosition, DeskToolPosition, PromptFamily } from './prompt/positions';
-export type { Prompt, PromptContext } from './prompt/prompt';
-export { TemplatePrompt } from './prompt/template-prompt';
+export type { ChatToolPosition, DeskToolPosition, PromptFamily } from './types/positions';
+export type { PlacedPrompt, Prompt, PromptContext } from './types/tool';
+export { TemplatePrompt, type TemplatePromptOptions } from './prompt/template-prompt';
 
 export {
+  type Protocol,
   ProtocolError,
   ToolDefinitionError,
   type ToolDefinitionErrorCode,
   ToolExecutionError,
   UserInterruptError,
-} from './errors';
-export { createIntermediate, type IntermediateResult } from './intermediate';
+} from './types/errors';
+export { createIntermediate, type IntermediateResult } from './types/intermediate';
 export {
   type AssistantMessage,
   type Content,
@@ -59,22 +79,17 @@ export {
   type ImagePart,
   type IntermediateTrace,
   type Message,
+  type MessageToolCall,
   type SystemMessage,
   type TextPart,
   type ToolMessage,
   type TraceView,
   type UserMessage,
   userMessage,
-} from './messages';
-export type { JsonSchema, ObjectSchema } from './schema/json-schema';
+} from './types/messages';
+export type { JsonSchema, ObjectSchema, SubSchema } from './types/json-schema';
+export type { LazySignal } from './support/abort';
 export type { Logger } from './support/logger';
-export {
-  checkTools,
-  type CheckToolsOptions,
-  parseToolCalls,
-  type SchemaFormat,
-  type ToolCheck,
-  type ToolFinding,
-  type ToolSchema,
-  toResultMessages,
-} from './wire/public';
+export { parseToolCalls, toResultMessages } from './wire/public';
+export type { SchemaFormat } from './wire/shapes';
+export type { ToolSchema } from './types/model';

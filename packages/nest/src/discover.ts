@@ -30,7 +30,7 @@ export function discoverTools(app: Application): ToolSource[] {
 }
 
 export function warnOfUnregistered(app: Application, registry: ToolRegistry, logger: Logger): void {
-  const owners = new Set(registry.list().map((tool) => tool.definition.owner.split('.')[0]));
+  const owners = new Set(registry.offered.map((tool) => tool.definition.owner.split('.')[0]));
   const names = new Set(
     unlisted(app).flatMap(({ type }) => (owners.has(type.name) ? [] : type.name)),
   );

@@ -1,9 +1,9 @@
 import {
+  type BoundTool,
   constructPromptContext,
   type Content,
   type IntermediateResult,
   joinContent,
-  type LoadedTool,
   type Message,
   renderToolPrompts,
   type ToolSchema,
@@ -17,10 +17,10 @@ import type { Prompts, Transcript } from './transcript';
 
 /** The tools of one request. It is the same object for as long as they stay the same. */
 export interface Offer {
-  tools: readonly LoadedTool[];
+  tools: readonly BoundTool[];
   schemas: readonly ToolSchema[];
   /** The tools to ask for a prompt. */
-  writers: readonly LoadedTool[];
+  writers: readonly BoundTool[];
 }
 
 export interface SavedRequests {

@@ -1,4 +1,5 @@
 import {
+  type BoundTool,
   type CallContext,
   type IntermediateResult,
   type LoadedTool,
@@ -14,7 +15,7 @@ import {
 import type { Offer } from '../request/request-builder';
 import { finders, SearchTools, type ToolFinder } from './search-tools';
 
-type Tools = readonly LoadedTool[];
+type Tools = readonly BoundTool[];
 
 export interface ToolSources {
   /** The chain's own. */
@@ -67,8 +68,10 @@ export class Toolset implements ToolFinder {
    * of an imported tool. Otherwise `approval_required` is only the tool's own word.
    */
   isGuarded(name: string): boolean {
-    const tool = this.sources.own.get(name);
-    return tool !== undefined && (tool.wrappers.length > 0 || tool.definition.isImported === true);
+    const tool = this.sources.own.get(name) as BoundTool | undefined;
+    return (
+      tool !== undefined && (tool.hooks.intercept.length > 0 || tool.definition.isImported === true)
+    );
   }
 
   dispatch(call: MessageToolCall, options: CallContext): MaybePromise<ToolReturn> {
@@ -131,12 +134,12 @@ export class Toolset implements ToolFinder {
 /** The runtime's tools follow a registry's settings, but stay clear of its interceptors and events. */
 function underSettingsOf(own: ToolView<never>, tools: ToolView): ToolView<never> {
   const byRegistry = remember(siblings, tools, () => new WeakMap());
-  return remember(byRegistry, own.settings, () => own.createSibling().register(tools.offered));
+  return remember(byRegistry, own.settings, () => own.createSibling(tools.offered));
 }
 
 /** Where two views have a tool of one name, the earlier one's is offered. */
 function toOffer(views: ToolView<never>[]): Offer {
-  const byName = new Map<string, LoadedTool>();
+  const byName = new Map<string, BoundTool>();
   for (const tool of views.flatMap((view) => view.offered)) remember(byName, tool.name, () => tool);
   const tools = Object.freeze([...byName.values()]);
   const schemas = Object.freeze(tools.map((tool) => tool.advertised));

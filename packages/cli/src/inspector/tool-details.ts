@@ -1,9 +1,9 @@
 import {
+  type BoundTool,
   checkTools,
   constructPromptContext,
   createIntermediate,
   lazy,
-  type LoadedTool,
   messageOf,
   type PromptFamily,
   remember,
@@ -21,7 +21,7 @@ const FAMILIES: PromptFamily[] = ['chat', 'desk'];
 
 /** What the page shows of a registry at one moment. */
 export class ToolDetails {
-  readonly offered: readonly LoadedTool[];
+  readonly offered: readonly BoundTool[];
   readonly #deps: unknown;
   readonly #findings = new Map<string | undefined, Finding[]>();
   // Strict mode has limits for a whole request, so no tool can be converted alone.
@@ -78,7 +78,7 @@ export class ToolDetails {
   }
 
   /** The text as a run with an empty input would begin. */
-  #promptText(tool: LoadedTool, family: PromptFamily): string {
+  #promptText(tool: BoundTool, family: PromptFamily): string {
     const intermediate = createIntermediate({ input: '' });
     const context = constructPromptContext(intermediate, this.offered, this.#deps, undefined);
     try {

@@ -1,11 +1,11 @@
-import type { ToolIssue } from '../call/tool-return';
 import { issueAt } from '../schema/explain';
 import { pointerTo } from '../schema/json-schema';
 import type { Params } from '../schema/params';
 import { WRAPPER_FIELD } from '../schema/root';
 import { refuse, type Verdict } from '../schema/validator';
-import { isThenable, andThen, type MaybePromise } from '../support/maybe-async';
+import { andThen, isThenable, type MaybePromise } from '../support/maybe-async';
 import { isRecord } from '../support/objects';
+import type { ToolIssue } from '../types/tool-return';
 import { type Mended, ValueMender } from './mend-value';
 import type { Reading } from './read';
 

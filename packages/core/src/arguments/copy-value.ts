@@ -1,4 +1,5 @@
 import { setOwn } from '../support/objects';
+import { utf8Length } from '../support/text';
 import { ArgumentFault, type ArgumentLimits, requireExact, tooDeep, tooManyBytes } from './limits';
 
 /** Copies parsed arguments as JSON would carry them, so that nothing changes the caller's. */
@@ -38,7 +39,7 @@ const notJson = (what: string) =>
 
 /** The bytes of its JSON text and of one separator, not counting escapes. */
 function sizeOfScalar(value: unknown): number {
-  if (typeof value === 'string') return Buffer.byteLength(value) + 3;
+  if (typeof value === 'string') return utf8Length(value) + 3;
   if (typeof value === 'boolean' || value === null) return 5;
   if (typeof value !== 'number') throw notJson(`a ${typeof value}`);
   const literal = String(value);

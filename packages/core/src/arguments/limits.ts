@@ -1,5 +1,5 @@
-import type { ToolErrorCode } from '../call/tool-return';
 import { clip } from '../support/text';
+import type { ToolErrorCode } from '../types/tool-return';
 
 export interface ArgumentLimits {
   /** The most bytes of UTF-8 in one call's arguments. 4 MiB by default. */

@@ -1,4 +1,4 @@
-import type { RepairKind } from '../call/tool-return';
+import type { RepairKind } from '../types/tool-return';
 import { endOfString } from './json-text';
 
 export interface MendedText {

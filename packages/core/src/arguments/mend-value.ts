@@ -1,4 +1,3 @@
-import type { RepairKind, ToolRepair } from '../call/tool-return';
 import { admitsType, resembles } from '../schema/describe';
 import {
   branchesOf,
@@ -11,6 +10,7 @@ import {
 import { mapChildren, OMIT } from '../schema/map-children';
 import type { Matcher } from '../schema/matcher';
 import { canonicalJson, getOwn, remember } from '../support/objects';
+import type { RepairKind, ToolRepair } from '../types/tool-return';
 import { type ArgumentLimits, isExact } from './limits';
 import { parseEncoded } from './read';
 

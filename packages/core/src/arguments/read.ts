@@ -1,6 +1,6 @@
-import type { ToolRepair } from '../call/tool-return';
 import { isRecord } from '../support/objects';
-import { clip, messageOf } from '../support/text';
+import { clip, messageOf, utf8Length } from '../support/text';
+import type { ToolRepair } from '../types/tool-return';
 import { copyValue } from './copy-value';
 import { parseJson } from './json-text';
 import { ArgumentFault, type ArgumentLimits, tooManyBytes } from './limits';
@@ -38,7 +38,7 @@ export function parseEncoded(text: string, limits: ArgumentLimits, depth: number
 function readText(text: string, reading: Reading): unknown {
   const { limits } = reading;
   // One UTF-16 unit is at most three bytes, so most texts need no counting.
-  if (text.length * 3 > limits.maxBytes && Buffer.byteLength(text) > limits.maxBytes) {
+  if (text.length * 3 > limits.maxBytes && utf8Length(text) > limits.maxBytes) {
     throw tooManyBytes(limits);
   }
   try {

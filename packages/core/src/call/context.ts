@@ -1,8 +1,7 @@
-import type { IntermediateResult } from '../intermediate';
-import type { Neural } from '../registry/neural';
-import type { SpanLink } from '../telemetry';
-import type { Invocation } from './invocation';
-import type { ToolReturn } from './tool-return';
+import type { LazySignal } from '../support/abort';
+import type { SpanLink } from '../support/telemetry';
+import type { IntermediateResult } from '../types/intermediate';
+import type { CallContext, LoadedTool, Neural } from '../types/tool';
 
 /** `deps` is required exactly when its type does not allow `undefined`. */
 export type DepsOption<Deps> = undefined extends Deps ? { deps?: Deps } : { deps: Deps };
@@ -12,37 +11,14 @@ export type OptionsArgument<Options, Deps> = undefined extends Deps
   ? [options?: Options & DepsOption<Deps>]
   : [options: Options & DepsOption<Deps>];
 
-export interface CallOptions {
-  intermediate?: IntermediateResult | undefined;
-  signal?: AbortSignal | undefined;
-  /** A person has approved this very call. */
-  approved?: boolean | undefined;
-  /** Set it to false where nobody can be asked: a call that needs approval is then `denied`. */
-  canAskApproval?: boolean | undefined;
-  /** @internal What the approver was shown. It stands in for whatever `prepare` hooks make. */
-  approvedArguments?: unknown;
-  /** @internal Gets each value of a generator, which waits for it. */
-  onProgress?: ((result: ToolReturn) => Promise<void> | void) | undefined;
-  /** @internal */
-  parentSpan?: SpanLink | undefined;
-  /** @internal In place of `signal`, for a door that stops waiting by its own means. */
-  lazySignal?: LazySignal | undefined;
-  /** @internal How many neural calls led here. */
-  depth?: number | undefined;
-}
-
-/** What a program may pass with a call. A `ToolContext` will do. */
-export interface CallContext extends CallOptions {
-  deps?: unknown;
-  neural?: Neural | undefined;
-  currentToolCallId?: string | undefined;
-  reason?: string | undefined;
-}
-
-/** Stands for a signal, which costs more than the rest of a call, until it is read. */
-export interface LazySignal {
-  readonly aborted: boolean;
-  create(): AbortSignal;
+/** What a context knows of the call that it serves. */
+export interface ServedCall {
+  readonly tool: LoadedTool;
+  readonly callId: string | undefined;
+  readonly reason: string | undefined;
+  readonly options: CallContext;
+  /** The call's own span if it has one, for the calls that it makes. */
+  readonly span: SpanLink | undefined;
 }
 
 /** What a tool marked with `@MergeContext()` knows of the call that it serves. */
@@ -55,11 +31,11 @@ export class ToolContext<Deps = unknown> {
   /** The caller's own value for this call. It is never stored, logged or shown to a model. */
   declare readonly deps: Deps;
   readonly #given: CallContext;
-  readonly #invocation: Invocation | undefined;
+  readonly #invocation: ServedCall | undefined;
   #signal: AbortSignal | LazySignal | undefined;
 
   /** @internal */
-  constructor(given: CallContext, invocation?: Invocation) {
+  constructor(given: CallContext, invocation?: ServedCall) {
     this.intermediate = given.intermediate;
     this.currentToolCallId = invocation ? invocation.callId : given.currentToolCallId;
     this.reason = invocation ? invocation.reason : given.reason;
@@ -75,13 +51,18 @@ export class ToolContext<Deps = unknown> {
     return (this.#signal = 'create' in source ? source.create() : source);
   }
 
+  /** False if nothing could cancel this call, so that there is no need to make its signal. */
+  get canAbort(): boolean {
+    return this.#signal !== undefined;
+  }
+
   /** Reaches other tools. Calls made through it inherit `deps`, `intermediate` and the signal. */
   get neural(): Neural | undefined {
     return (this.#given.neural ?? this.#invocation?.tool.neural)?.boundTo(this);
   }
 
   /** @internal The call under way. A context that a test built has none. */
-  get invocation(): Invocation | undefined {
+  get invocation(): ServedCall | undefined {
     return this.#invocation;
   }
 
@@ -90,10 +71,15 @@ export class ToolContext<Deps = unknown> {
     return this.#signal?.aborted === true;
   }
 
-  /** @internal A copy with the call's current reason, and perhaps a signal made on demand. */
-  derive(signal = this.#signal): ToolContext<Deps> {
-    const copy = new ToolContext<Deps>(this.#given, this.#invocation);
+  /** @internal A copy with the call's current reason, and with what an interceptor changed. */
+  derive(signal = this.#signal, changes?: object): ToolContext<Deps> {
+    const copy = Object.assign(new ToolContext<Deps>(this.#given, this.#invocation), this, changes);
     copy.#signal = signal;
-    return copy;
+    return Object.assign(copy, { reason: this.#invocation?.reason });
+  }
+
+  /** @internal Whether this is a whole context of that call, and no copy or imitation of one. */
+  static serves(context: object, invocation: ServedCall): boolean {
+    return #invocation in context && context.#invocation === invocation;
   }
 }

@@ -1,7 +1,8 @@
-import type { LoadedTool } from '../registry/loaded-tool';
-import type { ObjectSchema } from '../schema/json-schema';
+import type { LazySignal } from '../support/abort';
+import type { ObjectSchema } from '../types/json-schema';
+import type { LoadedTool } from '../types/tool';
+import type { ToolReturn } from '../types/tool-return';
 import type { ToolContext } from './context';
-import type { ToolReturn } from './tool-return';
 
 export interface ToolCall {
   readonly tool: LoadedTool;
@@ -10,18 +11,41 @@ export interface ToolCall {
   readonly arguments: unknown;
   readonly reason?: string | undefined;
   readonly context: ToolContext;
+  /** Set it in a replacement to say where the result's text is cut, after all interceptors. */
+  readonly maxResultChars?: number | undefined;
+  /** A person has approved this very call. A replacement cannot change it, nor the next two. */
+  readonly approved?: boolean;
+  /** Whether `approval_required` would reach a person. If not, answer with `denied`. */
+  readonly canAskApproval?: boolean;
+  /** The tool is a generator that has given a value by now, so running it again would repeat it. */
+  readonly hasYielded?: boolean;
+}
+
+export interface NextOptions {
+  /**
+   * Cancels what is inside, as the caller's own signal still does. `next` gives `aborted` as soon
+   * as a real signal aborts. With a lazy one it goes on waiting for the tool.
+   */
+  signal?: AbortSignal | LazySignal | undefined;
 }
 
 /** Runs everything inside the interceptor. It gives a promise, except under `callSync`. */
-export type Next = (replacement?: ToolCall) => ToolReturn | Promise<ToolReturn>;
+export type Next = (
+  replacement?: ToolCall,
+  options?: NextOptions,
+) => ToolReturn | Promise<ToolReturn>;
 
 export interface ToolInterceptor {
+  /** Says whether this caller may see and call the tool. Anything but `true` refuses. */
+  allowsCaller?(deps: unknown, tool: LoadedTool): boolean | Promise<boolean>;
   /** Returns the parameter schema that the model sees. Validation still uses the original. */
   advertise?(schema: ObjectSchema, tool: LoadedTool): ObjectSchema;
   /** Runs before validation, and may return a replacement for the call. */
   prepare?(call: ToolCall): ToolCall | void | Promise<ToolCall | void>;
   /** Wraps the validated call. It may run `next` once, again, or not at all. */
   intercept?(call: ToolCall, next: Next): ToolReturn | Promise<ToolReturn>;
+  /** Returns what the reader gets for a value of a generator, or nothing to hold it back. */
+  progress?(result: ToolReturn, call: ToolCall): ToolReturn | void | Promise<ToolReturn | void>;
 }
 
 export type Class<Instance = object> = new (...args: never[]) => Instance;
@@ -29,7 +53,23 @@ export type Class<Instance = object> = new (...args: never[]) => Instance;
 /** A class is built by the registry's `resolve`. */
 export type InterceptorSource = ToolInterceptor | Class<ToolInterceptor>;
 
+const HOOKS = ['allowsCaller', 'advertise', 'prepare', 'intercept', 'progress'] as const;
+
+/** The interceptors that have each hook, outermost first. */
+export type Hooks = Record<(typeof HOOKS)[number], readonly ToolInterceptor[]>;
+
 export function isInterceptor(value: unknown): value is ToolInterceptor {
-  const { advertise, prepare, intercept } = Object(value) as ToolInterceptor;
-  return [advertise, prepare, intercept].some((hook) => typeof hook === 'function');
+  return HOOKS.some((hook) => typeof (Object(value) as ToolInterceptor)[hook] === 'function');
+}
+
+export function sortByHook(interceptors: readonly ToolInterceptor[]): Hooks {
+  const having = (hook: keyof Hooks) =>
+    interceptors.filter((one) => typeof one[hook] === 'function');
+  return {
+    allowsCaller: having('allowsCaller'),
+    advertise: having('advertise'),
+    prepare: having('prepare'),
+    intercept: having('intercept'),
+    progress: having('progress'),
+  };
 }

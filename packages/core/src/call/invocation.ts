@@ -1,43 +1,57 @@
-import type { Checking } from '../arguments/check';
-import { ArgumentFault, type ArgumentLimits } from '../arguments/limits';
-import { isInterrupt, ProtocolError } from '../errors';
-import type { LoadedTool } from '../registry/loaded-tool';
-import { abandon } from '../support/maybe-async';
-import { messageOf, preview, shorten } from '../support/text';
-import type { SpanLink } from '../telemetry';
-import type { CallContext } from './context';
-import { renderValue, UnrenderableValue } from './render-value';
+import { type Checking, isWrapped } from '../arguments/check';
+import type { ArgumentLimits } from '../arguments/limits';
+import { WRAPPER_FIELD } from '../schema/root';
+import { abandon, isThenable, type MaybePromise } from '../support/maybe-async';
+import type { SpanLink } from '../support/telemetry';
+import { isShortened, messageOf, preview, shorten } from '../support/text';
+import { ProtocolError } from '../types/errors';
+import type { CallContext } from '../types/tool';
+import type {
+  ToolError,
+  ToolFailure,
+  ToolIssue,
+  ToolRepair,
+  ToolReturn,
+  ToolReturnMeta,
+} from '../types/tool-return';
+import { type AuditNotes, isAudited } from './audit';
+import type { ServedCall } from './context';
+import { renderValue } from './render-value';
+import type { CallTarget } from './target';
+import { failureOf } from './thrown';
 import {
+  CANCELLED_BEFORE_RUN,
   failure,
   isFinished,
+  noSuchTool,
   OUTCOME_UNKNOWN,
-  type ToolError,
-  type ToolErrorCode,
-  type ToolFailure,
-  type ToolIssue,
-  type ToolRepair,
-  type ToolReturn,
-  type ToolReturnMeta,
+  UNSET_META,
 } from './tool-return';
 
-export const DEFAULT_MAX_RESULT_CHARS = 100_000;
+const DEFAULT_MAX_RESULT_CHARS = 100_000;
 
 /** The state of one call, and the wording of each way that it can end. */
-export class Invocation implements Checking {
+export class Invocation implements Checking, ServedCall, AuditNotes {
   repairs: ToolRepair[] | undefined;
   reason: string | undefined;
   maxResultChars = DEFAULT_MAX_RESULT_CHARS;
-  /** The latest value of a generator, before and after it was shortened. */
-  lastYield: { result: ToolReturn; shown: ToolReturn } | undefined;
-  /** The call's own span if it has one, for the calls that it makes. */
+  /** The latest value of a generator. */
+  lastYield: ToolReturn | undefined;
   span: SpanLink | undefined;
   /** Whether `run` has been entered. Until then, a cancelled call has had no effect. */
   hasStarted = false;
   /** Under `callSync`, something turned out to be asynchronous. */
   wentAsync = false;
+  /** The call as it stood when an interceptor asked for approval. */
+  held: { arguments: unknown } | undefined;
+  approvedValue: { value: unknown; snapshot: unknown } | undefined;
+  /** What the door would say of this name if there were no such tool. */
+  describeAbsence: (() => MaybePromise<string>) | undefined;
+  readonly startedAt: number | undefined;
+  ranWith: unknown;
 
   constructor(
-    readonly tool: LoadedTool,
+    readonly tool: CallTarget,
     readonly callId: string | undefined,
     public json: unknown,
     readonly options: CallContext,
@@ -45,18 +59,40 @@ export class Invocation implements Checking {
   ) {
     this.reason = options.reason;
     this.span = options.parentSpan;
+    if (isAudited(tool.settings)) this.startedAt = performance.now();
   }
 
   get limits(): ArgumentLimits {
-    return this.tool.host.limits;
+    return this.tool.settings.limits;
   }
 
   get repair(): boolean {
-    return this.tool.host.repair;
+    return this.tool.settings.repair;
   }
 
   get nullMeansAbsent(): boolean {
-    return this.tool.host.nullMeansAbsent;
+    return this.tool.nullMeansAbsent;
+  }
+
+  /** Goes on with a value that may be a promise, unless this is a `callSync`. */
+  after<T, R>(value: MaybePromise<T>, next: (ready: T) => MaybePromise<R>): MaybePromise<R> {
+    if (!isThenable(value)) return next(value);
+    return this.isSync ? this.refuseAsync(value) : Promise.resolve(value).then(next);
+  }
+
+  /** Stops a `callSync` at the first promise, so that nothing runs on behind the caller's back. */
+  refuseAsync(pending?: unknown): never {
+    abandon(pending);
+    this.wentAsync = true;
+    throw new ProtocolError(
+      'tool_call_sync',
+      `callSync cannot run ${this.tool.name}: its run method, a validator or an interceptor is ` +
+        `asynchronous. Use call instead.`,
+    );
+  }
+
+  inAdvertisedShape(root: unknown): unknown {
+    return isWrapped(this.tool.definition.params) ? { [WRAPPER_FIELD]: root } : root;
   }
 
   meta(): ToolReturnMeta {
@@ -69,12 +105,31 @@ export class Invocation implements Checking {
 
   returned(value: unknown): ToolReturn {
     try {
-      if (isFinished(value)) return { ...value, meta: this.meta() };
+      if (isFinished(value)) return this.#whole({ ...value, meta: this.meta() });
       return { ok: true, origin: value, resultForLlm: this.#word(value), meta: this.meta() };
     } catch (cause) {
       const message = `${this.tool.name} ran, but its result cannot be shown: ${messageOf(cause)}.`;
       return this.failed({ code: 'invalid_return', message, cause });
     }
+  }
+
+  /** A hook's result. One that was made up or cached still has to answer this call. */
+  adopted(result: ToolReturn): ToolReturn {
+    const { meta = UNSET_META } = result;
+    const isOwn = meta.toolName === this.tool.name && meta.callId === this.callId;
+    return this.#whole(isOwn ? result : { ...result, meta: this.meta() });
+  }
+
+  /**
+   * Undoes the cut of a result that another call made, so that hooks see all that a model could
+   * later read. If its text has been changed since, the whole text no longer belongs to it.
+   */
+  #whole(result: ToolReturn): ToolReturn {
+    if (result.fullText === undefined) return result;
+    const { fullText, ...rest } = result;
+    if (!isShortened(result.resultForLlm, fullText)) return rest;
+    this.maxResultChars = Math.min(this.maxResultChars, result.resultForLlm.length);
+    return { ...rest, resultForLlm: fullText };
   }
 
   #word(value: unknown): string {
@@ -91,25 +146,7 @@ export class Invocation implements Checking {
   }
 
   threw(cause: unknown): ToolFailure {
-    const message = messageOf(cause);
-    const code = codeOf(cause);
-    const text = code === 'execution_failed' ? this.#format(cause) : undefined;
-    return failure({ code, message, cause }, this.meta(), text);
-  }
-
-  #format(cause: unknown): string | undefined {
-    const { formatError, logger } = this.tool.host;
-    if (formatError === undefined) return undefined;
-    try {
-      const text = formatError(cause, { toolName: this.tool.name, callId: this.callId });
-      if (typeof text === 'string') return text;
-      abandon(text);
-      throw new TypeError(`It must return a string, but gave ${preview(text)}.`);
-    } catch (error) {
-      logger.error('formatError failed.', error);
-      // formatError may be there to hide the message, so that is no fallback.
-      return `Error: ${this.tool.name} failed.`;
-    }
+    return failureOf(cause, this.meta(), this.tool.settings);
   }
 
   invalid(issues: ToolIssue[]): ToolFailure {
@@ -122,44 +159,25 @@ export class Invocation implements Checking {
     return this.failed({ code: 'invalid_arguments', message, issues });
   }
 
+  /** It reads as if the tool did not exist, so that a refusal tells the model nothing. */
+  forbidden(): MaybePromise<ToolReturn> {
+    return this.after(this.describeAbsence?.() ?? noSuchTool(this.tool.name), (message) =>
+      this.failed({ code: 'forbidden', message }),
+    );
+  }
+
   aborted(): ToolFailure {
     const message = this.hasStarted
       ? `The call was cancelled while it ran. ${OUTCOME_UNKNOWN}`
-      : 'The call was cancelled before it ran.';
+      : CANCELLED_BEFORE_RUN;
     return this.failed({ code: 'aborted', message });
-  }
-
-  /** Stops a `callSync` at the first promise, so that nothing runs on behind the caller's back. */
-  refuseAsync(pending?: unknown): never {
-    abandon(pending);
-    this.wentAsync = true;
-    throw new ProtocolError(
-      'tool_call_sync',
-      `callSync cannot run ${this.tool.name}: its run method, a validator or an interceptor is ` +
-        `asynchronous. Use call instead.`,
-    );
   }
 
   /** The result as the caller gets it. */
   shortened(result: ToolReturn): ToolReturn {
-    if (result.resultForLlm.length <= this.maxResultChars) return result;
-    if (result === this.lastYield?.result) return this.lastYield.shown;
-    const fullText = result.fullText ?? result.resultForLlm;
-    return {
-      ...result,
-      fullText,
-      resultForLlm: shorten(fullText, this.maxResultChars, this.callId),
-    };
-  }
-}
-
-function codeOf(thrown: unknown): ToolErrorCode {
-  try {
-    if (thrown instanceof ArgumentFault) return thrown.code;
-    if (thrown instanceof UnrenderableValue) return 'invalid_return';
-    return isInterrupt(thrown) ? 'interrupted' : 'execution_failed';
-  } catch {
-    // Anything can be thrown, even a value that throws when it is looked at.
-    return 'execution_failed';
+    const { resultForLlm: fullText } = result;
+    if (fullText.length <= this.maxResultChars) return result;
+    const resultForLlm = shorten(fullText, this.maxResultChars, this.callId);
+    return { ...result, fullText, resultForLlm };
   }
 }

@@ -1,6 +1,6 @@
-import type { LoadedTool } from '../registry/loaded-tool';
 import { fieldNames } from '../schema/root';
 import { isRecord, remember } from '../support/objects';
+import type { LoadedTool } from '../types/tool';
 import type { ToolInterceptor } from './interceptor';
 
 export const REASON_FIELD = 'toolcall_reason';

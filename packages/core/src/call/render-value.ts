@@ -1,12 +1,14 @@
-import { types } from 'node:util';
 import { exposedFieldsOf } from '../schema/dto/to-plain';
-import { isThenable, abandon } from '../support/maybe-async';
+import { kindOf } from '../support/kinds';
+import { abandon, isThenable } from '../support/maybe-async';
 import { mapValues } from '../support/objects';
 
 export const NO_VALUE_TEXT = 'Done. The tool returned no value.';
 
 /** Data nested deeper than this takes the careful path, which also finds cycles. */
 const PLAIN_DEPTH = 32;
+
+const BOXES = ['Number', 'String', 'Boolean', 'BigInt', 'Symbol'];
 
 /** A result that has no faithful text. */
 export class UnrenderableValue extends Error {}
@@ -61,16 +63,20 @@ function toJson(value: unknown, ancestors: Set<object>, path: string): unknown {
 
 /** What stands for an object in JSON, one level deep. For a record, that is itself. */
 function dataOf(value: object): unknown {
-  if (types.isDate(value))
-    return Number.isNaN(value.getTime()) ? 'Invalid Date' : value.toISOString();
-  if (types.isMap(value)) {
-    const isRecordLike = [...value.keys()].every((key) => typeof key === 'string');
-    return isRecordLike ? Object.fromEntries(value) : [...value];
+  const kind = kindOf(value);
+  if (kind === 'Date') return (value as Date).toJSON() ?? 'Invalid Date';
+  if (kind === 'Map') {
+    const entries = [...(value as Map<unknown, unknown>)];
+    return entries.every(([key]) => typeof key === 'string')
+      ? Object.fromEntries(entries)
+      : entries;
   }
   // An error's other fields may hold a stack or a whole request, credentials included.
-  if (types.isNativeError(value)) return { name: value.name, message: value.message };
-  if (types.isRegExp(value)) return String(value);
-  if (types.isBoxedPrimitive(value)) return value.valueOf();
+  if (kind === 'Error' || kind === 'DOMException' || value instanceof Error) {
+    return { name: (value as Error).name, message: (value as Error).message };
+  }
+  if (kind === 'RegExp') return String(value);
+  if (BOXES.includes(kind)) return value.valueOf();
   const { toJSON } = value as { toJSON?: unknown };
   if (typeof toJSON === 'function') return toJSON.call(value);
   return Symbol.iterator in value ? [...(value as Iterable<unknown>)] : value;

@@ -1,7 +1,7 @@
 import { channel } from '../support/channel';
 import type { MaybePromise } from '../support/maybe-async';
-import type { CallContext } from './context';
-import type { ToolReturn } from './tool-return';
+import type { CallContext } from '../types/tool';
+import type { ToolReturn } from '../types/tool-return';
 
 /** Yields each value of a call and then its result, unless that was the last value. */
 export function streamCall(

@@ -1,89 +1,7 @@
-import { type ImagePart, isImagePart } from '../messages';
+import { preview } from '../support/text';
+import { type ImagePart, isImagePart } from '../types/messages';
+import type { ToolError, ToolFailure, ToolReturn, ToolReturnMeta } from '../types/tool-return';
 import { renderValue } from './render-value';
-
-/** An open set: interceptors and imported tools may add codes. */
-export type ToolErrorCode =
-  | 'unknown_tool'
-  | 'invalid_json'
-  | 'invalid_arguments'
-  | 'execution_failed'
-  | 'invalid_return'
-  | 'too_large'
-  | 'timeout'
-  | 'aborted'
-  | 'interrupted'
-  | 'approval_required'
-  | 'denied'
-  | 'depth_exceeded'
-  | 'http_error'
-  | 'connection_lost'
-  | 'unavailable'
-  | 'outcome_unknown'
-  | (string & {});
-
-export interface ToolIssue {
-  /** A JSON Pointer into the arguments, such as `/items/0/sku`. */
-  path: string;
-  expected: string;
-  received: string;
-}
-
-export type RepairKind =
-  | 'empty_text'
-  | 'markdown_fence'
-  | 'trailing_comma'
-  | 'single_quotes'
-  | 'double_encoded'
-  | 'quoted_number'
-  | 'quoted_boolean'
-  | 'null_for_optional'
-  | 'missing_wrapper';
-
-export interface ToolRepair {
-  kind: RepairKind;
-  /** A JSON Pointer into the arguments; empty for the whole. */
-  path: string;
-}
-
-export interface ToolError {
-  code: ToolErrorCode;
-  message: string;
-  issues?: ToolIssue[];
-  /** What was thrown. It is for your logs, and no model sees it. */
-  cause?: unknown;
-}
-
-export interface ToolReturnMeta {
-  toolName: string;
-  callId: string | undefined;
-  /** As JSON, after repair and without `toolcall_reason`. As they came, if they were unreadable. */
-  arguments: unknown;
-  reason?: string;
-  repairs?: ToolRepair[];
-}
-
-interface BaseReturn {
-  /** The value that the tool gave. */
-  origin: unknown;
-  /** The text that the model gets. */
-  resultForLlm: string;
-  /** The whole text, when `resultForLlm` had to be shortened. */
-  fullText?: string;
-  images?: ImagePart[];
-  meta: ToolReturnMeta;
-}
-
-export interface ToolSuccess extends BaseReturn {
-  ok: true;
-  error?: undefined;
-}
-
-export interface ToolFailure extends BaseReturn {
-  ok: false;
-  error: ToolError;
-}
-
-export type ToolReturn = ToolSuccess | ToolFailure;
 
 export interface ToolReturnInit {
   origin?: unknown;
@@ -147,3 +65,7 @@ export function isToolReturn(value: unknown): value is ToolReturn {
 }
 
 export const OUTCOME_UNKNOWN = 'Its outcome is unknown: it may or may not have taken effect.';
+
+export const CANCELLED_BEFORE_RUN = 'The call was cancelled before it ran.';
+
+export const noSuchTool = (name: unknown) => `There is no tool named ${preview(name)}.`;

@@ -1,8 +1,8 @@
 import { andThen, type MaybePromise } from '../support/maybe-async';
+import { type SpanAttributes, startSpan } from '../support/telemetry';
 import { preview } from '../support/text';
-import { type SpanAttributes, startSpan } from '../telemetry';
+import type { ToolReturn } from '../types/tool-return';
 import type { Invocation } from './invocation';
-import type { ToolReturn } from './tool-return';
 
 /** Runs a call inside an `execute_tool` span. */
 export function traceCall(
@@ -23,7 +23,7 @@ export function traceCall(
   return andThen(
     span.around(() => run(invocation)),
     (result) => {
-      if (tool.host.recordContent) span.set(contentOf(result));
+      if (tool.settings.recordContent) span.set(contentOf(result));
       span.end(result.error?.code);
       return result;
     },

@@ -1,11 +1,15 @@
-import { ToolDefinitionError } from '../errors';
+import type { ToolContext } from '../call/context';
 import type { Params } from '../schema/params';
 import { fieldNames } from '../schema/root';
-import type { Declaration, ToolDefinition } from './definition';
+import { ToolDefinitionError } from '../types/errors';
+import type { Declaration } from './declaration';
+
+/** `instance` replaces the declared one, for a class that is built afresh for each call. */
+export type Run = (value: unknown, context: ToolContext, instance?: object) => unknown;
 
 /** Checks that every parameter of `run` is filled, and gives the function that fills them. */
-export function bindRun(declaration: Declaration, params: Params): ToolDefinition['run'] {
-  const { method, instance, contextIndexes, options, isImported } = declaration;
+export function bindRun(declaration: Declaration, params: Params): Run {
+  const { method, key, instance, contextIndexes, options, isImported } = declaration;
   const { bind } = options;
   const { shape } = params;
   if (bind) checkBind(bind, params, declaration.owner);
@@ -14,10 +18,12 @@ export function bindRun(declaration: Declaration, params: Params): ToolDefinitio
   const count = isImported ? 1 : (bind?.length ?? ownCount);
   checkParameters(declaration, count);
 
+  const methodOf = (self: object | undefined) =>
+    key === undefined ? method : ((self as Record<string, typeof method>)[key] as typeof method);
   const wantsContext = contextIndexes !== undefined;
   if (isImported || (!bind && shape.kind !== 'tuple' && count === 1)) {
     return (value, context, self = instance) =>
-      wantsContext ? method.call(self, value, context) : method.call(self, value);
+      wantsContext ? methodOf(self).call(self, value, context) : methodOf(self).call(self, value);
   }
   return (value, context, self = instance) => {
     const args =
@@ -27,7 +33,7 @@ export function bindRun(declaration: Declaration, params: Params): ToolDefinitio
       args.length = Math.max(args.length, count);
       args.splice(count, 0, context);
     }
-    return method.apply(self, args);
+    return methodOf(self).apply(self, args);
   };
 }
 

@@ -1,6 +1,7 @@
 import type { InterceptorSource } from '../call/interceptor';
-import { checkPositions, type ChatToolPosition, type DeskToolPosition } from '../prompt/positions';
+import { checkPositions } from '../prompt/positions';
 import { DESCRIPTION } from '../schema/dto/metadata';
+import type { ChatToolPosition, DeskToolPosition } from '../types/positions';
 import type { CheckRun } from './args';
 import { type BindOf, checkToolOptions, invalidOption, type ToolOptions } from './options';
 import { checkInterceptorSource } from './resolve';

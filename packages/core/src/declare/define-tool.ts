@@ -1,10 +1,11 @@
 import type { ToolContext } from '../call/context';
 import type { InterceptorSource } from '../call/interceptor';
-import { ToolDefinitionError } from '../errors';
-import { type ChatToolPosition, checkPositions, type DeskToolPosition } from '../prompt/positions';
-import type { Prompt, PromptContext } from '../prompt/prompt';
+import { checkPositions } from '../prompt/positions';
+import { ToolDefinitionError } from '../types/errors';
+import type { ChatToolPosition, DeskToolPosition } from '../types/positions';
+import type { Prompt, PromptContext } from '../types/tool';
 import type { RunParameters } from './args';
-import { type Declaration, promptSourceOf } from './definition';
+import { type Declaration, promptSourceOf } from './declaration';
 import {
   type BindOf,
   checkToolOptions,

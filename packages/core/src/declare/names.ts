@@ -1,5 +1,6 @@
-import { ToolDefinitionError } from '../errors';
-import { preview, shortHash } from '../support/text';
+import { hashedName, readableName } from '../support/names';
+import { preview } from '../support/text';
+import { ToolDefinitionError } from '../types/errors';
 
 const TOOL_NAME = /^[A-Za-z_][A-Za-z0-9_.:-]{0,127}$/;
 
@@ -16,18 +17,6 @@ export function checkName(name: unknown, owner: string): asserts name is string 
 /** Makes a name from elsewhere valid. The hash keeps two mended names from becoming one. */
 export function mendName(name: string): string {
   return TOOL_NAME.test(name) ? name : hashedName(name);
-}
-
-/** A name that every provider takes, and that depends on nothing but `name`. */
-export function hashedName(name: string): string {
-  return `${readableName(name, 55)}_${shortHash(name)}`;
-}
-
-function readableName(name: string, maxLength: number): string {
-  return name
-    .replace(/[^\w-]+/g, '_')
-    .replace(/^(?![A-Za-z_])/, '_')
-    .slice(0, maxLength);
 }
 
 export function duplicateName(name: string, first: string, second: string): ToolDefinitionError {

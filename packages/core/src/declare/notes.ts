@@ -1,6 +1,6 @@
 import 'reflect-metadata';
 import type { InterceptorSource } from '../call/interceptor';
-import type { Positions } from '../prompt/positions';
+import type { Positions } from '../types/positions';
 import type { ToolOptions } from './options';
 
 /** What the decorators on one class or one method have recorded. */
@@ -14,20 +14,57 @@ export interface Notes {
   interceptors?: InterceptorSource[];
 }
 
+/** Where a method was declared. It tells whose guards a copy of that method falls under. */
+export interface Home {
+  prototype: object;
+  key: string;
+}
+
 const NOTES = 'toolwright:notes';
+const NOTED_KEYS = 'toolwright:keys';
+const HOME = 'toolwright:home';
 
 /** Guards of one kind share this key's value, so that a subclass can override its parent's. */
 export const GUARD_KIND = Symbol.for('toolwright.guard');
 
-/** The notes of a class, or of a method on its prototype or function, started if there are none. */
-export function notesOn(target: object, method?: string): Notes {
-  const notes = ownNotes(target, method) ?? {};
-  Reflect.defineMetadata(NOTES, notes, target, method as string);
+/**
+ * The notes of a class, started if there are none. They stand on its prototype too, as that is
+ * what a proxy or a wrapper of the class still shares with it.
+ */
+export function notesOnClass(type: { prototype?: unknown }): Notes {
+  const prototype = Object(type.prototype) as object;
+  const notes = ownNotes(prototype) ?? ownNotes(type) ?? {};
+  for (const holder of [type, prototype]) Reflect.defineMetadata(NOTES, notes, holder);
+  for (const key of Object.getOwnPropertyNames(prototype)) markHome(prototype, key);
   return notes;
 }
 
-export function ownNotes(target: object, method?: string): Notes | undefined {
-  return Reflect.getOwnMetadata(NOTES, target, method as string) as Notes | undefined;
+/** The notes of a method, on its prototype or its function, started if there are none. */
+export function notesOnMethod(holder: object, key: string): Notes {
+  const notes = ownNotes(holder, key) ?? {};
+  Reflect.defineMetadata(NOTES, notes, holder, key);
+  Reflect.defineMetadata(NOTED_KEYS, new Set(notedKeys(holder)).add(key), holder);
+  markHome(holder, key);
+  return notes;
+}
+
+function markHome(prototype: object, key: string): void {
+  const method = ownValue(prototype, key);
+  if (key === 'constructor' || typeof method !== 'function' || homeOf(method)) return;
+  Reflect.defineMetadata(HOME, { prototype, key } satisfies Home, method);
+}
+
+export function homeOf(method: object): Home | undefined {
+  return Reflect.getOwnMetadata(HOME, method) as Home | undefined;
+}
+
+export function ownNotes(target: object, key?: string): Notes | undefined {
+  return Reflect.getOwnMetadata(NOTES, target, key as string) as Notes | undefined;
+}
+
+/** The methods that have notes here, even if they have since become getters or moved away. */
+export function notedKeys(holder: object): Iterable<string> {
+  return (Reflect.getOwnMetadata(NOTED_KEYS, holder) as Set<string> | undefined) ?? [];
 }
 
 /** An object and its prototypes, the most basic first. */
@@ -43,43 +80,4 @@ export function lineageOf(instance: object): object[] {
 /** Reads without running a getter. */
 export function ownValue(level: object, key: string): unknown {
   return Object.getOwnPropertyDescriptor(level, key)?.value;
-}
-
-export function classNotes(instance: object): Notes {
-  const classes = lineageOf(instance).map((level) => ownValue(level, 'constructor'));
-  return inherit(classes.map((one) => (typeof one === 'function' ? ownNotes(one) : undefined)));
-}
-
-/** The notes of every decorated method, by name, in the order of their declaration. */
-export function methodNotes(instance: object): Map<string, Notes> {
-  const layers = new Map<string, Notes[]>();
-  for (const level of lineageOf(instance)) {
-    for (const key of Object.getOwnPropertyNames(level)) {
-      const method = ownValue(level, key);
-      if (typeof method !== 'function') continue;
-      // Legacy decorators write to the prototype. Standard ones are given only the function.
-      const notes = ownNotes(level, key) ?? ownNotes(method, key);
-      if (notes) layers.set(key, [...(layers.get(key) ?? []), notes]);
-    }
-  }
-  return new Map(Array.from(layers, ([key, notes]) => [key, inherit(notes)]));
-}
-
-function inherit(layers: (Notes | undefined)[]): Notes {
-  return layers.reduce<Notes>((parent, child = {}) => {
-    const overridden = new Set(child.interceptors?.map(guardKind));
-    overridden.delete(undefined);
-    const kept = parent.interceptors?.filter((one) => !overridden.has(guardKind(one))) ?? [];
-    return {
-      ...parent,
-      ...child,
-      thinkAugment: child.thinkAugment ?? child.tool?.thinkAugment ?? parent.thinkAugment,
-      tool: child.tool ? { ...parent.tool, ...child.tool } : parent.tool,
-      interceptors: [...kept, ...(child.interceptors ?? [])],
-    };
-  }, {});
-}
-
-function guardKind(source: InterceptorSource): unknown {
-  return (source as { [GUARD_KIND]?: unknown })[GUARD_KIND];
 }

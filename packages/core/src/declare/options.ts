@@ -1,5 +1,6 @@
-import { ToolDefinitionError } from '../errors';
+import { unknownOptions } from '../support/options';
 import { preview } from '../support/text';
+import { ToolDefinitionError } from '../types/errors';
 import type { FieldOf } from './args';
 import { checkName } from './names';
 
@@ -44,13 +45,15 @@ export function checkToolOptions(options: unknown, owner: string, rules = TOOL_O
   if (typeof options !== 'object' || options === null) {
     throw invalidOption(owner, `a tool needs options. Pass { description: '…' }`);
   }
+  const known = Object.keys(rules);
+  const [unknown] = unknownOptions(options, known);
+  if (unknown !== undefined) {
+    const fix = `Use one of ${known.join(', ')}`;
+    throw invalidOption(owner, `"${unknown}" is not an option of a tool. ${fix}`);
+  }
   for (const [key, value] of Object.entries(options)) {
-    const rule = Object.hasOwn(rules, key) ? rules[key] : undefined;
-    if (rule === undefined) {
-      const known = Object.keys(rules).join(', ');
-      throw invalidOption(owner, `"${key}" is not an option of a tool. Use one of ${known}`);
-    }
-    if (value !== undefined && !rule[1](value)) {
+    const rule = rules[key];
+    if (rule && value !== undefined && !rule[1](value)) {
       throw invalidOption(owner, `${key} is ${preview(value)}. Make it ${rule[0]}`);
     }
   }

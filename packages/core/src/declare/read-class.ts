@@ -1,7 +1,11 @@
-import { ToolDefinitionError } from '../errors';
+import type { PromptSource } from '../prompt/tool-prompts';
+import type { Logger } from '../support/logger';
 import { snakeCase } from '../support/text';
-import { type Declaration, type PromptSource, promptSourceOf } from './definition';
-import { classNotes, methodNotes, type Notes } from './notes';
+import { ToolDefinitionError } from '../types/errors';
+import { nameFromClass } from './class-name';
+import { type Declaration, promptSourceOf } from './declaration';
+import { classNotes, methodNotes, strayInterceptors } from './gather';
+import type { Notes } from './notes';
 import { invalidOption } from './options';
 
 /** The members that the SDK looks for on a tool's instance. */
@@ -22,8 +26,11 @@ export function hasTools(source: object): boolean {
   return [classNotes(instance), ...methodNotes(instance).values()].some((notes) => notes.tool);
 }
 
-/** Reads what the decorators noted: one declaration for each tool of the instance. */
-export function readInstance(source: object): Declaration[] {
+/**
+ * Reads what the decorators noted: one declaration for each tool of the instance. `askedFor` is the
+ * prototype of the class that was registered, if one was.
+ */
+export function readInstance(source: object, logger: Logger, askedFor?: object): Declaration[] {
   const instance = source as ToolInstance;
   const className = instance.constructor?.name || 'An unnamed class';
   const shared = classNotes(instance);
@@ -34,23 +41,27 @@ export function readInstance(source: object): Declaration[] {
   return keys.map((key) => {
     const notes = methods.get(key) ?? {};
     const isClassTool = key === 'run' && shared.tool !== undefined;
-    const method = instance[key] as Method;
     const options = { ...(isClassTool && shared.tool), ...notes.tool };
-    options.name ??= snakeCase(isClassTool ? className : key);
     options.thinkAugment = notes.thinkAugment ?? shared.thinkAugment;
     if (keys.length === 1) {
       options.name = instance.toolName ?? options.name;
       options.description = instance.toolDescription ?? options.description;
     }
+    options.name ??= isClassTool
+      ? nameFromClass(instance.constructor?.name, logger)
+      : snakeCase(key);
+    const own = [...(shared.interceptors ?? []), ...(notes.interceptors ?? [])];
+    const stray = strayInterceptors(instance, key, askedFor).filter((one) => !own.includes(one));
     return {
       owner: isClassTool ? className : `${className}.${key}`,
       options,
-      method,
+      method: instance[key] as Method,
+      key,
       instance,
       contextIndexes: notes.contextIndexes ?? shared.contextIndexes,
-      interceptors: [...(shared.interceptors ?? []), ...(notes.interceptors ?? [])],
+      interceptors: [...new Set(stray), ...own],
       prompt,
-      formatOutput: instance.formatOutput?.bind(instance),
+      formatOutput: instance.formatOutput && ((...args) => instance.formatOutput?.(...args)),
     };
   });
 }
@@ -77,6 +88,14 @@ function toolMethods(
         `Add run(args), or move @Tool onto the methods that are tools.`,
     );
   }
+  const gone = keys.find((key) => typeof instance[key] !== 'function');
+  if (gone !== undefined) {
+    throw new ToolDefinitionError(
+      'missing_run',
+      `${className}.${gone}: a tool must be a method, and other code has made it something else. ` +
+        `Look at its other decorators, and at fields of the same name.`,
+    );
+  }
   // A guard on a method that is no tool would protect nothing, silently.
   const stray = [...methods].find(([key]) => !keys.includes(key) && key !== 'formatToPrompt');
   if (stray) {
@@ -99,6 +118,7 @@ function readPrompt(instance: ToolInstance, className: string, notes: Notes[]) {
     const fix = 'Put one @PromptPosition on the class';
     throw invalidOption(className, `its one formatToPrompt has several positions. ${fix}`);
   }
-  const format = instance.formatToPrompt?.bind(instance);
+  const format: PromptSource['format'] | undefined =
+    instance.formatToPrompt && ((context) => instance.formatToPrompt?.(context));
   return promptSourceOf(className, declared[0], format, '@PromptPosition(chat, desk)');
 }

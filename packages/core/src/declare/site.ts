@@ -1,4 +1,5 @@
-import { lineageOf, type Notes, notesOn, ownValue } from './notes';
+import { join } from './gather';
+import { lineageOf, type Notes, notesOnClass, notesOnMethod, ownValue } from './notes';
 import { invalidOption } from './options';
 
 export type AnyClass = abstract new (...args: never[]) => object;
@@ -16,7 +17,6 @@ export interface Site {
   /** For messages, such as `Orders.find`. */
   label: string;
   notes: Notes;
-  isClass: boolean;
   parameterIndex?: number;
 }
 
@@ -47,29 +47,28 @@ function legacySite(target: object, key: unknown, third: unknown): Site | string
   if (typeof target === 'function') {
     if (key !== undefined || third !== undefined)
       return `${target.name}.${String(key ?? 'constructor')}`;
-    return { label: target.name, notes: notesOn(target), isClass: true };
+    return { label: target.name, notes: notesOnClass(target) };
   }
   const label = `${target.constructor.name}.${String(key)}`;
   if (typeof key !== 'string' || typeof ownValue(target, key) !== 'function') return label;
   const parameterIndex = typeof third === 'number' ? third : undefined;
-  return { label, notes: notesOn(target, key), isClass: false, parameterIndex };
+  return { label, notes: notesOnMethod(target, key), parameterIndex };
 }
 
 function standardSite(target: object, context: DecoratorContext): Site | string {
   const label = String(context.name ?? 'An unnamed class');
-  if (context.kind === 'class') return { label, notes: notesOn(target), isClass: true };
+  if (context.kind === 'class') return { label, notes: notesOnClass(target) };
   if (context.kind !== 'method' || context.static || context.private) return label;
 
-  const notes = notesOn(target, label);
+  const notes = notesOnMethod(target, label);
   // Another decorator may replace the function that holds the notes. Losing them could lose a
-  // guard, so they are moved to its replacement when an instance shows which one that is.
+  // guard, so they are moved to the prototype once an instance shows which one that is.
   context.addInitializer(function (this: unknown) {
-    const methods = lineageOf(this as object).map((level) => ownValue(level, label));
-    const replacement = methods.findLast((method) => typeof method === 'function');
-    if (methods.includes(target) || replacement === undefined) return;
-    const moved = notesOn(replacement, label);
-    const interceptors = new Set([...(moved.interceptors ?? []), ...(notes.interceptors ?? [])]);
-    Object.assign(moved, { ...notes, ...moved, interceptors: [...interceptors] });
+    const prototypes = lineageOf(Object.getPrototypeOf(this) as object);
+    if (prototypes.some((level) => ownValue(level, label) === target)) return;
+    const holder = prototypes.findLast((level) => Object.hasOwn(level, label)) ?? prototypes.at(-1);
+    const moved = notesOnMethod(holder as object, label);
+    Object.assign(moved, join(notes, moved));
   });
-  return { label, notes, isClass: false };
+  return { label, notes };
 }

@@ -1,5 +1,4 @@
-import type { ToolCall, ToolInterceptor } from '../call/interceptor';
-import type { Invocation } from '../call/invocation';
+import type { ToolInterceptor } from '../call/interceptor';
 import { Intercept } from '../declare/decorators';
 import { GUARD_KIND } from '../declare/notes';
 import { invalidOption } from '../declare/options';
@@ -9,10 +8,8 @@ import { preview } from '../support/text';
 /** Both a decorator and an interceptor, so the same guard fits a registry or an imported tool. */
 export type Guard = ClassOrMethodDecorator & ToolInterceptor;
 
-/** The longest delay that a Node.js timer can hold. */
-export const MAX_DELAY_MS = 2 ** 31 - 1;
-
-export function guard(kind: string, hooks: ToolInterceptor): Guard {
+/** A subclass's guard takes the place of its parent's of the same `kind`. */
+export function guard(kind: string | undefined, hooks: ToolInterceptor): Guard {
   const marked = { ...hooks, [GUARD_KIND]: kind };
   return Object.assign(Intercept(marked), marked);
 }
@@ -21,10 +18,8 @@ export function guardKindOf(interceptor: ToolInterceptor): string | undefined {
   return (interceptor as { [GUARD_KIND]?: string })[GUARD_KIND];
 }
 
-export function invocationOf(call: ToolCall): Invocation {
-  const { invocation } = call.context;
-  if (invocation) return invocation;
-  throw new TypeError('A guard needs the context of the call that it guards. Pass that one on.');
+export function checkFunction(label: string, value: unknown, takes: string): void {
+  if (typeof value !== 'function') throw invalidOption(label, `pass a function of ${takes}`);
 }
 
 export function checkRange(label: string, value: unknown, min: number, max = Infinity): void {

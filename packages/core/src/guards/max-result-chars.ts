@@ -1,6 +1,5 @@
 import type { ToolInterceptor } from '../call/interceptor';
-import type { LoadedTool } from '../registry/loaded-tool';
-import { checkRange, type Guard, guard, invocationOf } from './guard';
+import { checkRange, type Guard, guard } from './guard';
 
 const LIMIT = Symbol('limit');
 
@@ -12,15 +11,12 @@ export function MaxResultChars(limit: number): Guard {
   const limiter: Limiter = {
     [LIMIT]: limit,
     // The cut itself comes last, so that other interceptors see, and can redact, the whole text.
-    prepare(call) {
-      invocationOf(call).maxResultChars = limit;
-    },
+    prepare: (call) => ({ ...call, maxResultChars: limit }),
   };
   return guard('MaxResultChars', limiter);
 }
 
-/** The limit that guards set for a tool, if any does. */
-export function resultLimitOf(tool: LoadedTool): number | undefined {
-  const limiters: readonly Limiter[] = tool.preparers;
-  return limiters.findLast((one) => LIMIT in one)?.[LIMIT];
+/** The limit that guards among these interceptors set, if any does. */
+export function resultLimitOf(interceptors: readonly Limiter[]): number | undefined {
+  return interceptors.findLast((one) => LIMIT in one)?.[LIMIT];
 }

@@ -1,29 +1,12 @@
-import { ToolDefinitionError } from '../errors';
 import { getOwn } from '../support/objects';
 import { preview } from '../support/text';
-
-const WRITABLE = {
-  chat: [
-    'system_msg_prompt',
-    'before_input_msg_prompt',
-    'after_input_msg_prompt',
-    'after_intermediate_msg_prompt',
-  ],
-  desk: [
-    'system_prompt',
-    'instruction_prompt',
-    'intermediate_prompt',
-    'current_desk_screenshot_prompt',
-  ],
-} as const;
-
-export type PromptFamily = keyof typeof WRITABLE;
-export type ChatToolPosition = (typeof WRITABLE.chat)[number];
-export type DeskToolPosition = (typeof WRITABLE.desk)[number];
-export type ToolPosition<Family extends PromptFamily = PromptFamily> =
-  (typeof WRITABLE)[Family][number];
-
-export type Positions = { [Family in PromptFamily]: ToolPosition<Family> | null };
+import { ToolDefinitionError } from '../types/errors';
+import {
+  type Positions,
+  type PromptFamily,
+  TOOL_POSITIONS,
+  type ToolPosition,
+} from '../types/positions';
 
 const INTENT = "it carries the user's intent, which a tool must not rewrite";
 const HISTORY = 'it is history, which a tool must not rewrite';
@@ -39,7 +22,7 @@ const REFUSED: Record<PromptFamily, Record<string, string>> = {
 };
 
 export function checkFamily(family: PromptFamily): void {
-  if (Object.hasOwn(WRITABLE, family)) return;
+  if (Object.hasOwn(TOOL_POSITIONS, family)) return;
   throw new TypeError(`The prompt family must be "chat" or "desk", but got ${preview(family)}.`);
 }
 
@@ -59,7 +42,7 @@ function checkPosition<Family extends PromptFamily>(
   position: unknown,
   owner: string,
 ) {
-  const writable: readonly unknown[] = WRITABLE[family];
+  const writable: readonly unknown[] = TOOL_POSITIONS[family];
   if (position === null || writable.includes(position)) {
     return position as ToolPosition<Family> | null;
   }

@@ -1,22 +1,6 @@
-import type { IntermediateResult } from '../intermediate';
-import type { Content, Message } from '../messages';
-import type { LoadedTool } from '../registry/loaded-tool';
-
-/** What a prompt is rendered from. Read it, and change nothing. */
-export interface PromptContext<Deps = unknown> {
-  readonly currentInput: Message;
-  readonly conversation: readonly Message[];
-  readonly intermediateMsgs: readonly Message[];
-  /** The tools offered in this request. */
-  readonly tools: readonly LoadedTool[];
-  readonly additionalInfo: ReadonlyMap<string, unknown>;
-  readonly deps: Deps;
-  readonly locale: string | undefined;
-}
-
-export interface Prompt {
-  render(context: PromptContext): Content;
-}
+import type { IntermediateResult } from '../types/intermediate';
+import type { Content } from '../types/messages';
+import type { LoadedTool, Prompt, PromptContext } from '../types/tool';
 
 export function isPrompt(value: unknown): value is Prompt {
   return typeof (value as Partial<Prompt> | null | undefined)?.render === 'function';

@@ -1,6 +1,6 @@
 import { renderValue } from '../call/render-value';
 import { getOwn } from '../support/objects';
-import type { Prompt, PromptContext } from './prompt';
+import type { Prompt, PromptContext } from '../types/tool';
 
 export interface TemplatePromptOptions {
   /** By locale, such as `zh-CN` or `zh`, with `default` for the rest. */

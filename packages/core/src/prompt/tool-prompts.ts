@@ -1,14 +1,24 @@
-import { ProtocolError } from '../errors';
-import { type Content, isContent } from '../messages';
-import type { LoadedTool } from '../registry/loaded-tool';
+import type { Logger } from '../support/logger';
 import { abandon, isThenable } from '../support/maybe-async';
 import { preview } from '../support/text';
-import type { PromptFamily, ToolPosition } from './positions';
-import { isPrompt, joinContent, type Prompt, type PromptContext } from './prompt';
+import { ProtocolError } from '../types/errors';
+import { type Content, isContent } from '../types/messages';
+import type { Positions, PromptFamily, ToolPosition } from '../types/positions';
+import type { PlacedPrompt, PromptContext } from '../types/tool';
+import { isPrompt, joinContent } from './prompt';
 
-export interface PlacedPrompt<Family extends PromptFamily = PromptFamily> {
-  position: ToolPosition<Family>;
-  prompt: Prompt;
+/** The tools of one instance share this object, so that its text is added once. */
+export interface PromptSource {
+  positions: Positions;
+  format(context: PromptContext): unknown;
+}
+
+/** What rendering needs to know of a tool. */
+export interface PromptWriter {
+  readonly name: string;
+  readonly owner: string;
+  readonly prompt: PromptSource | undefined;
+  readonly settings: { readonly logger: Logger };
 }
 
 export type RenderedPrompts<Family extends PromptFamily> = Partial<
@@ -17,11 +27,11 @@ export type RenderedPrompts<Family extends PromptFamily> = Partial<
 
 /** Asks one tool for its prompt. A tool that is silent for the family is not asked. */
 export function askForPrompt<Family extends PromptFamily>(
-  tool: LoadedTool,
+  tool: PromptWriter,
   family: Family,
   context: PromptContext,
 ): PlacedPrompt<Family> | null {
-  const source = tool.definition.prompt;
+  const source = tool.prompt;
   const position = source?.positions[family];
   if (!source || !position) return null;
 
@@ -33,15 +43,13 @@ export function askForPrompt<Family extends PromptFamily>(
 }
 
 /** The tools to ask for prompts: one for each instance, however many tools it has. */
-export function promptWriters(tools: readonly LoadedTool[]): LoadedTool[] {
+export function promptWriters<Tool extends PromptWriter>(tools: readonly Tool[]): Tool[] {
   const sources = new Set<unknown>([undefined]);
-  return tools.filter(
-    ({ definition }) => !sources.has(definition.prompt) && sources.add(definition.prompt),
-  );
+  return tools.filter(({ prompt }) => !sources.has(prompt) && sources.add(prompt));
 }
 
 export function renderToolPrompts<Family extends PromptFamily>(
-  writers: readonly LoadedTool[],
+  writers: readonly PromptWriter[],
   family: Family,
   context: PromptContext,
 ): RenderedPrompts<Family> {
@@ -57,18 +65,18 @@ export function renderToolPrompts<Family extends PromptFamily>(
   return rendered;
 }
 
-function orLog(tool: LoadedTool, write: () => unknown): unknown {
+function orLog(tool: PromptWriter, write: () => unknown): unknown {
   try {
     return write();
   } catch (error) {
-    tool.host.logger.error(`The prompt of ${tool.name} threw, and was left out.`, error);
+    tool.settings.logger.error(`The prompt of ${tool.name} threw, and was left out.`, error);
     return undefined;
   }
 }
 
-function broken(tool: LoadedTool, rule: string, value: unknown): ProtocolError {
+function broken(tool: PromptWriter, rule: string, value: unknown): ProtocolError {
   abandon(value);
   const got = isThenable(value) ? 'a promise. Do the I/O in run' : preview(value);
-  const message = `${tool.definition.owner}: ${rule}, but it gave ${got}.`;
+  const message = `${tool.owner}: ${rule}, but it gave ${got}.`;
   return new ProtocolError('tool_format_to_prompt', message);
 }

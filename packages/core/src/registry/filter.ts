@@ -1,6 +1,6 @@
 import { toArray } from '../support/objects';
 import { preview } from '../support/text';
-import type { LoadedTool } from './loaded-tool';
+import type { LoadedTool } from '../types/tool';
 
 type OneOrMore = string | readonly string[];
 
@@ -15,25 +15,42 @@ export type ToolFilter =
 
 export type ToolPredicate = (tool: LoadedTool) => boolean;
 
-const FIELDS: Record<string, (tool: LoadedTool, wanted: string) => boolean> = {
-  name: (tool, wanted) => tool.name === wanted,
-  namespace: (tool, wanted) => tool.namespace === wanted,
-  tag: (tool, wanted) => tool.tags.includes(wanted),
+const FIELDS: Record<string, (tool: LoadedTool) => readonly string[]> = {
+  name: ({ name }) => [name],
+  namespace: ({ namespace }) => (namespace === undefined ? [] : [namespace]),
+  tag: ({ tags }) => tags,
 };
+
+/** The words that pick this tool. */
+export function labelsOf({ name, namespace, tags }: LoadedTool): readonly string[] {
+  return namespace === undefined ? [name, ...tags] : [name, namespace, ...tags];
+}
 
 export function toPredicate(filter: ToolFilter): ToolPredicate {
   if (typeof filter === 'function') return filter;
-  if (typeof filter === 'string' || Array.isArray(filter)) {
-    const tests = Object.values(FIELDS);
-    const words = toArray(filter as OneOrMore);
-    return (tool) => words.some((word) => tests.some((matches) => matches(tool, word)));
-  }
+  if (isWords(filter)) return hasAny(labelsOf, filter);
   // A misspelt or undefined field must not widen a view to every tool.
-  const fields = Object.entries(filter ?? { filter }).map(([field, wanted]) => {
-    const matches = Object.hasOwn(FIELDS, field) ? FIELDS[field] : undefined;
-    if (matches && wanted !== undefined) return { matches, words: toArray(wanted as OneOrMore) };
+  const tests = Object.entries(filter ?? { filter }).map(([field, wanted]) => {
+    const read = Object.hasOwn(FIELDS, field) ? FIELDS[field] : undefined;
+    if (read && wanted !== undefined) return hasAny(read, wanted as OneOrMore);
     const got = `${field}: ${preview(wanted)}`;
     throw new TypeError(`A tool filter takes a name, a namespace or a tag, but got ${got}.`);
   });
-  return (tool) => fields.every(({ matches, words }) => words.some((word) => matches(tool, word)));
+  return (tool) => tests.every((passes) => passes(tool));
+}
+
+/** Words of which every matching tool has one as a label, if the filter gives any. */
+export function wordsIn(filter: ToolFilter): readonly string[] | undefined {
+  if (typeof filter === 'function') return undefined;
+  const words = isWords(filter) ? filter : (filter.name ?? filter.namespace ?? filter.tag);
+  return words === undefined ? undefined : toArray(words);
+}
+
+export function isWords(filter: ToolFilter): filter is OneOrMore {
+  return typeof filter === 'string' || Array.isArray(filter);
+}
+
+function hasAny(read: (tool: LoadedTool) => readonly string[], words: OneOrMore): ToolPredicate {
+  const wanted = new Set(toArray(words));
+  return (tool) => read(tool).some((label) => wanted.has(label));
 }

@@ -1,26 +1,35 @@
 import type { ToolContext } from '../call/context';
-import { Host, REGISTRY_OPTIONS, type ToolRegistryOptions } from '../call/host';
 import type { Class, InterceptorSource } from '../call/interceptor';
+import type { Declaration } from '../declare/declaration';
 import { declarationOf, type DefinedTool, isDefinedTool } from '../declare/define-tool';
-import { type Declaration, toDefinition, type ToolDefinition } from '../declare/definition';
+import { toDefinition, type ToolDefinition } from '../declare/definition';
 import { mendName } from '../declare/names';
 import { invalidOption, type ToolOptions } from '../declare/options';
 import { hasTools, readInstance } from '../declare/read-class';
-import { buildInterceptor, construct, instantiate, type Resolve } from '../declare/resolve';
-import { ToolDefinitionError } from '../errors';
+import { buildInterceptor, instantiate, type Resolve } from '../declare/resolve';
 import { andThen, type MaybePromise } from '../support/maybe-async';
 import { requireKnownOptions } from '../support/options';
 import { preview } from '../support/text';
-import { LoadedTool } from './loaded-tool';
+import { ToolDefinitionError } from '../types/errors';
+import type { LoadedTool } from '../types/tool';
+import { BoundTool } from './bound-tool';
+import { REGISTRY_OPTIONS, RegistrySettings, type ToolRegistryOptions } from './settings';
 
 /** A class with `@Tool`, an instance of one, the result of `defineTool`, or a loaded tool. */
 export type ToolSource = Class | DefinedTool | LoadedTool | object;
 
-export function definitionsOf(source: ToolSource, resolve: Resolve): ToolDefinition[] {
-  if (source instanceof LoadedTool) return [{ ...source.definition, name: source.name }];
+export function definitionsOf(
+  source: ToolSource,
+  { resolve, logger }: RegistrySettings,
+): ToolDefinition[] {
+  if (source instanceof BoundTool) return [{ ...source.definition, name: source.name }];
   const declarations = isDefinedTool(source)
     ? [declarationOf(source)]
-    : readInstance(instanceOf(source, resolve));
+    : readInstance(
+        instanceOf(source, resolve),
+        logger,
+        typeof source === 'function' ? source.prototype : undefined,
+      );
   return declarations.map((declaration) => toDefinition(declaration, resolve));
 }
 
@@ -47,7 +56,7 @@ function instanceOf(source: unknown, resolve: Resolve): object {
 }
 
 export function isToolSource(value: unknown): value is ToolSource {
-  if (value instanceof LoadedTool || isDefinedTool(value)) return true;
+  if (value instanceof BoundTool || isDefinedTool(value)) return true;
   return Object(value) === value && hasTools(value as object);
 }
 
@@ -59,8 +68,8 @@ export interface LoadToolOptions extends ToolRegistryOptions {
 /** Loads one tool without a registry, with all of a registry's checks. */
 export function loadTool(source: ToolSource, options: LoadToolOptions = {}): LoadedTool {
   requireKnownOptions('loadTool', options, [...REGISTRY_OPTIONS, 'name']);
-  const host = new Host({ ...options, interceptors: [] });
-  const definitions = definitionsOf(source, host.resolve);
+  const settings = new RegistrySettings({ ...options, interceptors: [] });
+  const definitions = definitionsOf(source, settings);
   const [chosen, another] = definitions.filter(({ name }) => name === (options.name ?? name));
   if (chosen === undefined || another !== undefined) {
     const names = definitions.map(({ name }) => name).join(', ');
@@ -69,9 +78,9 @@ export function loadTool(source: ToolSource, options: LoadToolOptions = {}): Loa
   }
   // They become the tool's own, so that registering it later loses no guard.
   const interceptors = options.interceptors?.map((source) =>
-    buildInterceptor(source, host.resolve, 'loadTool'),
+    buildInterceptor(source, settings.resolve, 'loadTool'),
   );
-  const tool = new LoadedTool(chosen, host, { interceptors });
+  const tool = new BoundTool(chosen, settings, { interceptors });
   if (options.neural) tool.connectToNeural(options.neural);
   return tool;
 }
@@ -98,7 +107,8 @@ export function importTool(tool: ImportedTool): LoadedTool {
     prompt: undefined,
     isImported: true,
   };
-  return new LoadedTool(toDefinition(declaration, construct), new Host());
+  const settings = new RegistrySettings();
+  return new BoundTool(toDefinition(declaration, settings.resolve), settings);
 }
 
 /** Loads the tools of a class that a container builds afresh for each call. */
@@ -107,9 +117,10 @@ export function loadPerCallClass(
   instanceFor: (context: ToolContext) => MaybePromise<object>,
   resolve: Resolve,
 ): LoadedTool[] {
-  return definitionsOf(Object.create(type.prototype) as object, resolve).map((definition) => {
+  const settings = new RegistrySettings({ resolve });
+  return definitionsOf(Object.create(type.prototype) as object, settings).map((definition) => {
     const run: ToolDefinition['run'] = (value, context) =>
       andThen(instanceFor(context), (instance) => definition.run(value, context, instance));
-    return new LoadedTool({ ...definition, run }, new Host());
+    return new BoundTool({ ...definition, run }, settings);
   });
 }

@@ -1,109 +1,95 @@
-import type { CallContext, ToolContext } from '../call/context';
+import type { ToolContext } from '../call/context';
 import { streamCall } from '../call/stream-call';
-import type { ToolReturn, ToolSuccess } from '../call/tool-return';
-import { duplicateName } from '../declare/names';
-import { SafeEmitter } from '../support/emitter';
 import type { Logger } from '../support/logger';
-import type { LoadedTool } from './loaded-tool';
+import type { CallContext, Neural as NeuralFace } from '../types/tool';
+import type { ToolReturn, ToolSuccess } from '../types/tool-return';
+import { Network } from './network';
 import { optionsOf, successesOrThrow, successOrThrow } from './program-door';
-import { unknownTool } from './unknown-tool';
+import { refuseUnknown } from './unknown-tool';
 
-interface Network {
-  tools: Map<string, LoadedTool>;
-  signals: SafeEmitter<Record<string, unknown[]>>;
-}
+export type Neural = NeuralFace;
+
+const NETWORK = Symbol('network');
 
 /** Links one robot's tools, so that they can call each other and broadcast signals. */
-export class Neural {
-  readonly #network: Network;
-  readonly #caller: ToolContext | undefined;
+export const Neural: new (options?: { logger?: Logger }) => Neural =
+  class Neural implements NeuralFace {
+    readonly [NETWORK]: Network;
+    readonly #caller: ToolContext | undefined;
 
-  constructor(options?: { logger?: Logger });
-  /** @internal */
-  constructor(options: undefined, network: Network, caller: ToolContext);
-  constructor(options?: { logger?: Logger }, network?: Network, caller?: ToolContext) {
-    this.#network = network ?? {
-      tools: new Map(),
-      signals: new SafeEmitter(options?.logger ?? console),
-    };
-    this.#caller = caller;
-  }
+    constructor(options?: { logger?: Logger }, network?: Network, caller?: ToolContext) {
+      this[NETWORK] = network ?? new Network(options?.logger ?? console);
+      this.#caller = caller;
+    }
 
-  async call(name: string, args?: unknown, context?: CallContext): Promise<ToolSuccess> {
-    return successOrThrow(await this.#answer(name, args, this.#optionsFor(context)));
-  }
+    async call(name: string, args?: unknown, context?: CallContext): Promise<ToolSuccess> {
+      const options = this.#optionsFor(context);
+      return successOrThrow(await this.#answer(name, args, options), options);
+    }
 
-  callSync(name: string, args?: unknown, context?: CallContext): ToolSuccess {
-    return successOrThrow(this.#answer(name, args, this.#optionsFor(context), true) as ToolReturn);
-  }
+    callSync(name: string, args?: unknown, context?: CallContext): ToolSuccess {
+      const options = this.#optionsFor(context);
+      return successOrThrow(this.#answer(name, args, options, true) as ToolReturn, options);
+    }
 
-  stream(name: string, args?: unknown, context?: CallContext): AsyncGenerator<ToolSuccess, void> {
-    return successesOrThrow(
-      streamCall(this.#optionsFor(context), (options) => this.#answer(name, args, options)),
-    );
-  }
+    stream(name: string, args?: unknown, context?: CallContext): AsyncGenerator<ToolSuccess, void> {
+      const options = this.#optionsFor(context);
+      const results = streamCall(options, (streaming) => this.#answer(name, args, streaming));
+      return successesOrThrow(results, options);
+    }
 
-  /** Hears a signal from every run. A listener that fails is logged and stops no other. */
-  on<Payload extends unknown[]>(signal: string, listener: (...payload: Payload) => unknown): this {
-    this.#network.signals.on(signal, listener as (...payload: unknown[]) => unknown);
-    return this;
-  }
+    on<Payload extends unknown[]>(
+      signal: string,
+      listener: (...payload: Payload) => unknown,
+    ): this {
+      this[NETWORK].signals.on(signal, listener as (...payload: unknown[]) => unknown);
+      return this;
+    }
 
-  off<Payload extends unknown[]>(signal: string, listener: (...payload: Payload) => unknown): this {
-    this.#network.signals.off(signal, listener as (...payload: unknown[]) => unknown);
-    return this;
-  }
+    off<Payload extends unknown[]>(
+      signal: string,
+      listener: (...payload: Payload) => unknown,
+    ): this {
+      this[NETWORK].signals.off(signal, listener as (...payload: unknown[]) => unknown);
+      return this;
+    }
 
-  /** Returns whether anything was listening. */
-  emit(signal: string, ...payload: unknown[]): boolean {
-    return this.#network.signals.emit(signal, ...payload);
-  }
+    emit(signal: string, ...payload: unknown[]): boolean {
+      return this[NETWORK].signals.emit(signal, ...payload);
+    }
 
-  /** @internal The same neural, with calls that inherit from `caller`. */
-  boundTo(caller: ToolContext): Neural {
-    return new Neural(undefined, this.#network, caller);
-  }
+    boundTo(caller: ToolContext): NeuralFace {
+      return new Neural(undefined, this[NETWORK], caller);
+    }
 
-  /** @internal */
-  isSame(other: Neural): boolean {
-    return this.#network === other.#network;
-  }
+    #optionsFor(context: CallContext | undefined): CallContext {
+      const given = Object.entries(optionsOf(context)).filter(([, value]) => value !== undefined);
+      return {
+        ...optionsOf(this.#caller),
+        ...Object.fromEntries(given),
+        neural: undefined,
+        // No person stands behind this door, so nothing that comes through it is approved.
+        approved: false,
+        approvedArguments: undefined,
+        decidedBy: undefined,
+        canAskApproval: false,
+      };
+    }
 
-  /** @internal */
-  requireRoomFor(tool: LoadedTool): void {
-    const taken = this.#network.tools.get(tool.name) ?? tool;
-    if (taken !== tool)
-      throw duplicateName(tool.name, taken.definition.owner, tool.definition.owner);
-  }
+    #answer(name: string, args: unknown, options: CallContext, isSync = false) {
+      const { tools } = this[NETWORK];
+      const tool = tools.get(name);
+      if (tool) return tool.answer(args, options, isSync);
+      // A neural may join several registries. The calling tool's hears of it, or else the first.
+      const [first] = tools.values();
+      const { settings } = tools.get(this.#caller?.invocation?.tool.name ?? '') ?? first ?? {};
+      const request = { id: options.currentToolCallId, name, arguments: args };
+      return refuseUnknown(request, settings, options);
+    }
+  };
 
-  /** @internal */
-  add(tool: LoadedTool): void {
-    this.requireRoomFor(tool);
-    this.#network.tools.set(tool.name, tool);
-  }
-
-  /** @internal */
-  remove(tool: LoadedTool): void {
-    this.#network.tools.delete(tool.name);
-  }
-
-  #optionsFor(context: CallContext | undefined): CallContext {
-    const given = Object.entries(optionsOf(context)).filter(([, value]) => value !== undefined);
-    return {
-      ...optionsOf(this.#caller),
-      ...Object.fromEntries(given),
-      neural: undefined,
-      // No person stands behind this door, so nothing that comes through it is approved.
-      approved: false,
-      canAskApproval: false,
-    };
-  }
-
-  #answer(name: string, args: unknown, options: CallContext, isSync = false) {
-    const { tools } = this.#network;
-    const tool = tools.get(name);
-    if (tool?.enabled) return tool.answer(args, options, isSync);
-    const available = [...tools.values()].filter((one) => one.enabled).map((one) => one.name);
-    return unknownTool({ id: options.currentToolCallId, name, arguments: args }, available);
-  }
+export function networkOf(neural: Neural): Network {
+  const network = (neural as { [NETWORK]?: Network } | undefined)?.[NETWORK];
+  if (network) return network;
+  throw new TypeError('A tool can only be connected to what new Neural() makes.');
 }

@@ -1,19 +1,26 @@
-import { type CallContext, ToolContext } from '../call/context';
-import { markFinished, type ToolReturn, type ToolSuccess } from '../call/tool-return';
-import { ProtocolError, ToolExecutionError } from '../errors';
+import { ToolContext } from '../call/context';
+import { markFinished } from '../call/tool-return';
+import { ProtocolError, ToolExecutionError } from '../types/errors';
+import type { CallContext } from '../types/tool';
+import type { ToolReturn, ToolSuccess } from '../types/tool-return';
 
 /** Programs get the `ok` branch, and an exception for the other. */
-export function successOrThrow(result: ToolReturn): ToolSuccess {
+export function successOrThrow(result: ToolReturn, { depth }: CallContext): ToolSuccess {
   if (result.ok) return markFinished(result);
-  if (result.error.code !== 'invalid_return') throw new ToolExecutionError(result);
-  throw new ProtocolError('tool_return_schema', result.error.message);
+  if (result.error.code === 'invalid_return') {
+    throw new ProtocolError('tool_return_schema', result.error.message);
+  }
+  const error = new ToolExecutionError(result);
+  // A calling tool may pass the message on to the model, so it gets only what a model may read.
+  throw depth ? ToolExecutionError.asWorded(error) : error;
 }
 
 export function successesOrThrow(
   results: AsyncGenerator<ToolReturn, void>,
+  options: CallContext,
 ): AsyncGenerator<ToolSuccess, void> {
   const successes = (async function* () {
-    for await (const result of results) yield successOrThrow(result);
+    for await (const result of results) yield successOrThrow(result, options);
   })();
   const close = successes.return.bind(successes);
   // Closing the source first wakes a pending read, which `return` would otherwise wait behind.
@@ -28,6 +35,13 @@ export function optionsOf(context: CallContext = {}): CallContext {
   if (invocation === undefined) {
     return { intermediate, deps, signal, currentToolCallId, reason, neural: context.neural };
   }
-  const depth = (invocation.options.depth ?? 0) + 1;
-  return { intermediate, deps, signal, depth, parentSpan: invocation.span };
+  const { depth = 0, conversationId } = invocation.options;
+  return {
+    intermediate,
+    deps,
+    signal,
+    conversationId,
+    depth: depth + 1,
+    parentSpan: invocation.span,
+  };
 }

@@ -1,17 +1,19 @@
-import { Host, REGISTRY_OPTIONS, type ToolRegistryOptions } from '../call/host';
 import type { InterceptorSource } from '../call/interceptor';
 import type { ToolDefinition } from '../declare/definition';
 import { checkName, mendName } from '../declare/names';
 import { buildInterceptor } from '../declare/resolve';
-import { isRecord } from '../support/objects';
-import { requireKnownOptions } from '../support/options';
+import { isRecord, toArray } from '../support/objects';
+import { requireKnownOptions, unknownOptions } from '../support/options';
 import { suggestNames } from '../support/suggest';
 import { preview } from '../support/text';
+import type { Neural } from '../types/tool';
+import { BoundTool } from './bound-tool';
 import { Catalog } from './catalog';
-import { type ToolFilter, toPredicate } from './filter';
+import { isWords, type ToolFilter } from './filter';
 import { definitionsOf, isToolSource, type ToolSource } from './load';
-import { LoadedTool } from './loaded-tool';
-import type { Neural } from './neural';
+import { networkOf } from './neural';
+import { Selection } from './selection';
+import { REGISTRY_OPTIONS, RegistrySettings, type ToolRegistryOptions } from './settings';
 import { ToolView } from './view';
 
 export interface RegisterOptions {
@@ -30,8 +32,8 @@ export class ToolRegistry<Deps = unknown> extends ToolView<Deps> {
 
   constructor(options: ToolRegistryOptions = {}) {
     requireKnownOptions('ToolRegistry', options, REGISTRY_OPTIONS);
-    const catalog = new Catalog(new Host(options));
-    super(catalog);
+    const catalog = new Catalog(new RegistrySettings(options));
+    super(new Selection(catalog));
     this.#catalog = catalog;
     this.neural = options.neural;
   }
@@ -39,20 +41,20 @@ export class ToolRegistry<Deps = unknown> extends ToolView<Deps> {
   /** Throws a `ToolDefinitionError`, and adds nothing, if any tool is at fault. */
   register(sources: ToolSource | readonly ToolSource[], options: RegisterOptions = {}): this {
     const { namespace, deferred } = checkRegisterOptions(options);
-    const { host } = this.#catalog;
+    const { settings } = this.#catalog;
     const interceptors = options.interceptors?.map((source) =>
-      buildInterceptor(source, host.resolve, 'register'),
+      buildInterceptor(source, settings.resolve, 'register'),
     );
     const tools = [sources]
       .flat(2)
-      .flatMap((source: ToolSource) => definitionsOf(source, host.resolve))
+      .flatMap((source: ToolSource) => definitionsOf(source, settings))
       .map((definition) => {
         const name = qualifiedName(definition, namespace);
-        return new LoadedTool(definition, host, { name, namespace, deferred, interceptors });
+        return new BoundTool(definition, settings, { name, namespace, deferred, interceptors });
       });
 
     const { neural } = this;
-    for (const tool of tools) neural?.requireRoomFor(tool);
+    if (neural) for (const tool of tools) networkOf(neural).requireRoomFor(tool);
     this.#catalog.add(tools);
     if (neural) for (const tool of tools) tool.connectToNeural(neural);
     this.#catalog.changed('register', tools);
@@ -61,7 +63,7 @@ export class ToolRegistry<Deps = unknown> extends ToolView<Deps> {
 
   /** Removes the matching tools, and returns whether there were any. */
   unregister(filter: ToolFilter): boolean {
-    const tools = this.#matching(filter);
+    const tools = this.#catalog.matching(filter);
     for (const tool of tools) {
       this.#catalog.remove(tool);
       if (tool.neural) tool.disconnectFromNeural(tool.neural);
@@ -87,35 +89,32 @@ export class ToolRegistry<Deps = unknown> extends ToolView<Deps> {
     return this.#setThinkAugment(false);
   }
 
-  #setEnabled(filter: ToolFilter, isEnabled: boolean): this {
-    const tools = this.#matching(filter);
+  #setEnabled(filter: ToolFilter, enabled: boolean): this {
+    const tools = this.#catalog.matching(filter);
     // A misspelt name would otherwise leave a dangerous tool on.
-    const words = [filter].flat().filter((word) => typeof word === 'string');
-    const unknown = words.find((word) => !tools.some(toPredicate(word)));
+    const words = isWords(filter) ? toArray(filter) : [];
+    const unknown = words.find((word) => !this.#catalog.hasLabel(word));
     if (unknown !== undefined) {
-      const near = suggestNames(unknown, [...this.#catalog.tools.keys()]);
+      const names = Array.from(this.#catalog.tools.keys(), ({ name }) => name);
+      const near = suggestNames(unknown, names);
       throw new RangeError(`No tool has the name, namespace or tag ${preview(unknown)}.${near}`);
     }
-    for (const tool of tools) tool.isEnabled = isEnabled;
-    this.#catalog.changed(isEnabled ? 'enable' : 'disable', tools);
+    for (const tool of tools) tool.enabled = enabled;
+    this.#catalog.changed(enabled ? 'enable' : 'disable', tools);
     return this;
   }
 
   #setThinkAugment(isOn: boolean): this {
-    this.#catalog.host.thinkAugment = isOn;
-    this.#catalog.changed('thinkAugment', this.#catalog.tools.values());
+    this.#catalog.settings.thinkAugment = isOn;
+    this.#catalog.changed('thinkAugment', this.#catalog.tools.keys());
     return this;
-  }
-
-  #matching(filter: ToolFilter): LoadedTool[] {
-    return [...this.#catalog.tools.values()].filter(toPredicate(filter));
   }
 }
 
 function checkRegisterOptions(options: RegisterOptions): RegisterOptions {
   const known = ['namespace', 'interceptors', 'deferred'];
   const isOptions: boolean = isRecord(options) && !isToolSource(options);
-  if (isOptions && Object.keys(options).every((key) => known.includes(key))) {
+  if (isOptions && unknownOptions(options, known).length === 0) {
     if (options.namespace !== undefined) checkName(options.namespace, 'The namespace');
     return options;
   }

@@ -1,35 +1,32 @@
-import type { CallContext, CallOptions, OptionsArgument } from '../call/context';
-import type { ToolEvents } from '../call/host';
+import { audit } from '../call/audit';
+import type { OptionsArgument } from '../call/context';
 import { Invocation } from '../call/invocation';
 import { runCall } from '../call/pipeline';
 import { streamCall } from '../call/stream-call';
-import type { ToolReturn } from '../call/tool-return';
-import { createIntermediate, type IntermediateResult } from '../intermediate';
-import { checkFamily, type PromptFamily } from '../prompt/positions';
+import { checkFamily } from '../prompt/positions';
 import { constructPromptContext } from '../prompt/prompt';
 import { promptWriters, type RenderedPrompts, renderToolPrompts } from '../prompt/tool-prompts';
-import type { ToolIndex } from '../search/tool-index';
+import { unlessAborted } from '../support/abort';
 import { mapLimited } from '../support/concurrency';
 import type { Listenable } from '../support/emitter';
-import type { Logger } from '../support/logger';
-import type { MaybePromise } from '../support/maybe-async';
+import { andThen, isThenable, type MaybePromise } from '../support/maybe-async';
 import { remember } from '../support/objects';
 import { requireCount } from '../support/options';
-import { type SchemaFormat, toWireTools, type WireTools } from '../wire/formats';
-import type { Catalog } from './catalog';
-import { type ToolFilter, type ToolPredicate, toPredicate } from './filter';
-import type { LoadedTool } from './loaded-tool';
-import type { ToolRegistry } from './registry';
-import { type ToolCallRequest, unknownTool } from './unknown-tool';
-
-/** What a view offers at one version of its registry, and what is derived from that. */
-interface Snapshot {
-  version: number;
-  members: Set<LoadedTool> | undefined;
-  offered: readonly LoadedTool[];
-  schemas: Map<string, unknown>;
-  index?: ToolIndex;
-}
+import type { RegistryEvents, ToolEvents } from '../types/events';
+import { createIntermediate, type IntermediateResult } from '../types/intermediate';
+import type { ToolCallRequest } from '../types/model';
+import type { PromptFamily } from '../types/positions';
+import type { CallContext, CallOptions, LoadedTool } from '../types/tool';
+import type { ToolFailure, ToolReturn } from '../types/tool-return';
+import { sendsNullForAbsent, toWireTools } from '../wire/formats';
+import type { SchemaFormat, WireTools } from '../wire/shapes';
+import { BoundTool } from './bound-tool';
+import { Catalog } from './catalog';
+import { type ToolFilter, toPredicate } from './filter';
+import { definitionsOf, type ToolSource } from './load';
+import { Selection } from './selection';
+import type { RegistrySettings } from './settings';
+import { unknownTool } from './unknown-tool';
 
 const NO_OPTIONS: CallContext = Object.freeze({});
 
@@ -37,26 +34,22 @@ const NO_OPTIONS: CallContext = Object.freeze({});
 export class ToolView<Deps = unknown> {
   /** Makes a view that needs `deps` unusable where none would be passed. */
   declare protected readonly needs?: (deps: Deps) => void;
-  readonly #catalog: Catalog;
-  readonly #admits: ToolPredicate | undefined;
-  #snapshot: Snapshot | undefined;
+  readonly #selection: Selection;
 
   /** @internal */
-  constructor(catalog: Catalog, admits?: ToolPredicate) {
-    this.#catalog = catalog;
-    this.#admits = admits;
+  constructor(selection: Selection) {
+    this.#selection = selection;
   }
 
   /** The whole registry's events. */
-  get events(): Listenable<ToolEvents> {
-    return this.#catalog.host.events;
+  get events(): RegistryEvents<Deps> {
+    return this.settings.events as Listenable<ToolEvents> as RegistryEvents<Deps>;
   }
 
   /** Finds a tool by name or wire name. A disabled tool is found, but cannot be called. */
   get(name: string): LoadedTool | undefined {
-    const tool = this.#catalog.callable.get(name);
-    if (tool === undefined || this.#admits === undefined) return tool;
-    return this.#current().members?.has(tool) ? tool : undefined;
+    const tool = this.#selection.find(name);
+    return tool && this.#selection.hides(tool) ? undefined : tool;
   }
 
   has(name: string): boolean {
@@ -69,16 +62,18 @@ export class ToolView<Deps = unknown> {
   }
 
   select(filter: ToolFilter): ToolView<Deps> {
-    const [outer, inner] = [this.#admits, toPredicate(filter)];
-    return new ToolView(this.#catalog, outer ? (tool) => outer(tool) && inner(tool) : inner);
+    return new ToolView(this.#selection.narrow(toPredicate(filter)));
+  }
+
+  /** The view for one caller: the tools whose `@Allow` rules pass. Each call asks them again. */
+  async allowed(deps: Deps): Promise<ToolView<Deps>> {
+    return new ToolView(await this.#selection.forCaller(deps));
   }
 
   /** The tools that best fit a description of the task, best first. */
   search(query: string, { limit = 5 }: { limit?: number } = {}): LoadedTool[] {
-    const snapshot = this.#current();
-    const { ToolIndex } = require('../search/tool-index') as typeof import('../search/tool-index');
-    snapshot.index ??= new ToolIndex(snapshot.offered);
-    return snapshot.index.search(query, requireCount('limit', limit));
+    const { index } = this.#selection.catalog;
+    return index.search(query, requireCount('limit', limit), ({ name }) => this.has(name));
   }
 
   /** The `tools` of a provider's request. The result is cached and frozen. */
@@ -86,11 +81,15 @@ export class ToolView<Deps = unknown> {
     format = 'openai-chat' as Format,
     { strict = false }: { strict?: boolean } = {},
   ): WireTools[Format] {
-    const { offered, schemas } = this.#current();
-    if (strict) this.#catalog.host.nullMeansAbsent = true;
-    const advertised = () => offered.map((tool) => tool.advertised);
-    const build = () => toWireTools(format, advertised(), { strict });
-    return remember(schemas, `${format} ${strict}`, build) as WireTools[Format];
+    const { offered, schemas } = this.#selection.current;
+    return remember(schemas, `${format} ${strict}`, () => {
+      const advertised = offered.map((tool) => tool.advertised);
+      const wire = toWireTools(format, advertised, { strict });
+      offered.forEach(
+        (tool, at) => (tool.nullMeansAbsent ||= sendsNullForAbsent(format, wire, at)),
+      );
+      return wire;
+    }) as WireTools[Format];
   }
 
   /** What the tools add to a prompt, by position, for people who run their own loop. */
@@ -99,7 +98,7 @@ export class ToolView<Deps = unknown> {
     ...[options]: OptionsArgument<{ intermediate?: IntermediateResult; locale?: string }, Deps>
   ): RenderedPrompts<Family> {
     checkFamily(family);
-    const { offered } = this;
+    const { offered } = this.allowedNow(options?.deps, 'renderPrompts');
     const intermediate = options?.intermediate ?? createIntermediate({ input: '' });
     const context = constructPromptContext(intermediate, offered, options?.deps, options?.locale);
     return renderToolPrompts(promptWriters(offered), family, context);
@@ -124,6 +123,9 @@ export class ToolView<Deps = unknown> {
     options: CallContext & { concurrency?: number } = NO_OPTIONS,
   ): Promise<ToolReturn[]> {
     const limit = requireCount('concurrency', options.concurrency ?? this.maxConcurrency);
+    if (options.approvedArguments !== undefined && requests.length > 1) {
+      throw new TypeError('approvedArguments belong to one call. Pass them to call, not callAll.');
+    }
     return mapLimited(requests, limit, (request) => this.dispatch(request, options));
   }
 
@@ -138,49 +140,82 @@ export class ToolView<Deps = unknown> {
 
   /** @internal `call`, without a promise when the tool needs none. */
   dispatch(request: ToolCallRequest, options: CallContext): MaybePromise<ToolReturn> {
-    const tool = this.get(request?.name);
-    if (tool?.isEnabled) {
-      return runCall(new Invocation(tool, request.id, request.arguments, options));
+    const tool = this.#selection.find(request?.name);
+    if (!tool?.enabled) return this.#refuse(request, options, 'unknown_tool');
+    if (this.#selection.hides(tool)) return this.#refuse(request, options, 'forbidden');
+    const invocation = new Invocation(tool, request.id, request.arguments, options);
+    if (tool.hooks.allowsCaller.length > 0) {
+      invocation.describeAbsence = () =>
+        andThen(this.#absent(request, options, 'forbidden'), ({ error }) => error.message);
     }
-    const result = unknownTool(
-      request,
-      this.offered.map(({ name }) => name),
-    );
-    const { toolName, callId, arguments: args } = result.meta;
-    this.#catalog.host.events.emit('call', { toolName, callId, arguments: args });
-    this.#catalog.host.events.emit('result', result);
-    return result;
+    return runCall(invocation);
   }
 
-  /** @internal An empty registry with these settings, but with no interceptor or listener. */
-  createSibling(): ToolRegistry<Deps> {
-    const { ToolRegistry } = require('./registry') as typeof import('./registry');
-    const { formatError, limits, logger, repair, recordContent } = this.#catalog.host;
-    return new ToolRegistry({ formatError, limits, logger, repair, recordContent });
+  /** @internal Like `allowed`, but this same view, at once, if none of its tools has a rule. */
+  allowedIfRestricted(deps: unknown): MaybePromise<ToolView<Deps>> {
+    if (this.#selection.current.restricted.length === 0) return this;
+    return andThen(this.#selection.forCaller(deps), (selection) => new ToolView(selection));
   }
 
-  /** @internal The same object for a registry and all of its views, to key a cache by. */
-  get settings(): { readonly logger: Logger } {
-    return this.#catalog.host;
+  /** @internal Likewise for a door that cannot wait. It trusts a view that `allowed` gave. */
+  allowedNow(deps: unknown, door: string): ToolView<Deps> {
+    const selection = this.#selection;
+    if (selection.hasCaller || selection.current.restricted.length === 0) return this;
+    return new ToolView(selection.forCallerNow(deps, door));
+  }
+
+  /** @internal Reports an outcome that a door gave a call without dispatching it. */
+  audit(result: ToolReturn, options: CallContext): void {
+    audit(this.settings, result, options);
+  }
+
+  /** @internal Other tools under these settings, with none of the registry's interceptors. */
+  createSibling(sources: readonly ToolSource[]): ToolView<Deps> {
+    const settings = this.settings.forSibling();
+    const catalog = new Catalog(settings);
+    const definitions = sources.flatMap((source) => definitionsOf(source, settings));
+    catalog.add(definitions.map((definition) => new BoundTool(definition, settings)));
+    return new ToolView(new Selection(catalog));
+  }
+
+  /** @internal The same object for a registry and all of its views. */
+  get settings(): RegistrySettings {
+    return this.#selection.catalog.settings;
   }
 
   /** @internal Like `list`, but the same array until the registry changes. */
-  get offered(): readonly LoadedTool[] {
-    return this.#current().offered;
+  get offered(): readonly BoundTool[] {
+    return this.#selection.current.offered;
   }
 
   /** @internal */
   get maxConcurrency(): number {
-    return this.#catalog.host.limits.maxConcurrency;
+    return this.settings.limits.maxConcurrency;
   }
 
-  #current(): Snapshot {
-    const { version, tools } = this.#catalog;
-    if (this.#snapshot?.version !== version) {
-      const members = this.#admits && new Set([...tools.values()].filter(this.#admits));
-      const offered = [...(members ?? tools.values())].filter((tool) => tool.isEnabled);
-      this.#snapshot = { version, members, offered: Object.freeze(offered), schemas: new Map() };
-    }
-    return this.#snapshot;
+  #refuse(request: ToolCallRequest, options: CallContext, code: AbsenceCode) {
+    return andThen(this.#absent(request, options, code), (result) => {
+      const { toolName, callId, arguments: args } = result.meta;
+      this.settings.events.emit('call', { toolName, callId, arguments: args });
+      this.settings.events.emit('result', result);
+      this.audit(result, options);
+      return result;
+    });
+  }
+
+  /** "No such tool", with the nearest names among those that this caller may know of. */
+  #absent(
+    request: ToolCallRequest,
+    { deps, signal }: CallContext,
+    code: AbsenceCode,
+  ): MaybePromise<ToolFailure> {
+    const among = (tools: readonly LoadedTool[]) => {
+      const names = tools.map(({ name }) => name);
+      return unknownTool(request, names, code);
+    };
+    const result = andThen(this.allowedIfRestricted(deps), ({ offered }) => among(offered));
+    return signal && isThenable(result) ? unlessAborted(result, signal, () => among([])) : result;
   }
 }
+
+type AbsenceCode = 'unknown_tool' | 'forbidden';

@@ -1,6 +1,6 @@
-import type { ToolIssue } from '../call/tool-return';
 import { getOwn, isRecord } from '../support/objects';
 import { clip, preview } from '../support/text';
+import type { ToolIssue } from '../types/tool-return';
 import { describeSchema, resembles } from './describe';
 import { PREDICATE } from './engines/check';
 import {

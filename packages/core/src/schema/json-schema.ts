@@ -1,29 +1,7 @@
 import { getOwn, isRecord, mapValues } from '../support/objects';
+import type { JsonSchema, ObjectSchema, SubSchema } from '../types/json-schema';
 
-/** JSON Schema 2020-12. The keywords that the SDK reads are typed; others pass through. */
-export interface JsonSchema {
-  type?: string | string[];
-  description?: string;
-  properties?: Record<string, SubSchema>;
-  patternProperties?: Record<string, SubSchema>;
-  additionalProperties?: SubSchema;
-  required?: string[];
-  prefixItems?: SubSchema[];
-  items?: SubSchema;
-  anyOf?: SubSchema[];
-  oneOf?: SubSchema[];
-  allOf?: SubSchema[];
-  enum?: unknown[];
-  $ref?: string;
-  $defs?: Record<string, SubSchema>;
-  [keyword: string]: unknown;
-}
-
-export type SubSchema = JsonSchema | boolean;
-
-export interface ObjectSchema extends JsonSchema {
-  type: 'object';
-}
+export type { JsonSchema, ObjectSchema, SubSchema };
 
 /** Every `$ref` of a normalised schema is this prefix and a plain name. */
 export const DEFS = '#/$defs/';

@@ -1,5 +1,5 @@
-import type { ToolIssue } from '../call/tool-return';
 import type { MaybePromise } from '../support/maybe-async';
+import type { ToolIssue } from '../types/tool-return';
 
 /** `value` is what `run` receives. Issues are listed only on demand, as a mend may follow. */
 export type Verdict = { ok: true; value: unknown } | { ok: false; issues: () => ToolIssue[] };

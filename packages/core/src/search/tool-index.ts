@@ -1,10 +1,9 @@
 import type MiniSearch from 'minisearch' with { 'resolution-mode': 'import' };
-import type { LoadedTool } from '../registry/loaded-tool';
 import { mapValues } from '../support/objects';
 import { preview } from '../support/text';
 import { termsOfQuery } from './query';
 import { type Terms, termsOf } from './terms';
-import { textOfTool } from './tool-text';
+import { type SearchableTool, textOfTool } from './tool-text';
 
 const WEIGHTS: Record<keyof Terms, number> = { stems: 1, phrases: 0.3, fragments: 0.15 };
 
@@ -24,12 +23,12 @@ const BM25 = { k: 1.2, b: 0.75, d: 0 };
 const MAX_QUERY_CHARS = 4000;
 
 /** A full-text index over a fixed list of tools. */
-export class ToolIndex {
+export class ToolIndex<Tool extends SearchableTool> {
   readonly #index: MiniSearch;
   readonly #nameStems: string[][];
   readonly #toolsWithStem: Map<string, number>;
 
-  constructor(private readonly tools: readonly LoadedTool[]) {
+  constructor(private readonly tools: readonly Tool[]) {
     const Index = require('minisearch') as typeof MiniSearch;
     this.#index = new Index({
       fields: Object.keys(WEIGHTS),
@@ -46,7 +45,8 @@ export class ToolIndex {
     this.#nameStems = tools.map(({ name }) => [...new Set(termsOf(name).stems)]);
   }
 
-  search(query: string, limit: number): LoadedTool[] {
+  /** One index serves all the views of a registry, each of which says what it `offers`. */
+  search(query: string, limit: number, offers: (tool: Tool) => boolean): Tool[] {
     if (typeof query !== 'string') {
       throw new TypeError(`A search query must be a string, but got ${preview(query)}.`);
     }
@@ -54,8 +54,8 @@ export class ToolIndex {
     const named = this.tools.filter(({ name }) => name === wanted);
     const ranked = [...this.#score(termsOfQuery(wanted))]
       .sort(([, a], [, b]) => b - a)
-      .map(([id]) => this.tools[id] as LoadedTool);
-    return [...new Set([...named, ...ranked])].slice(0, limit);
+      .map(([id]) => this.tools[id] as Tool);
+    return [...new Set([...named, ...ranked])].filter(offers).slice(0, limit);
   }
 
   /** The score of each tool that matches, by its position. */

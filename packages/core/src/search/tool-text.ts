@@ -1,11 +1,18 @@
-import type { LoadedTool } from '../registry/loaded-tool';
-import { conjunctsOf, type SubSchema } from '../schema/json-schema';
+import { conjunctsOf, type ObjectSchema, type SubSchema } from '../schema/json-schema';
+
+/** What searching needs to know of a tool. */
+export interface SearchableTool {
+  readonly name: string;
+  readonly description: string;
+  readonly tags: readonly string[];
+  readonly paramsJsonSchema: ObjectSchema;
+}
 
 /** Fields below this depth describe a data model that many tools share, and not one tool. */
 const MAX_DEPTH = 3;
 
 /** The searchable text of a tool. Its name and description stand twice, to count double. */
-export function textOfTool({ name, description, tags, paramsJsonSchema }: LoadedTool): string {
+export function textOfTool({ name, description, tags, paramsJsonSchema }: SearchableTool): string {
   const labels = [...tags];
   const notes: string[] = [];
   const choices: unknown[] = [];

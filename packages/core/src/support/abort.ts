@@ -1,5 +1,3 @@
-import { setMaxListeners } from 'node:events';
-
 interface Watch {
   listeners: Set<() => void>;
   /** The real listener. A scope's own signal needs none, as the scope knows when it aborts. */
@@ -45,12 +43,7 @@ export interface AbortScope {
 export function abortScope(parent?: AbortSignal): AbortScope {
   const controller = new AbortController();
   const { signal } = controller;
-  try {
-    // Every call of a batch may listen, and that is no leak.
-    setMaxListeners(0, signal);
-  } catch {
-    // A simulated DOM's signal is not Node's, and has no limit to lift.
-  }
+  allowManyListeners(signal);
   const listeners = new Set<() => void>();
   watches.set(signal, { listeners });
   const abort = (reason?: unknown) => {
@@ -59,6 +52,15 @@ export function abortScope(parent?: AbortSignal): AbortScope {
     for (const listener of listeners) listener();
   };
   return { signal, abort, release: onAbort(parent, () => abort(parent?.reason)) };
+}
+
+/** Every call of a batch may listen. That is no leak, but Node.js would warn of one. */
+function allowManyListeners(signal: AbortSignal): void {
+  try {
+    globalThis.process.getBuiltinModule('node:events').setMaxListeners(0, signal);
+  } catch {
+    // Other runtimes, and a simulated DOM, have no limit to lift.
+  }
 }
 
 /** Settles as `work` does, or with `whenAborted()` as soon as the signal aborts. */
@@ -84,7 +86,13 @@ export function unlessAborted<T>(
 
 /** Waits for `ms`, or less if the signal aborts. */
 export async function sleep(ms: number, signal: AbortSignal): Promise<void> {
-  let timer: NodeJS.Timeout | undefined;
+  let timer: ReturnType<typeof setTimeout> | undefined;
   const elapsed = new Promise<void>((resolve) => (timer = setTimeout(resolve, ms)));
   await unlessAborted(elapsed, signal, () => clearTimeout(timer));
+}
+
+/** Stands for a signal, which costs more than the rest of a call, until it is read. */
+export interface LazySignal {
+  readonly aborted: boolean;
+  create(): AbortSignal;
 }

@@ -36,6 +36,10 @@ export class SafeEmitter<Events extends EventMap<Events>> implements Listenable<
     return this;
   }
 
+  isHeard(name: keyof Events): boolean {
+    return this.#emitter.listenerCount(name as string) > 0;
+  }
+
   emit<Name extends keyof Events>(name: Name, ...args: Events[Name]): boolean {
     return this.#emitter.emit(name as string, ...args);
   }

@@ -6,6 +6,11 @@ export function snakeCase(name: string): string {
     .toLowerCase();
 }
 
+/** Most texts are ASCII, and need not be encoded to be measured. */
+export function utf8Length(text: string): number {
+  return /[\x80-\uffff]/.test(text) ? new TextEncoder().encode(text).length : text.length;
+}
+
 /** Moves an index back by one if it would cut a surrogate pair in half. */
 export function wholeCharacterIndex(text: string, index: number): number {
   return index > 0 && (text.codePointAt(index - 1) ?? 0) > 0xffff ? index - 1 : index;
@@ -61,4 +66,13 @@ export function shorten(text: string, maxChars: number, callId?: string): string
   let tailStart = text.length - Math.floor(kept / 2);
   if (wholeCharacterIndex(text, tailStart) !== tailStart) tailStart++;
   return text.slice(0, headEnd) + note(tailStart - headEnd, headEnd) + text.slice(tailStart);
+}
+
+/** Whether `short` is still exactly what `shorten` made of `text`. */
+export function isShortened(short: string, text: string): boolean {
+  // The text itself may hold such a note, so each is tried.
+  return Array.from(short.matchAll(/\n\[… (\d+) characters omitted\..*\]\n/g)).some(
+    ({ 0: note, 1: omitted, index }) =>
+      short === text.slice(0, index) + note + text.slice(index + Number(omitted)),
+  );
 }

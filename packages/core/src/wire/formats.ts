@@ -1,45 +1,9 @@
-import type { ObjectSchema } from '../schema/json-schema';
 import { deepFreeze } from '../support/objects';
 import { preview } from '../support/text';
+import type { ToolSchema } from '../types/model';
+import type { SchemaFormat, WireTools } from './shapes';
 import { type ShownTool, showTools } from './show';
-
-/** A tool as a `Model` is given it, in no provider's format. */
-export interface ToolSchema {
-  readonly name: string;
-  readonly description: string;
-  readonly parameters: ObjectSchema;
-}
-
-type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
-
-/** A schema typed as plain JSON, which is what the vendors' clients ask for. */
-export type WireSchema = {
-  type: 'object';
-  properties: Record<string, { [keyword: string]: Json }>;
-  required?: string[];
-} & { [keyword: string]: Json };
-
-interface Described {
-  name: string;
-  description: string;
-}
-
-/** The `tools` of a request in each format. They are frozen, but clients refuse `readonly`. */
-export interface WireTools {
-  'openai-chat': {
-    type: 'function';
-    function: Described & { parameters: WireSchema; strict: boolean };
-  }[];
-  'openai-responses': (Described & { type: 'function'; parameters: WireSchema; strict: boolean })[];
-  anthropic: (Described & { input_schema: WireSchema; strict?: boolean })[];
-  gemini: { functionDeclarations: (Described & { parametersJsonSchema: WireSchema })[] }[];
-  mcp: (Described & { inputSchema: WireSchema })[];
-}
-
-export type SchemaFormat = keyof WireTools;
-
-/** The formats in which a model is called. */
-export type ModelFormat = Exclude<SchemaFormat, 'mcp'>;
+import { DIALECTS } from './strict/dialects';
 
 const LAYOUTS: { [Format in SchemaFormat]: (tools: ShownTool[]) => WireTools[Format] } = {
   'openai-chat': (tools) => tools.map((tool) => ({ type: 'function', function: tool })),
@@ -81,4 +45,15 @@ export function toWireTools<Format extends SchemaFormat>(
 ): WireTools[Format] {
   requireFormat(format);
   return deepFreeze(LAYOUTS[format](showTools(format, tools, strict)));
+}
+
+/** Whether the tool at this place is in a form where every field is sent, an absent one as null. */
+export function sendsNullForAbsent(
+  format: SchemaFormat,
+  tools: WireTools[SchemaFormat],
+  at: number,
+): boolean {
+  if (!DIALECTS[format]?.requiresEveryField) return false;
+  const tool = tools[at] as { strict?: boolean; function?: { strict: boolean } };
+  return (tool.function ?? tool).strict === true;
 }

@@ -1,6 +1,7 @@
 import type { ObjectSchema } from '../schema/json-schema';
 
-export { type ModelFormat, SCHEMA_FORMATS, toWireTools, type WireTools } from './formats';
+export type { ModelFormat, WireTools } from './shapes';
+export { SCHEMA_FORMATS, toWireTools } from './formats';
 export { escapeField, portableName, renameFields, unescapeField, wireName } from './names';
 export { type ReadReply, readReply } from './replies';
 export {

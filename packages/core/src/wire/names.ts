@@ -1,6 +1,6 @@
-import { hashedName } from '../declare/names';
+import { hashedName } from '../support/names';
 import { isRecord } from '../support/objects';
-import type { SchemaFormat } from './formats';
+import type { SchemaFormat } from './shapes';
 
 const PORTABLE = /^[A-Za-z_][\w-]{0,63}$/;
 

@@ -1,8 +1,9 @@
-import type { ModelReply, ModelToolCall } from '../model';
 import { isRecord } from '../support/objects';
 import { preview } from '../support/text';
-import { type ModelFormat, requireFormat } from './formats';
+import type { ModelReply, ModelToolCall } from '../types/model';
+import { requireFormat } from './formats';
 import { renameFields, unescapeField } from './names';
+import type { ModelFormat } from './shapes';
 
 /** The parts of each vendor's response that say which tools to call. */
 export interface WireResponses {

@@ -1,7 +1,8 @@
-import type { ToolReturn } from '../call/tool-return';
-import type { ImagePart } from '../messages';
 import { preview } from '../support/text';
-import { type ModelFormat, requireFormat } from './formats';
+import type { ImagePart } from '../types/messages';
+import type { ToolReturn } from '../types/tool-return';
+import { requireFormat } from './formats';
+import type { ModelFormat } from './shapes';
 
 /** One call's result, in no provider's format. */
 export interface CallResult {

@@ -6,9 +6,10 @@ import {
   type SubSchema,
 } from '../schema/json-schema';
 import { toArray } from '../support/objects';
+import type { ToolSchema } from '../types/model';
 import { flattenRoot } from './flatten-root';
-import type { SchemaFormat, ToolSchema, WireSchema } from './formats';
 import { escapeField, renameFields, wireName } from './names';
+import type { SchemaFormat, WireSchema } from './shapes';
 
 /** A tool as one provider takes it, before it is laid out in that provider's fields. */
 export interface ShownTool {

@@ -1,4 +1,4 @@
-import type { ToolIssue } from '../../call/tool-return';
+import type { ToolIssue } from '../../types/tool-return';
 import { lazy } from '../../support/lazy';
 import { cloneJson, isRecord, remember } from '../../support/objects';
 import { messageOf } from '../../support/text';

@@ -1,5 +1,5 @@
 import type { ValidationError } from 'class-validator';
-import type { ToolIssue } from '../../call/tool-return';
+import type { ToolIssue } from '../../types/tool-return';
 import { explain, issueAt, MAX_ISSUES } from '../explain';
 import { pointerTo } from '../json-schema';
 import { Matcher } from '../matcher';

@@ -1,4 +1,4 @@
-import type { SchemaFormat } from '../formats';
+import type { SchemaFormat } from '../shapes';
 
 /** What one vendor's strict mode takes, beyond types, fields, items, unions and references. */
 export interface Dialect {

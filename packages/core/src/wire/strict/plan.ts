@@ -1,5 +1,6 @@
 import type { JsonSchema } from '../../schema/json-schema';
-import type { SchemaFormat, ToolSchema } from '../formats';
+import type { ToolSchema } from '../../types/model';
+import type { SchemaFormat } from '../shapes';
 import { type Conversion, convertToStrict } from './convert';
 import { type Dialect, DIALECTS } from './dialects';
 import { measure, type Size } from './measure';

@@ -1,5 +1,5 @@
-import type { ToolReturn } from './call/tool-return';
 import { type Message, userMessage } from './messages';
+import type { ToolReturn } from './tool-return';
 
 /** The live state of a running chain. A change to it shows in the next prompt. */
 export interface IntermediateResult {

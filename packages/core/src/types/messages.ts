@@ -1,4 +1,4 @@
-import { preview } from './support/text';
+import { preview } from '../support/text';
 
 export interface TextPart {
   type: 'text';
@@ -73,7 +73,8 @@ export function emptyTrace(): IntermediateTrace {
 }
 
 export function randomHex(bytes: number): string {
-  return Buffer.from(crypto.getRandomValues(new Uint8Array(bytes))).toString('hex');
+  const random = crypto.getRandomValues(new Uint8Array(bytes));
+  return random.reduce((hex, byte) => hex + byte.toString(16).padStart(2, '0'), '');
 }
 
 let idPrefix: string | undefined;

@@ -1,12 +1,13 @@
 import { type ArgumentLimits, DEFAULT_LIMITS } from '../arguments/limits';
-import { buildInterceptor, construct, type Resolve } from '../declare/resolve';
-import type { Neural } from '../registry/neural';
+import type { InterceptorSource, ToolInterceptor } from '../call/interceptor';
+import { reasonInterceptor } from '../call/reason';
+import type { CallSettings, FormatError } from '../call/target';
+import { buildInterceptor, constructWithoutArguments, type Resolve } from '../declare/resolve';
 import { SafeEmitter } from '../support/emitter';
 import type { Logger } from '../support/logger';
 import { requireCount } from '../support/options';
-import type { InterceptorSource, ToolInterceptor } from './interceptor';
-import { reasonInterceptor } from './reason';
-import type { ToolReturn } from './tool-return';
+import type { ToolEvents } from '../types/events';
+import type { Neural } from '../types/tool';
 
 export interface ToolLimits extends ArgumentLimits {
   /** The most calls of one batch that run at once. 16 by default. */
@@ -23,7 +24,7 @@ export interface ToolRegistryOptions {
   resolve?: Resolve;
   logger?: Logger;
   /** Words a thrown error for the model, in place of its message. */
-  formatError?: (error: unknown, call: { toolName: string; callId: string | undefined }) => string;
+  formatError?: FormatError;
   limits?: Partial<ToolLimits>;
   /** Mend arguments that have only one reading. On by default. */
   repair?: boolean;
@@ -43,35 +44,21 @@ export const REGISTRY_OPTIONS: readonly (keyof ToolRegistryOptions)[] = [
   'recordContent',
 ];
 
-export interface ToolEvents {
-  /** A call has arrived. `arguments` are as they came. */
-  call: [call: { toolName: string; callId: string | undefined; arguments: unknown }];
-  /** A generator has yielded. */
-  progress: [result: ToolReturn];
-  /** A call has ended, however it went. */
-  result: [result: ToolReturn];
-  /** What the registry offers has changed. */
-  change: [change: { type: ToolChange; names: string[] }];
-}
-
-export type ToolChange = 'register' | 'unregister' | 'enable' | 'disable' | 'thinkAugment';
-
 /** The settings that the tools of one registry share. */
-export class Host {
+export class RegistrySettings implements CallSettings {
   readonly limits: ToolLimits;
   readonly repair: boolean;
   readonly recordContent: boolean;
   readonly logger: Logger;
   readonly resolve: Resolve;
-  readonly formatError: ToolRegistryOptions['formatError'];
+  readonly formatError: FormatError | undefined;
   readonly events: SafeEmitter<ToolEvents>;
+  readonly auditEvents: SafeEmitter<ToolEvents>;
   readonly reason = reasonInterceptor(() => this.thinkAugment);
   readonly interceptors: ToolInterceptor[];
   thinkAugment: boolean;
-  /** Set once strict schemas are handed out, as a null then stands for an absent field. */
-  nullMeansAbsent = false;
 
-  constructor(options: ToolRegistryOptions = {}) {
+  constructor(options: ToolRegistryOptions = {}, parent?: RegistrySettings) {
     const { maxBytes, maxDepth, maxConcurrency } = options.limits ?? {};
     this.limits = {
       maxBytes: requireCount('limits.maxBytes', maxBytes ?? DEFAULT_LIMITS.maxBytes),
@@ -82,11 +69,18 @@ export class Host {
     this.recordContent = options.recordContent ?? false;
     this.thinkAugment = options.thinkAugment ?? false;
     this.logger = options.logger ?? console;
-    this.resolve = options.resolve ?? construct;
+    this.resolve = options.resolve ?? constructWithoutArguments(this.logger);
     this.formatError = options.formatError;
     this.events = new SafeEmitter(this.logger);
+    this.auditEvents = parent?.auditEvents ?? this.events;
     this.interceptors = (options.interceptors ?? []).map((source) =>
       buildInterceptor(source, this.resolve, 'ToolRegistry'),
     );
+  }
+
+  /** For the runtime's own tools, which only `audit` hears of, and no interceptor wraps. */
+  forSibling(): RegistrySettings {
+    const { formatError, limits, logger, repair, recordContent } = this;
+    return new RegistrySettings({ formatError, limits, logger, repair, recordContent }, this);
   }
 }

@@ -1,10 +1,12 @@
-import type { ToolView } from '../registry/view';
 import { type ObjectSchema, pointerTo } from '../schema/json-schema';
 import { preview } from '../support/text';
-import { flattenRoot, REFUSED_AT_ROOT } from './flatten-root';
-import { requireFormat, SCHEMA_FORMATS, type SchemaFormat, type ToolSchema } from './formats';
-import { ANTHROPIC_FIELD, escapeField, wireName } from './names';
-import { planStrict, type StrictPlan } from './strict/plan';
+import type { ToolSchema } from '../types/model';
+import { flattenRoot, REFUSED_AT_ROOT } from '../wire/flatten-root';
+import { requireFormat, SCHEMA_FORMATS } from '../wire/formats';
+import { ANTHROPIC_FIELD, escapeField, wireName } from '../wire/names';
+import type { SchemaFormat } from '../wire/shapes';
+import { planStrict, type StrictPlan } from '../wire/strict/plan';
+import type { ToolView } from './view';
 
 export type FindingCode =
   | 'too_many_tools'

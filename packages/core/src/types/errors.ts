@@ -1,4 +1,4 @@
-import type { ToolErrorCode, ToolFailure, ToolIssue } from './call/tool-return';
+import type { ToolErrorCode, ToolFailure, ToolIssue } from './tool-return';
 
 export type ToolDefinitionErrorCode =
   | 'prompt_without_position'
@@ -35,12 +35,25 @@ export class ToolExecutionError extends Error {
   readonly callId: string | undefined;
   readonly issues: ToolIssue[] | undefined;
 
-  constructor({ error, meta }: ToolFailure) {
+  readonly #failure: ToolFailure;
+
+  constructor(failure: ToolFailure) {
+    const { error, meta } = failure;
     super(error.message, { cause: error.cause });
     this.code = error.code;
     this.toolName = meta.toolName;
     this.callId = meta.callId;
     this.issues = error.issues;
+    this.#failure = failure;
+  }
+
+  /** @internal One of these as the model would have read it. Anything else stays as it is. */
+  static asWorded(thrown: unknown): unknown {
+    if (typeof thrown !== 'object' || thrown === null || !(#failure in thrown)) return thrown;
+    const failure = thrown.#failure;
+    const message = (failure.fullText ?? failure.resultForLlm)?.replace(/^Error: /, '');
+    if (message === undefined || message === failure.error.message) return thrown;
+    return new ToolExecutionError({ ...failure, error: { ...failure.error, message } });
   }
 }
 

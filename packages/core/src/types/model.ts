@@ -1,5 +1,12 @@
+import type { ObjectSchema } from './json-schema';
 import type { Message } from './messages';
-import type { ToolSchema } from './wire/formats';
+
+/** A tool as a `Model` is given it, in no provider's format. */
+export interface ToolSchema {
+  readonly name: string;
+  readonly description: string;
+  readonly parameters: ObjectSchema;
+}
 
 export interface ModelRequest {
   /** Well formed: each call is followed directly by its one result, and call ids are unique. */
@@ -18,6 +25,14 @@ export interface Usage {
   inputTokens: number;
   outputTokens: number;
   cachedInputTokens?: number;
+}
+
+/** A call as a model makes it. */
+export interface ToolCallRequest {
+  id?: string | undefined;
+  name: string;
+  /** JSON text, or a parsed value. */
+  arguments?: unknown;
 }
 
 export interface ModelToolCall {

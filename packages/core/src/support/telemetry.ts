@@ -1,5 +1,5 @@
 import type * as OpenTelemetry from '@opentelemetry/api';
-import { lazy } from './support/lazy';
+import { lazy } from './lazy';
 
 /** Names a span in plain JSON, so that a child can start from it anywhere, even across a queue. */
 export interface SpanLink {

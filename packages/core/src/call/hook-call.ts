@@ -1,0 +1,56 @@
+import type { LoadedTool } from '../types/tool';
+import { ToolContext } from './context';
+import type { ToolCall } from './interceptor';
+import type { Invocation } from './invocation';
+
+/** A call as its hooks see it. */
+export class HookCall implements ToolCall {
+  readonly tool: LoadedTool;
+  readonly callId: string | undefined;
+  readonly arguments: unknown;
+  readonly reason: string | undefined;
+  readonly context: ToolContext;
+  readonly approved: boolean;
+  readonly canAskApproval: boolean;
+  readonly #invocation: Invocation;
+
+  constructor(invocation: Invocation, args: unknown, context: ToolContext) {
+    this.tool = invocation.tool;
+    this.callId = invocation.callId;
+    this.arguments = args;
+    this.reason = invocation.reason;
+    this.context = context;
+    this.approved = invocation.options.approved === true;
+    this.canAskApproval = invocation.options.canAskApproval ?? true;
+    this.#invocation = invocation;
+  }
+
+  get hasYielded(): boolean {
+    return this.#invocation.lastYield !== undefined;
+  }
+
+  validated(value: unknown): HookCall {
+    return value === this.arguments ? this : this.with({ arguments: value });
+  }
+
+  /** The call that inner hooks get. Fields of a hook's own travel with it. */
+  with(changes: Partial<ToolCall>): HookCall {
+    const invocation = this.#invocation;
+    const { approved, canAskApproval, hasYielded, ...fields } = { ...this, ...changes };
+    const hasNewReason = fields.reason !== invocation.reason;
+    invocation.reason = fields.reason;
+    invocation.maxResultChars = fields.maxResultChars ?? invocation.maxResultChars;
+    let context = this.#adopt(fields.context);
+    if (hasNewReason) context = context.derive();
+    return Object.assign(new HookCall(invocation, undefined, context), fields, { context });
+  }
+
+  /** A spread copy of a context has lost its signal and its neural, which inner hooks rely on. */
+  #adopt(given: ToolContext): ToolContext {
+    if (ToolContext.serves(given, this.#invocation)) return given;
+    const { signal, neural, ...changes } = { ...given } as Partial<ToolContext>;
+    const isBuilt = Object.getPrototypeOf(given) === ToolContext.prototype;
+    const context = this.context.derive(isBuilt && given.canAbort ? given.signal : signal, changes);
+    return neural ? Object.defineProperty(context, 'neural', { value: neural }) : context;
+  }
+}

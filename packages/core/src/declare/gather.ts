@@ -1,0 +1,72 @@
+// Reads back what decorators noted, after other code may have reshaped the class.
+import type { InterceptorSource } from '../call/interceptor';
+import { remember } from '../support/objects';
+import { GUARD_KIND, homeOf, lineageOf, notedKeys, type Notes, ownNotes, ownValue } from './notes';
+
+export function classNotes(instance: object): Notes {
+  const layers = lineageOf(instance).flatMap((level) => {
+    const type = ownValue(level, 'constructor');
+    return [typeof type === 'function' ? ownNotes(type) : undefined, ownNotes(level)];
+  });
+  return inherit([...new Set(layers)]);
+}
+
+/** The notes of every decorated method, by name, in the order of their declaration. */
+export function methodNotes(instance: object): Map<string, Notes> {
+  const layers = new Map<string, Set<Notes>>();
+  for (const level of lineageOf(instance)) {
+    for (const key of new Set([...Object.getOwnPropertyNames(level), ...notedKeys(level)])) {
+      const method = ownValue(level, key);
+      // Legacy decorators write to the prototype. Standard ones are given only the function.
+      const onFunction = typeof method === 'function' ? ownNotes(method, key) : undefined;
+      const notes = join(onFunction, ownNotes(level, key));
+      if (notes) remember(layers, key, () => new Set()).add(notes);
+    }
+  }
+  return new Map(Array.from(layers, ([key, notes]) => [key, inherit([...notes])]));
+}
+
+/** Puts together two sets of notes on one method, and drops no interceptor of either. */
+export function join(outer: Notes | undefined, inner: Notes | undefined): Notes | undefined {
+  if (!outer || !inner) return outer ?? inner;
+  const added = inner.interceptors?.filter((one) => !outer.interceptors?.includes(one)) ?? [];
+  return { ...inner, ...outer, interceptors: [...(outer.interceptors ?? []), ...added] };
+}
+
+/**
+ * The interceptors of a method that were declared outside the instance's own classes: on the class
+ * that was asked for, if it gave an instance of another, and on a mixin that the method came from.
+ */
+export function strayInterceptors(
+  instance: object,
+  key: string,
+  askedFor: object | undefined,
+): InterceptorSource[] {
+  const lineage = lineageOf(instance);
+  const homes = lineage
+    .map((level) => ownValue(level, key))
+    .flatMap((method) => (typeof method === 'function' ? (homeOf(method) ?? []) : []));
+  return [...(askedFor ? [{ prototype: askedFor, key }] : []), ...homes]
+    .filter(({ prototype }) => !lineage.includes(prototype))
+    .flatMap((home) => [classNotes(home.prototype), methodNotes(home.prototype).get(home.key)])
+    .flatMap((notes) => notes?.interceptors ?? []);
+}
+
+function inherit(layers: (Notes | undefined)[]): Notes {
+  return layers.reduce<Notes>((parent, child = {}) => {
+    const overridden = new Set(child.interceptors?.map(guardKind));
+    overridden.delete(undefined);
+    const kept = parent.interceptors?.filter((one) => !overridden.has(guardKind(one))) ?? [];
+    return {
+      ...parent,
+      ...child,
+      thinkAugment: child.thinkAugment ?? child.tool?.thinkAugment ?? parent.thinkAugment,
+      tool: child.tool ? { ...parent.tool, ...child.tool } : parent.tool,
+      interceptors: [...kept, ...(child.interceptors ?? [])],
+    };
+  }, {});
+}
+
+function guardKind(source: InterceptorSource): unknown {
+  return (source as { [GUARD_KIND]?: unknown })[GUARD_KIND];
+}
