@@ -7,6 +7,7 @@ import ts from 'typescript';
 const FLOORS = [
   ['core'],
   ['agent', 'mcp', 'openapi', 'langchain', 'ai-sdk', 'nest', 'bullmq'],
+  ['kit'],
   ['testing', 'providers', 'stores'],
   ['cli'],
 ];

@@ -21,7 +21,7 @@ export {
 export type { Layout, Model, ModelReply, ModelRequest, ModelToolCall, Usage } from './types/model';
 export { constructPromptContext, isPrompt, joinContent } from './prompt/prompt';
 export { promptWriters, renderToolPrompts } from './prompt/tool-prompts';
-export { importTool, isToolSource, loadPerCallClass } from './registry/load';
+export { type ImportedTool, importTool, isToolSource, loadPerCallClass } from './registry/load';
 export { optionsOf } from './registry/program-door';
 export { unknownTool } from './registry/unknown-tool';
 export { ToolView } from './registry/view';
