@@ -1,3 +1,6 @@
+import { cpSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
 import * as ours from 'class-transformer';
 import * as is from 'class-validator';
 import { callOnce, definitionError, echo, tool } from '../support';
@@ -34,4 +37,15 @@ it('takes a second class-validator whose users share our class-transformer', asy
   const [Payment, Plain] = [dto({ amount: [IsInt(), cents(ours)] }), dto({ n: [IsInt()] })];
   expect((await echo(Payment).call({ amount: 5 })).origin.amount).toBe(500);
   expect(await echo(Plain).call({ n: 1.5 })).toRejectArgument('n');
+});
+
+it('refuses a class that a second installed class-transformer decorated', () => {
+  const folder = mkdtempSync(join(tmpdir(), 'toolwright-'));
+  const installed = join(folder, 'node_modules/class-transformer/cjs');
+  cpSync(dirname(require.resolve('class-transformer')), installed, { recursive: true });
+  const Payment = dto({ amount: [is.IsInt(), cents(require(installed))] });
+  rmSync(folder, { recursive: true });
+  expect(definitionError(() => echo(Payment)).message).toContain(
+    'second copy of class-transformer',
+  );
 });

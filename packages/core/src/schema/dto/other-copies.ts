@@ -1,6 +1,13 @@
 import { lazy } from '../../support/lazy';
 import { type ClassValidator, findValidator } from './libraries';
-import { type DtoClass, hasNotesOn, type TransformerStorage } from './transformer';
+import {
+  type DtoClass,
+  hasNotesOn,
+  notedFields,
+  notesIn,
+  type TransformerBuild,
+  type TransformerStorage,
+} from './transformer';
 
 type RuleStore = ReturnType<ClassValidator['getMetadataStorage']>;
 
@@ -8,17 +15,53 @@ const FIX =
   'Install one copy of each (npm dedupe), and either bundle toolwright together with ' +
   'class-validator and class-transformer, or leave all three out of the bundle';
 
-/** Why `storage` may lack what the application declared on the class, if there is a reason. */
-export function whyUnseen(type: DtoClass, storage?: TransformerStorage): string | undefined {
+const ruleStore = () =>
+  (globalThis as { classValidatorMetadataStorage?: RuleStore }).classValidatorMetadataStorage;
+
+/** Why `build` may lack what the application declared on the class, if there is a reason. */
+export function whyUnseen(type: DtoClass, build?: TransformerBuild): string | undefined {
+  const [name, storage] = [type.name || 'a class', build?.defaultMetadataStorage];
+  const lost = storage && !build?.isCommonJs ? fieldLostInMapping(type, storage) : undefined;
+  if (lost !== undefined) {
+    return (
+      `${name}.${lost} lost its class-transformer decorators in this bundle, as PartialType and ` +
+      `the like copy them only in the CommonJS build. Bundle that build (in webpack, alias ` +
+      `'class-transformer$' to 'class-transformer/cjs/index.js'), or leave node_modules out of the bundle`
+    );
+  }
   if (otherStorages(storage).some((other) => hasNotesOn(other, type))) {
-    return `${type.name} was decorated by a second copy of class-transformer. ${FIX}`;
+    return `${name} was decorated by a second copy of class-transformer. ${FIX}`;
   }
   if ((storage && hasNotesOn(storage, type)) || !comesFromElsewhere(type, storage))
     return undefined;
   return (
-    `${type.name} was decorated by a second copy of class-validator, so its @Transform, @Type ` +
+    `${name} was decorated by a second copy of class-validator, so its @Transform, @Type ` +
     `and @Exclude would be in a class-transformer that toolwright cannot see. ${FIX}`
   );
+}
+
+/** A mapped type holds plain copies of its source's rules, which lead back to the source. */
+function fieldLostInMapping(type: DtoClass, storage: TransformerStorage): string | undefined {
+  const store = ruleStore();
+  const rulesOf = (one: DtoClass) =>
+    store?.getTargetValidationMetadatas(one, '', false, false) ?? [];
+  const kept = notedFields(storage, type);
+  const copies = rulesOf(type).filter(
+    (rule) => rule.constructor === Object && !kept.includes(rule.propertyName),
+  );
+  if (copies.length === 0) return undefined;
+
+  const sources = new Set(notesIn(storage).flatMap((notes) => [...notes.keys()]));
+  const originals = [...sources].flatMap((source) => {
+    const noted = notedFields(storage, source);
+    return rulesOf(source).filter(
+      (rule) => rule.constructor !== Object && noted.includes(rule.propertyName),
+    );
+  });
+  const parts = ['propertyName', 'type', 'constraintCls', 'constraints', 'groups'] as const;
+  return copies.find((copy) =>
+    originals.some((rule) => parts.every((part) => rule[part] === copy[part])),
+  )?.propertyName;
 }
 
 function otherStorages(own?: TransformerStorage): TransformerStorage[] {
@@ -31,16 +74,14 @@ function otherStorages(own?: TransformerStorage): TransformerStorage[] {
 
 /** All copies of class-validator write to one store, so its entries show who wrote them. */
 function comesFromElsewhere(type: DtoClass, storage?: TransformerStorage): boolean {
-  const store = (globalThis as { classValidatorMetadataStorage?: RuleStore })
-    .classValidatorMetadataStorage;
+  const store = ruleStore();
   const authors = store ? authorsOf(type, store) : [];
   if (!store || authors.length === 0) return false;
   if (authors.some((author) => ownAuthors().includes(author))) return false;
   if (!storage) return true;
 
   // A second class-validator is harmless if its users are known to share our class-transformer.
-  const { _typeMetadatas, _transformMetadatas, _exposeMetadatas, _excludeMetadatas } = storage;
-  return ![_typeMetadatas, _transformMetadatas, _exposeMetadatas, _excludeMetadatas]
+  return !notesIn(storage)
     .flatMap((notes) => [...notes.keys()])
     .some((seen) => authorsOf(seen, store).some((author) => authors.includes(author)));
 }

@@ -16,6 +16,9 @@ export interface TransformMetadata {
   options?: { toPlainOnly?: boolean; groups?: string[] };
 }
 
+/** By class and then by field; a note on the class itself has no field. */
+type Notes = Map<DtoClass, Map<string | undefined, unknown>>;
+
 /** class-transformer's notes, for which it has no public reader. */
 export interface TransformerStorage {
   findTypeMetadata(type: DtoClass, field: string): TypeMetadata | undefined;
@@ -23,10 +26,10 @@ export interface TransformerStorage {
   findTransformMetadatas(type: DtoClass, field: string, direction: number): TransformMetadata[];
   getStrategy(type: DtoClass): 'excludeAll' | 'exposeAll' | 'none';
   getAncestors(type: DtoClass): DtoClass[];
-  _typeMetadatas: Map<DtoClass, unknown>;
-  _transformMetadatas: Map<DtoClass, unknown>;
-  _exposeMetadatas: Map<DtoClass, unknown>;
-  _excludeMetadatas: Map<DtoClass, unknown>;
+  _typeMetadatas: Notes;
+  _transformMetadatas: Notes;
+  _exposeMetadatas: Notes;
+  _excludeMetadatas: Notes;
 }
 
 /** What `plainToInstance` and `instanceToPlain` run. */
@@ -43,6 +46,7 @@ export interface TransformExecutor {
 }
 
 export interface TransformerBuild {
+  isCommonJs?: boolean;
   defaultMetadataStorage: TransformerStorage;
   TransformOperationExecutor: new (direction: number, options: object) => TransformExecutor;
 }
@@ -51,6 +55,7 @@ export interface TransformerBuild {
 function* builds(): Generator<TransformerBuild> {
   try {
     yield {
+      isCommonJs: true,
       ...require('class-transformer/cjs/storage.js'),
       ...require('class-transformer/cjs/TransformOperationExecutor.js'),
     };
@@ -88,12 +93,23 @@ export const findTransformer = lazy((): TransformerBuild | 'absent' | 'unreadabl
   return 'unreadable';
 });
 
-/** Whether a decorator of class-transformer, on the class or one that it extends, wrote here. */
-export function hasNotesOn(storage: TransformerStorage, type: DtoClass): boolean {
-  const { _typeMetadatas, _transformMetadatas, _exposeMetadatas, _excludeMetadatas } = storage;
-  const notes = [_typeMetadatas, _transformMetadatas, _exposeMetadatas, _excludeMetadatas];
-  return [type, ...storage.getAncestors(type)].some((one) => notes.some((map) => map.has(one)));
+export const notesIn = (storage: TransformerStorage): Notes[] => [
+  storage._typeMetadatas,
+  storage._transformMetadatas,
+  storage._exposeMetadatas,
+  storage._excludeMetadatas,
+];
+
+/** The fields on which class-transformer wrote here, for the class and those that it extends. */
+export function notedFields(storage: TransformerStorage, type: DtoClass) {
+  const lineage = [type, ...storage.getAncestors(type)];
+  return notesIn(storage).flatMap((notes) =>
+    lineage.flatMap((one) => [...(notes.get(one)?.keys() ?? [])]),
+  );
 }
+
+export const hasNotesOn = (storage: TransformerStorage, type: DtoClass) =>
+  notedFields(storage, type).length > 0;
 
 /** The instances that were built from a call's arguments, on which `@Transform` has already run. */
 export const builtFromArguments = new WeakSet<object>();
