@@ -2,6 +2,7 @@
 export * from './public';
 
 export { checkConversationId, noSuchUserMessage } from './brain/memory';
+export { orAbort } from './brain/or-abort';
 export { recentTurns } from './brain/recent-turns';
 export { TurnQueue } from './brain/turn-queue';
 export { Container, type ContainerMove, type ContainerStep } from './compose/container';

@@ -26,4 +26,11 @@ export { Brain, type BrainOptions, type TurnOptions } from './brain/brain';
 export { DCBrain, type DCBrainOptions } from './brain/dc-brain';
 export { foldSteps } from './brain/fold-steps';
 export { InMemoryMemory } from './brain/in-memory';
-export type { ConversationSummary, Memory, RecallOptions, Unlock } from './brain/memory';
+export type {
+  ConversationSummary,
+  LockOptions,
+  Memory,
+  OperationOptions,
+  RecallOptions,
+  Unlock,
+} from './brain/memory';

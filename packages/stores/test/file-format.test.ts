@@ -108,11 +108,11 @@ test('a damaged conversation can be deleted, and the others go on', async () => 
 });
 
 test('a newer format is refused, for reading and writing', async () => {
-  const newer = text.replace('"version":1', '"version":2');
+  const newer = text.replace('"version":1', '"version":3');
   writeFileSync(path, newer);
   const refusal = {
     code: 'newer_format',
-    message: expect.stringMatching(/version 2.*up to 1.*Upgrade/),
+    message: expect.stringMatching(/version 3.*up to 2.*Upgrade/),
   };
   await expect(reload().recall('Finished')).rejects.toMatchObject(refusal);
   await expect(reload().listConversations()).rejects.toMatchObject(refusal);

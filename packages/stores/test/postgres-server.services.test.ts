@@ -30,7 +30,7 @@ test('twelve stores that start at once create the tables once', async () => {
 
   expect(await stores[0].memory.recall('c')).toHaveLength(12);
   const { rows } = await stores[0].pool.query(`select * from "${place.schema}".toolwright_format`);
-  expect(rows).toEqual([{ version: 1 }]);
+  expect(rows).toEqual([{ version: 2 }]);
 });
 
 test('with no schema given, the tables go where the search path says', async () => {
@@ -57,11 +57,11 @@ test('a newer format is refused, even by a store that was already running', asyn
   const place = newSchema();
   const { memory, pool } = open(place);
   await memory.commitMessage('c', userMessage('Hi'));
-  await pool.query(`update "${place.schema}".toolwright_format set version = 2`);
+  await pool.query(`update "${place.schema}".toolwright_format set version = 3`);
 
   const refusal = {
     code: 'newer_format',
-    message: expect.stringMatching(/version 2.*up to 1.*Upgrade/),
+    message: expect.stringMatching(/version 3.*up to 2.*Upgrade/),
   };
   for (const store of [memory, open(place).memory]) {
     await expect(store.recall('c')).rejects.toMatchObject(refusal);

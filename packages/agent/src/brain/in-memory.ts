@@ -11,8 +11,10 @@ import { foldSteps } from './fold-steps';
 import {
   checkConversationId,
   type ConversationSummary,
+  type LockOptions,
   type Memory,
   noSuchUserMessage,
+  type OperationOptions,
   type RecallOptions,
   type Unlock,
 } from './memory';
@@ -32,7 +34,12 @@ export class InMemoryMemory implements Required<Memory> {
   readonly #conversations = new Map<string, Conversation>();
   readonly #turns = new TurnQueue();
 
-  async commitMessage(conversationId: string, message: Message): Promise<void> {
+  async commitMessage(
+    conversationId: string,
+    message: Message,
+    options?: OperationOptions,
+  ): Promise<void> {
+    options?.signal?.throwIfAborted();
     const copy = cloneJson(checkMessage(message, 'A message to commit'));
     this.#write(conversationId).messages.set(copy.id, copy);
   }
@@ -50,20 +57,25 @@ export class InMemoryMemory implements Required<Memory> {
     conversationId: string,
     messageId: string,
     trace: IntermediateTrace,
+    options?: OperationOptions,
   ): Promise<void> {
+    options?.signal?.throwIfAborted();
     this.#userMessage(conversationId, messageId).intermediateTrace = cloneJson(trace);
     this.#write(conversationId).steps.delete(messageId);
   }
 
-  async saveStep(conversationId: string, messageId: string, record: Message): Promise<void> {
+  async saveStep(
+    conversationId: string,
+    messageId: string,
+    record: Message,
+    options?: OperationOptions,
+  ): Promise<void> {
+    options?.signal?.throwIfAborted();
     this.#userMessage(conversationId, messageId);
     remember(this.#write(conversationId).steps, messageId, () => []).push(cloneJson(record));
   }
 
-  async lock(
-    conversationId: string,
-    options?: { signal?: AbortSignal | undefined },
-  ): Promise<Unlock> {
+  async lock(conversationId: string, options?: LockOptions): Promise<Unlock> {
     checkConversationId(conversationId);
     const unlock = await this.#turns.lock(conversationId, options?.signal);
     // Steps that are here now were left by a run that is over.
@@ -77,7 +89,12 @@ export class InMemoryMemory implements Required<Memory> {
     return unlock;
   }
 
-  async savePause(conversationId: string, checkpoint: Checkpoint): Promise<void> {
+  async savePause(
+    conversationId: string,
+    checkpoint: Checkpoint,
+    options?: OperationOptions,
+  ): Promise<void> {
+    options?.signal?.throwIfAborted();
     this.#write(conversationId).pause = cloneJson(checkpoint);
   }
 
@@ -85,7 +102,12 @@ export class InMemoryMemory implements Required<Memory> {
     return cloneJson(this.#read(conversationId)?.pause);
   }
 
-  async claimPause(conversationId: string, checkpointId: string): Promise<boolean> {
+  async claimPause(
+    conversationId: string,
+    checkpointId: string,
+    options?: OperationOptions,
+  ): Promise<boolean> {
+    options?.signal?.throwIfAborted();
     const conversation = this.#read(conversationId);
     if (!conversation?.pause || conversation.pause.id !== checkpointId) return false;
     this.#write(conversationId).pause = undefined;

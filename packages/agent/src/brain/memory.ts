@@ -1,7 +1,19 @@
 import { type IntermediateTrace, type Message, preview } from '../../../core/src';
 import type { Checkpoint } from '../run/checkpoint';
 
-export interface RecallOptions {
+export interface OperationOptions {
+  /** Aborts when the turn that asked is over. A write that has not begun by then must not be made. */
+  signal?: AbortSignal | undefined;
+}
+
+export interface LockOptions {
+  /** Aborts when the caller stops waiting. */
+  signal?: AbortSignal | undefined;
+  /** To call before the lock can pass to another run while this one lives. It stops the run. */
+  onLost?: ((cause: Error) => void) | undefined;
+}
+
+export interface RecallOptions extends OperationOptions {
   /** Keep the newest whole turns whose text fits, and always the last one. Traces do not count. */
   maxChars?: number | undefined;
 }
@@ -15,7 +27,11 @@ export interface ConversationSummary {
 /** Where a brain keeps conversations. A store copies what it is given and what it gives back. */
 export interface Memory {
   /** Adds a message, or replaces the one of the same id in its place. */
-  commitMessage(conversationId: string, message: Message): Promise<void>;
+  commitMessage(
+    conversationId: string,
+    message: Message,
+    options?: OperationOptions,
+  ): Promise<void>;
   /** Oldest first. Steps that a dead run left are folded in, with `foldSteps`. */
   recall(conversationId: string, options?: RecallOptions): Promise<Message[]>;
 
@@ -24,21 +40,35 @@ export interface Memory {
     conversationId: string,
     messageId: string,
     trace: IntermediateTrace,
+    options?: OperationOptions,
   ): Promise<void>;
   /** Keeps one record of a run in progress, until that user message's trace is next updated. */
-  saveStep?(conversationId: string, messageId: string, record: Message): Promise<void>;
+  saveStep?(
+    conversationId: string,
+    messageId: string,
+    record: Message,
+    options?: OperationOptions,
+  ): Promise<void>;
   /**
    * Waits until no other run holds the conversation, and gives the function that lets it go. A
    * holder that has died does not count, and the steps it left are folded in now. It rejects if
    * the signal aborts first.
    */
-  lock?(conversationId: string, options?: { signal?: AbortSignal | undefined }): Promise<Unlock>;
+  lock?(conversationId: string, options?: LockOptions): Promise<Unlock>;
 
   /** Keeps the conversation's one pause, in place of any other. */
-  savePause?(conversationId: string, checkpoint: Checkpoint): Promise<void>;
-  loadPause?(conversationId: string): Promise<Checkpoint | undefined>;
+  savePause?(
+    conversationId: string,
+    checkpoint: Checkpoint,
+    options?: OperationOptions,
+  ): Promise<void>;
+  loadPause?(conversationId: string, options?: OperationOptions): Promise<Checkpoint | undefined>;
   /** Removes the pause of this id. Of all who try, in any process, exactly one gets `true`. */
-  claimPause?(conversationId: string, checkpointId: string): Promise<boolean>;
+  claimPause?(
+    conversationId: string,
+    checkpointId: string,
+    options?: OperationOptions,
+  ): Promise<boolean>;
 
   /** The most recently written first. */
   listConversations?(): Promise<ConversationSummary[]>;

@@ -1,7 +1,7 @@
 import { sizeOf } from '../../../agent/src';
 import { type Message, preview } from '../../../core/src';
 import type { Place } from './disk';
-import type { Entry } from './format';
+import type { StoredEntry } from './entries';
 
 /** The lines that make up one message as it now stands. */
 export interface MessagePlaces {
@@ -17,6 +17,7 @@ export class Contents {
   /** In the order of their first commit. */
   readonly messages: MessagePlaces[] = [];
   readonly withSteps = new Set<MessagePlaces>();
+  readonly parts = new Map<string, Place>();
   pause: { id: string; place: Place } | undefined;
   readonly #byId = new Map<string, MessagePlaces>();
 
@@ -24,8 +25,10 @@ export class Contents {
     return this.#byId.get(id)?.role === 'user';
   }
 
-  add(entry: Entry, place: Place): void {
+  add(entry: StoredEntry, place: Place): void {
     switch (entry.type) {
+      case 'part':
+        return void this.parts.set(entry.key, place);
       case 'message':
         return this.#commit(entry.message, place);
       case 'step': {

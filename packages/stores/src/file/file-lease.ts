@@ -37,20 +37,15 @@ export class FileLease implements Lease {
     }
   }
 
-  renew(): Promise<void> {
+  async renew(): Promise<boolean> {
     const now = new Date();
-    return utimes(this.#file, now, now);
+    return (await unlessMissing(utimes(this.#file, now, now).then(() => true))) ?? false;
   }
 
   async release(): Promise<void> {
     await unlessMissing(unlink(this.#file));
     // This fails, as it should, if someone else has a file there.
     await Promise.allSettled([rmdir(this.folder)]);
-  }
-
-  /** Also renews the lease, so that nobody takes it in the moment after the answer. */
-  async isStillHeld(): Promise<boolean> {
-    return (await unlessMissing(this.renew().then(() => true))) ?? false;
   }
 
   /** Whether any live process holds the lock. It writes nothing. */

@@ -3,8 +3,10 @@ import { join, resolve } from 'node:path';
 import {
   type Checkpoint,
   type ConversationSummary,
+  type LockOptions,
   type Memory,
   noSuchUserMessage,
+  type OperationOptions,
   type RecallOptions,
   recentTurns,
   traceOf,
@@ -17,8 +19,9 @@ import { recalled } from '../shared/steps';
 import { Turns } from '../shared/turns';
 import type { Contents } from './contents';
 import { syncDirectory, unlessMissing } from './disk';
+import { type Entry, entryLines } from './entries';
 import { FileLease } from './file-lease';
-import { type Entry, entryLine, fileNameOf } from './format';
+import { fileNameOf } from './format';
 import { listFiles, summarize } from './list';
 import { Log } from './log';
 
@@ -52,12 +55,16 @@ export class FileMemory implements Required<Memory> {
     this.#turns = new Turns(
       this.#leaseMs,
       (conversationId) => this.#lease(conversationId, 'run'),
-      (conversationId) => this.#recover(conversationId),
+      (conversationId, signal) => this.#recover(conversationId, signal),
     );
   }
 
-  async commitMessage(conversationId: string, message: Message): Promise<void> {
-    await this.#append(conversationId, { type: 'message', message });
+  async commitMessage(
+    conversationId: string,
+    message: Message,
+    options?: OperationOptions,
+  ): Promise<void> {
+    await this.#append(conversationId, { type: 'message', message }, options);
   }
 
   async recall(conversationId: string, { maxChars }: RecallOptions = {}): Promise<Message[]> {
@@ -78,20 +85,30 @@ export class FileMemory implements Required<Memory> {
     conversationId: string,
     messageId: string,
     trace: IntermediateTrace,
+    options?: OperationOptions,
   ): Promise<void> {
-    return this.#appendToMessage(conversationId, { type: 'trace', messageId, trace });
+    return this.#appendToMessage(conversationId, { type: 'trace', messageId, trace }, options);
   }
 
-  saveStep(conversationId: string, messageId: string, record: Message): Promise<void> {
-    return this.#appendToMessage(conversationId, { type: 'step', messageId, record });
+  saveStep(
+    conversationId: string,
+    messageId: string,
+    record: Message,
+    options?: OperationOptions,
+  ): Promise<void> {
+    return this.#appendToMessage(conversationId, { type: 'step', messageId, record }, options);
   }
 
-  lock(conversationId: string, options?: { signal?: AbortSignal | undefined }): Promise<Unlock> {
-    return this.#turns.lock(conversationId, options?.signal);
+  lock(conversationId: string, options?: LockOptions): Promise<Unlock> {
+    return this.#turns.lock(conversationId, options);
   }
 
-  async savePause(conversationId: string, checkpoint: Checkpoint): Promise<void> {
-    await this.#append(conversationId, { type: 'pause', checkpoint });
+  async savePause(
+    conversationId: string,
+    checkpoint: Checkpoint,
+    options?: OperationOptions,
+  ): Promise<void> {
+    await this.#append(conversationId, { type: 'pause', checkpoint }, options);
   }
 
   loadPause(conversationId: string): Promise<Checkpoint | undefined> {
@@ -100,9 +117,13 @@ export class FileMemory implements Required<Memory> {
     );
   }
 
-  claimPause(conversationId: string, checkpointId: string): Promise<boolean> {
+  claimPause(
+    conversationId: string,
+    checkpointId: string,
+    options?: OperationOptions,
+  ): Promise<boolean> {
     const isOpen = ({ pause }: Contents) => pause !== undefined && pause.id === checkpointId;
-    return this.#append(conversationId, { type: 'claim', checkpointId }, isOpen);
+    return this.#append(conversationId, { type: 'claim', checkpointId }, options, isOpen);
   }
 
   listConversations(): Promise<ConversationSummary[]> {
@@ -127,7 +148,7 @@ export class FileMemory implements Required<Memory> {
     });
   }
 
-  async #recover(conversationId: string): Promise<void> {
+  async #recover(conversationId: string, signal?: AbortSignal): Promise<void> {
     const left = await this.#turns.inOrder(conversationId, () =>
       // The write lock waits out a last step from the run that has just been replaced.
       this.#withWriteLock(conversationId, () =>
@@ -136,30 +157,43 @@ export class FileMemory implements Required<Memory> {
     );
     for (const stored of left ?? []) {
       const trace = traceOf(recalled(stored, false));
-      if (trace) await this.updateMessageTrace(conversationId, stored.message.id, trace);
+      if (trace)
+        await this.updateMessageTrace(conversationId, stored.message.id, trace, { signal });
     }
   }
 
-  async #appendToMessage(id: string, entry: Entry & { messageId: string }): Promise<void> {
+  async #appendToMessage(
+    id: string,
+    entry: Entry & { messageId: string },
+    options?: OperationOptions,
+  ): Promise<void> {
     const hasOwner = (contents: Contents) => contents.hasUserMessage(entry.messageId);
-    if (!(await this.#append(id, entry, hasOwner))) throw noSuchUserMessage(id, entry.messageId);
+    if (!(await this.#append(id, entry, options, hasOwner)))
+      throw noSuchUserMessage(id, entry.messageId);
   }
 
-  async #append(id: string, entry: Entry, isWanted = (_: Contents) => true): Promise<boolean> {
-    const line = entryLine(entry);
+  async #append(
+    id: string,
+    entry: Entry,
+    options?: OperationOptions,
+    isWanted = (_: Contents) => true,
+  ): Promise<boolean> {
+    const lines = entryLines(entry);
     return this.#turns.inOrder(id, () =>
       this.#withWriteLock(id, (writing) =>
-        this.#log(id).append(line, async (contents) => {
+        this.#log(id).append(lines, async (contents) => {
           await this.#checkStillHeld(id, writing);
+          options?.signal?.throwIfAborted();
           return isWanted(contents);
         }),
       ),
     );
   }
 
+  /** It renews the leases, so that nobody takes one in the moment after the answer. */
   async #checkStillHeld(id: string, writing: FileLease): Promise<void> {
     for (const lease of [this.#turns.held(id), writing]) {
-      if (lease && !(await lease.isStillHeld())) throw lockLost(id);
+      if (lease && !(await lease.renew())) throw lockLost(id);
     }
   }
 

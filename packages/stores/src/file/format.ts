@@ -1,21 +1,12 @@
 import { isUtf8 } from 'node:buffer';
-import type { Checkpoint } from '../../../agent/src';
-import { type IntermediateTrace, type Message, messageOf, preview } from '../../../core/src';
-import { checkPause, checkStoredMessage, checkTrace } from '../shared/checks';
+import { messageOf, preview } from '../../../core/src';
 import { newerFormat, StoreError } from '../shared/errors';
 import { keyOf } from '../shared/key';
 import type { Line } from './disk';
 
 const FORMAT = 'toolwright-conversation';
-const VERSION = 1;
-
-/** Every line after the header is one of these, with the time of its writing as `at`. */
-export type Entry =
-  | { type: 'message'; message: Message }
-  | { type: 'step'; messageId: string; record: Message }
-  | { type: 'trace'; messageId: string; trace: IntermediateTrace }
-  | { type: 'pause'; checkpoint: Checkpoint }
-  | { type: 'claim'; checkpointId: string };
+/** Version 2 only added kinds of line, so a file of version 1 is also a file of version 2. */
+export const VERSION = 2;
 
 /** The start of the id is for people. The key keeps ids apart on any disk. */
 export function fileNameOf(conversationId: string): string {
@@ -31,10 +22,10 @@ export function headerLine(conversationId: string): string {
   return `${JSON.stringify({ format: FORMAT, version: VERSION, conversationId })}\n`;
 }
 
-/** Checks and copies the entry now. The function that it gives adds the time. */
-export function entryLine(entry: Entry): () => string {
-  const fields = JSON.stringify(checkEntry(entry)).slice(0, -1);
-  return () => `${fields},"at":${Date.now()}}\n`;
+/** Where in a header line the version's digit is, if it is an older one. */
+export function oldVersionAt(header: Buffer): number | undefined {
+  const found = /"version"\s*:\s*1\b/.exec(header.toString('latin1'));
+  return found ? found.index + found[0].length - 1 : undefined;
 }
 
 /** The time of the entry with which these bytes end. */
@@ -71,7 +62,8 @@ export function parseHeader(path: string, { bytes, line }: Line, expectedId?: st
     if (format === FORMAT && typeof version === 'number' && version > VERSION) {
       throw newerFormat(path, version, VERSION);
     }
-    if (format !== FORMAT || version !== VERSION || typeof conversationId !== 'string') {
+    const isKnown = version === 1 || version === VERSION;
+    if (format !== FORMAT || !isKnown || typeof conversationId !== 'string') {
       throw new Error('It is not the header of a conversation.');
     }
     if (expectedId === undefined || expectedId === conversationId) return conversationId;
@@ -82,42 +74,24 @@ export function parseHeader(path: string, { bytes, line }: Line, expectedId?: st
   });
 }
 
-export function parseEntry(bytes: Buffer): Entry {
-  return checkEntry(parse(bytes) as Entry);
-}
-
 /** Whatever goes wrong in reading a line is damage to that line. */
 export function atLine<T>(path: string, line: number, read: () => T): T {
   try {
     return read();
   } catch (cause) {
-    if (cause instanceof StoreError) throw cause;
-    const problem = messageOf(cause).replace(/\s+/g, ' ').replace(/\.?$/, '.');
-    const advice = 'The file was left as it is. Mend that line, or delete the conversation.';
-    throw new StoreError('damaged', `${path} is damaged at line ${line}. ${problem} ${advice}`, {
-      cause,
-    });
+    throw damageAt(path, line, cause);
   }
 }
 
-function checkEntry(entry: Entry): Entry {
-  switch (entry?.type) {
-    case 'message':
-      return { ...entry, message: checkStoredMessage(entry.message, 'A message') };
-    case 'step':
-      return { ...entry, record: checkStoredMessage(entry.record, 'A step') };
-    case 'trace':
-      return { ...entry, trace: checkTrace(entry.trace) };
-    case 'pause':
-      return { ...entry, checkpoint: checkPause(entry.checkpoint) };
-    case 'claim':
-      return entry;
-    default:
-      throw new Error(`It is no known kind of entry: ${preview(entry)}.`);
-  }
+export function damageAt(path: string, line: number, cause: unknown): StoreError {
+  if (cause instanceof StoreError) return cause;
+  const problem = messageOf(cause).replace(/\s+/g, ' ').replace(/\.?$/, '.');
+  const advice = 'The file was left as it is. Mend that line, or delete the conversation.';
+  const message = `${path} is damaged at line ${line}. ${problem} ${advice}`;
+  return new StoreError('damaged', message, { cause });
 }
 
-function parse(bytes: Buffer): unknown {
+export function parse(bytes: Buffer): unknown {
   if (!isUtf8(bytes)) throw new Error('It is not UTF-8. An editor must save this file as UTF-8.');
   return JSON.parse(textOf(bytes));
 }

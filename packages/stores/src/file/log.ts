@@ -4,13 +4,16 @@ import { dirname } from 'node:path';
 import { StoreError } from '../shared/errors';
 import { Contents } from './contents';
 import { type Line, readLines, readRange, syncDirectory, unlessMissing } from './disk';
-import { atLine, headerLine, isBlank, isTorn, parseEntry, parseHeader } from './format';
+import { type EntryLines, parseEntry } from './entries';
+import { atLine, headerLine, isBlank, isTorn, oldVersionAt, parseHeader, VERSION } from './format';
 import { Snapshot } from './snapshot';
 
 /** How far a file has been read, and what it held. */
 class Progress {
   readonly contents = new Contents();
   hasHeader = false;
+  /** Where the header's version is, while it is an older one. */
+  oldVersionAt: number | undefined;
   end = 0;
   line = 0;
   isEnded = true;
@@ -20,6 +23,7 @@ class Progress {
 }
 
 const MARK_BYTES = 256;
+const WRITE_CHARS = 1 << 20;
 
 /**
  * One conversation's file. It is read once, and from then on only as far as it has grown.
@@ -47,15 +51,16 @@ export class Log {
   }
 
   /**
-   * Adds a line, whole or not at all, if `isWanted` agrees. It is asked at the last moment, and may
+   * Adds an entry, whole or not at all, if `isWanted` agrees. It is asked at the last moment, and may
    * throw. The caller holds the write lock.
    */
   async append(
-    line: () => string,
+    lines: EntryLines,
     isWanted: (contents: Contents) => Promise<boolean>,
   ): Promise<boolean> {
-    const contents = await this.read((snapshot) => snapshot.contents);
-    if (!(await isWanted(contents ?? new Contents()))) return false;
+    const contents = (await this.read((snapshot) => snapshot.contents)) ?? new Contents();
+    if (!(await isWanted(contents))) return false;
+    if (lines.isPacked) await this.#raiseVersion();
 
     const { end, isEnded, hasHeader, stats } = this.#progress;
     const lead = (isEnded ? '' : '\n') + (hasHeader ? '' : headerLine(this.conversationId));
@@ -63,7 +68,15 @@ export class Log {
     if (stats && stats.size > end) await this.#cutTo(end);
     const file = await open(this.path, 'a', 0o600);
     try {
-      await file.appendFile(lead + line());
+      let text = lead;
+      for (const line of lines.after(contents.parts)) {
+        if (text.length > WRITE_CHARS) {
+          await file.appendFile(text);
+          text = '';
+        }
+        text += line;
+      }
+      await file.appendFile(text);
       if (this.fsync) await file.datasync();
       if (this.fsync && !hasHeader) await syncDirectory(dirname(this.path));
     } catch (error) {
@@ -73,6 +86,20 @@ export class Log {
       await file.close();
     }
     return true;
+  }
+
+  /** One byte, written before the first line that an older release would not understand. */
+  async #raiseVersion(): Promise<void> {
+    const at = this.#progress.oldVersionAt;
+    if (at === undefined) return;
+    const file = await open(this.path, 'r+');
+    try {
+      await file.write(String(VERSION), at);
+      if (this.fsync) await file.datasync();
+    } finally {
+      await file.close();
+    }
+    this.#progress.oldVersionAt = undefined;
   }
 
   async #cutTo(end: number): Promise<void> {
@@ -122,6 +149,8 @@ export class Log {
     } else {
       parseHeader(this.path, found, this.conversationId);
       progress.hasHeader = true;
+      const at = oldVersionAt(bytes);
+      progress.oldVersionAt = at && start + at;
     }
   }
 }

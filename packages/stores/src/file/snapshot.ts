@@ -1,9 +1,11 @@
 import type { FileHandle } from 'node:fs/promises';
 import type { Checkpoint } from '../../../agent/src';
+import { codeOf } from '../shared/errors';
 import type { StoredMessage } from '../shared/steps';
 import type { Contents, MessagePlaces } from './contents';
 import { type Place, placeReader } from './disk';
-import { atLine, type Entry, parseEntry } from './format';
+import { type Entry, parseEntry, type StoredEntry, unpackEntry } from './entries';
+import { atLine, damageAt } from './format';
 
 /** An open file whose contents are known, from which only the lines that are wanted are read. */
 export class Snapshot {
@@ -38,10 +40,24 @@ export class Snapshot {
   }
 
   async #entry<Type extends Entry['type']>(type: Type, place: Place) {
+    const stored = await this.#line(type, place);
+    const entry = await unpackEntry(stored, (key) => this.#part(key)).catch((cause: unknown) => {
+      // A fault of the disk is no damage.
+      throw codeOf(cause) === undefined ? damageAt(this.path, place.line, cause) : cause;
+    });
+    return entry as Extract<Entry, { type: Type }>;
+  }
+
+  async #part(key: string): Promise<unknown> {
+    const place = this.contents.parts.get(key);
+    return place && (await this.#line('part', place)).value;
+  }
+
+  async #line<Type extends StoredEntry['type']>(type: Type, place: Place) {
     const bytes = await this.#read(place);
     return atLine(this.path, place.line, () => {
       const entry = parseEntry(bytes);
-      if (entry.type === type) return entry as Extract<Entry, { type: Type }>;
+      if (entry.type === type) return entry as Extract<StoredEntry, { type: Type }>;
       throw new Error('It changed while it was being read.');
     });
   }

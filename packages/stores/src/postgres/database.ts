@@ -1,14 +1,11 @@
 import { preview } from '../../../core/src';
 import { codeOf, newerFormat, StoreError } from '../shared/errors';
-import { migrationScript, VERSION } from './migrations';
+import { migrationScript, type Tables, VERSION } from './migrations';
 
 /** The part of `pg.Pool` that the store uses. */
 export interface PostgresPool {
   query(text: string, values?: unknown[]): Promise<{ rows: unknown[] }>;
 }
-
-/** The tables' names, ready to be put into SQL. */
-export type Tables = Record<'format' | 'conversations' | 'messages' | 'steps' | 'locks', string>;
 
 const SCHEMA_NAME = /^[\p{L}\p{N}_-]+$/u;
 const MAX_NAME_BYTES = 63;
@@ -23,7 +20,7 @@ const MAX_ATTEMPTS = 50;
 export class Database {
   readonly tables: Tables;
   readonly #schema: string | undefined;
-  #migration: Promise<void> | undefined;
+  #isMigrated = false;
   #hasTables = false;
 
   constructor(
@@ -37,6 +34,7 @@ export class Database {
       conversations: table('conversations'),
       messages: table('messages'),
       steps: table('steps'),
+      parts: table('parts'),
       locks: table('locks'),
     };
   }
@@ -51,17 +49,24 @@ export class Database {
     }
   }
 
-  /** Gives no rows if there are no tables yet, and creates none. */
-  async read<Row>(text: string, values?: unknown[]): Promise<Row[]> {
-    return (await this.#version()) === 0 ? [] : this.query(text, values);
+  /** Reads tables of any version as they are, and gives no rows if there are none yet. */
+  async read<Row>(textFor: (version: number) => string, values?: unknown[]): Promise<Row[]> {
+    const version = await this.#version();
+    if (version === 0) return [];
+    const rows = await this.query<Row>(textFor(version), values);
+    // Another process may have migrated the tables in between, and written in the new way.
+    const isStale = version < VERSION && (await this.#version()) !== version;
+    return isStale ? this.read(textFor, values) : rows;
   }
 
-  /** Runs once, unless it fails. */
-  migrate(): Promise<void> {
-    return (this.#migration ??= this.#migrate().catch((error: unknown) => {
-      this.#migration = undefined;
-      throw error;
-    }));
+  /** Callers share no attempt, so that one that is never answered holds up nobody else. */
+  async migrate(): Promise<void> {
+    // Asking first means that a role which may not create tables can use ones that exist.
+    if (!this.#isMigrated && (await this.#version()) !== VERSION) {
+      await this.query(migrationScript(this.tables, this.#schema));
+      await this.#version();
+    }
+    this.#isMigrated = true;
   }
 
   checkVersion(version: unknown): number {
@@ -69,13 +74,6 @@ export class Database {
     if (found > VERSION) throw newerFormat(`The table ${this.tables.format}`, found, VERSION);
     if (found >= 1) return found;
     throw new StoreError('damaged', `The table ${this.tables.format} holds no format version.`);
-  }
-
-  async #migrate(): Promise<void> {
-    // Asking first means that a role which may not create tables can use ones that exist.
-    if ((await this.#version()) === VERSION) return;
-    await this.query(migrationScript(this.tables, this.#schema));
-    await this.#version();
   }
 
   async #version(): Promise<number> {

@@ -1,4 +1,8 @@
-import type { Tables } from './database';
+/** The tables' names, ready to be put into SQL. */
+export type Tables = Record<
+  'format' | 'conversations' | 'messages' | 'steps' | 'parts' | 'locks',
+  string
+>;
 
 /*
  * Entry n takes the tables from version n to n + 1. Once released, it never changes.
@@ -38,6 +42,15 @@ const MIGRATIONS: ((tables: Tables) => string)[] = [
       conversation text primary key,
       holder text not null,
       expires_at timestamptz not null
+    );`,
+  ({ conversations, parts }) => `
+    alter table ${conversations} add pause_owner text, add writes bigint not null default 0;
+    create table ${parts} (
+      conversation text not null references ${conversations} on delete cascade,
+      owner text not null,
+      key text not null,
+      body text not null,
+      primary key (conversation, owner, key)
     );`,
 ];
 

@@ -1,8 +1,10 @@
 import {
   type Checkpoint,
   type ConversationSummary,
+  type LockOptions,
   type Memory,
   noSuchUserMessage,
+  type OperationOptions,
   type RecallOptions,
   recentTurns,
   traceOf,
@@ -18,9 +20,11 @@ import { recalled } from '../shared/steps';
 import { Turns } from '../shared/turns';
 import { Database, type PostgresPool } from './database';
 import { refuseOldPg } from './pg-version';
+import { type Read, readStatements } from './reads';
 import { RowLease } from './row-lease';
-import { messageColumns, type MessageRow, parseMessage, parsePause } from './rows';
-import { readStatements, type Write, writeStatements } from './statements';
+import { bulkColumns, messageColumns, parseMessages, parsePause, type Row } from './rows';
+import { SpareConnection } from './spare-connection';
+import { type Write, writeStatements } from './writes';
 
 export interface PostgresMemoryOptions extends LeaseOptions {
   /** Your own `pg.Pool`. The store never ends it. */
@@ -32,7 +36,6 @@ export interface PostgresMemoryOptions extends LeaseOptions {
 /** Keeps conversations in PostgreSQL, for any number of processes and machines. */
 export class PostgresMemory implements Required<Memory> {
   readonly #database: Database;
-  readonly #reads: ReturnType<typeof readStatements>;
   readonly #writes: Record<Write, string>;
   readonly #turns: Turns<RowLease>;
 
@@ -42,13 +45,13 @@ export class PostgresMemory implements Required<Memory> {
     }
     refuseOldPg(options.pool);
     const leaseMs = checkLeaseMs(options);
+    const spare = SpareConnection.beside(options.pool);
     this.#database = new Database(options.pool, options.schema);
-    this.#reads = readStatements(this.#database.tables);
     this.#writes = writeStatements(this.#database.tables);
     this.#turns = new Turns(
       leaseMs,
-      (conversationId) => new RowLease(this.#database, keyOf(conversationId), leaseMs),
-      (conversationId) => this.#recover(conversationId),
+      (conversationId) => new RowLease(this.#database, spare, keyOf(conversationId), leaseMs),
+      (conversationId, signal) => this.#recover(conversationId, { signal }),
     );
   }
 
@@ -57,54 +60,79 @@ export class PostgresMemory implements Required<Memory> {
     return this.#database.migrate();
   }
 
-  async commitMessage(conversationId: string, message: Message): Promise<void> {
-    const values = [JSON.stringify(conversationId), ...messageColumns(message)];
-    await this.#write('commit', conversationId, values);
+  async commitMessage(
+    conversationId: string,
+    message: Message,
+    options?: OperationOptions,
+  ): Promise<void> {
+    const values = [...messageColumns(message), JSON.stringify(conversationId)];
+    await this.#write('commit', conversationId, values, options);
   }
 
-  async recall(conversationId: string, { maxChars }: RecallOptions = {}): Promise<Message[]> {
+  async recall(conversationId: string, options: RecallOptions = {}): Promise<Message[]> {
+    const { maxChars } = options;
     const rows = await (requireCount('maxChars', maxChars ?? Infinity, 0) === Infinity
-      ? this.#read<MessageRow>(this.#reads.all, conversationId)
-      : this.#read<MessageRow>(this.#reads.recent, conversationId, maxChars));
-    const holder = rows[0]?.holder;
+      ? this.#read('all', conversationId, [], options)
+      : this.#read('recent', conversationId, [maxChars], options));
+    const holder = rows.find(({ kind }) => kind === 'message')?.holder;
     const isRunning = typeof holder === 'string' && !hasDied(holder);
-    const messages = rows.map((row) => recalled(parseMessage(conversationId, row), isRunning));
-    return recentTurns(messages, maxChars);
+    const stored = await parseMessages(conversationId, rows);
+    return recentTurns(
+      stored.map((one) => recalled(one, isRunning)),
+      maxChars,
+    );
   }
 
   async updateMessageTrace(
     conversationId: string,
     messageId: string,
     trace: IntermediateTrace,
+    options?: OperationOptions,
   ): Promise<void> {
-    await this.#writeToMessage('trace', conversationId, messageId, checkTrace(trace));
+    await this.#writeToMessage('trace', conversationId, messageId, checkTrace(trace), options);
   }
 
-  async saveStep(conversationId: string, messageId: string, record: Message): Promise<void> {
+  async saveStep(
+    conversationId: string,
+    messageId: string,
+    record: Message,
+    options?: OperationOptions,
+  ): Promise<void> {
     const step = checkStoredMessage(record, 'A step');
-    await this.#writeToMessage('step', conversationId, messageId, step);
+    await this.#writeToMessage('step', conversationId, messageId, step, options);
   }
 
-  lock(conversationId: string, options?: { signal?: AbortSignal | undefined }): Promise<Unlock> {
-    return this.#turns.lock(conversationId, options?.signal);
+  lock(conversationId: string, options?: LockOptions): Promise<Unlock> {
+    return this.#turns.lock(conversationId, options);
   }
 
-  async savePause(conversationId: string, checkpoint: Checkpoint): Promise<void> {
-    const pause = [keyOf(checkPause(checkpoint).id), JSON.stringify(checkpoint)];
-    await this.#write('pause', conversationId, [JSON.stringify(conversationId), ...pause]);
+  async savePause(
+    conversationId: string,
+    checkpoint: Checkpoint,
+    options?: OperationOptions,
+  ): Promise<void> {
+    const { id, input } = checkPause(checkpoint);
+    const pause = [keyOf(input?.id), ...bulkColumns(checkpoint), keyOf(id)];
+    await this.#write('pause', conversationId, [...pause, JSON.stringify(conversationId)], options);
   }
 
-  async loadPause(conversationId: string): Promise<Checkpoint | undefined> {
-    const [row] = await this.#read<{ pause: string }>(this.#reads.pause, conversationId);
-    return row && parsePause(conversationId, row.pause);
+  async loadPause(
+    conversationId: string,
+    options?: OperationOptions,
+  ): Promise<Checkpoint | undefined> {
+    return parsePause(conversationId, await this.#read('pause', conversationId, [], options));
   }
 
-  claimPause(conversationId: string, checkpointId: string): Promise<boolean> {
-    return this.#write('claim', conversationId, [keyOf(checkpointId)]);
+  claimPause(
+    conversationId: string,
+    checkpointId: string,
+    options?: OperationOptions,
+  ): Promise<boolean> {
+    return this.#write('claim', conversationId, [keyOf(checkpointId)], options);
   }
 
   async listConversations(): Promise<ConversationSummary[]> {
-    const rows = await this.#database.read<{ id: string; time: string }>(this.#reads.list);
+    const rows = await this.#select<{ id: string; time: string }>('list', []);
     return rows.map(({ id, time }) => ({ id: JSON.parse(id) as string, updatedAt: Number(time) }));
   }
 
@@ -112,31 +140,45 @@ export class PostgresMemory implements Required<Memory> {
     return this.#write('delete', conversationId, []);
   }
 
-  async #recover(conversationId: string): Promise<void> {
-    for (const row of await this.#read<MessageRow>(this.#reads.withSteps, conversationId)) {
-      const message = recalled(parseMessage(conversationId, row), false);
-      const trace = traceOf(message);
-      if (trace) await this.updateMessageTrace(conversationId, message.id, trace);
+  async #recover(conversationId: string, options: OperationOptions): Promise<void> {
+    const rows = await this.#read('withSteps', conversationId, [], options);
+    for (const stored of await parseMessages(conversationId, rows)) {
+      const trace = traceOf(recalled(stored, false));
+      if (trace) await this.updateMessageTrace(conversationId, stored.message.id, trace, options);
     }
   }
 
-  #read<Row>(text: string, id: string, ...values: unknown[]): Promise<Row[]> {
-    return this.#turns.inOrder(id, () => this.#database.read<Row>(text, [keyOf(id), ...values]));
+  #read(kind: Read, id: string, values: unknown[], options?: OperationOptions): Promise<Row[]> {
+    const read = () => this.#select<Row>(kind, [keyOf(id), ...values]);
+    return this.#turns.inOrder(id, read, options?.signal);
   }
 
-  async #writeToMessage(kind: Write, id: string, messageId: string, data: object): Promise<void> {
-    const isDone = await this.#write(kind, id, [keyOf(messageId), JSON.stringify(data)]);
+  #select<Found>(kind: Read, values: unknown[]): Promise<Found[]> {
+    const { tables } = this.#database;
+    return this.#database.read((version) => readStatements(tables, version)[kind], values);
+  }
+
+  async #writeToMessage(
+    kind: Write,
+    id: string,
+    messageId: string,
+    data: object,
+    options?: OperationOptions,
+  ): Promise<void> {
+    const isDone = await this.#write(kind, id, [keyOf(messageId), ...bulkColumns(data)], options);
     if (!isDone) throw noSuchUserMessage(id, messageId);
   }
 
-  #write(kind: Write, id: string, values: unknown[]): Promise<boolean> {
-    return this.#turns.inOrder(id, async () => {
-      await this.#database.migrate();
+  /** It names the lock's holder, so a statement that arrives after its turn is over writes nothing. */
+  #write(kind: Write, id: string, values: unknown[], options?: OperationOptions): Promise<boolean> {
+    const write = async () => {
       const all = [keyOf(id), this.#turns.held(id)?.holder ?? null, ...values];
+      await this.#database.migrate();
       const [row] = await this.#database.query<Record<string, string>>(this.#writes[kind], all);
       this.#database.checkVersion(row?.version);
       if (row?.is_held !== 'true') throw lockLost(id);
       return row.is_done === 'true';
-    });
+    };
+    return this.#turns.inOrder(id, write, options?.signal);
   }
 }

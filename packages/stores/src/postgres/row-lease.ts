@@ -1,15 +1,20 @@
 import { hasDied, newHolder } from '../shared/holder';
 import type { Lease } from '../shared/lease';
 import type { Database } from './database';
+import type { SpareConnection } from './spare-connection';
 
 const EXPIRY = `clock_timestamp() + $3::integer * interval '1 millisecond'`;
 
 /** A lock is a row, timed by the database's clock. An advisory lock would tie up a connection. */
 export class RowLease implements Lease {
   readonly holder = newHolder();
+  /** With its schema, as a spare connection lacks a search path that the pool sets on its own. */
+  #table = '';
+  #isWaitingForPool = false;
 
   constructor(
     private readonly database: Database,
+    private readonly spare: SpareConnection | undefined,
     private readonly key: string,
     private readonly leaseMs: number,
   ) {}
@@ -25,13 +30,16 @@ export class RowLease implements Lease {
     return rival !== undefined && hasDied(rival.holder) && this.#takeFrom(rival.holder);
   }
 
-  async renew(): Promise<void> {
-    const { database, key, holder, leaseMs } = this;
-    await database.query(
-      `update ${database.tables.locks} set expires_at = ${EXPIRY}
-       where conversation = $1 and holder = $2`,
-      [key, holder, leaseMs],
-    );
+  /** While the last renewal still waits for the pool, this one goes around it. */
+  async renew(): Promise<boolean> {
+    const { database, spare, key, holder, leaseMs } = this;
+    const text = `update ${this.#table} set expires_at = ${EXPIRY}
+       where conversation = $1 and holder = $2 returning 1`;
+    const values = [key, holder, leaseMs];
+    if (spare && this.#isWaitingForPool) return (await spare.query(text, values)).length > 0;
+    this.#isWaitingForPool = true;
+    const rows = await database.query(text, values).finally(() => (this.#isWaitingForPool = false));
+    return rows.length > 0;
   }
 
   async release(): Promise<void> {
@@ -42,13 +50,14 @@ export class RowLease implements Lease {
 
   async #takeFrom(deadHolder: string | null): Promise<boolean> {
     const { database, key, holder, leaseMs } = this;
-    const taken = await database.query(
-      `insert into ${database.tables.locks} as old values ($1, $2, ${EXPIRY})
+    const [taken] = await database.query<{ schema: string }>(
+      `insert into ${database.tables.locks} as held values ($1, $2, ${EXPIRY})
        on conflict (conversation) do update set holder = $2, expires_at = ${EXPIRY}
-       where old.expires_at <= clock_timestamp() or old.holder = $4
-       returning 1`,
+       where held.expires_at <= clock_timestamp() or held.holder = $4
+       returning (select relnamespace::regnamespace::text from pg_class where oid = held.tableoid) as schema`,
       [key, holder, leaseMs, deadHolder],
     );
-    return taken.length > 0;
+    if (taken) this.#table = `${taken.schema}.toolwright_locks`;
+    return taken !== undefined;
   }
 }

@@ -28,6 +28,14 @@ export function lockLost(conversationId: string): StoreError {
   );
 }
 
+export function leaseRunningOut(conversationId: string): StoreError {
+  return new StoreError(
+    'lock_lost',
+    `This run could not renew its hold on the conversation ${preview(conversationId)}, so it was ` +
+      `stopped. The store did not answer within leaseMs, or another run had taken over.`,
+  );
+}
+
 /** The `code` of a system or database error. */
 export function codeOf(error: unknown): unknown {
   return (Object(error) as { code?: unknown }).code;

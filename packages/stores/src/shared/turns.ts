@@ -1,5 +1,11 @@
-import { checkConversationId, TurnQueue, type Unlock } from '../../../agent/src';
-import { unlessAborted } from '../../../core/src';
+import {
+  checkConversationId,
+  type LockOptions,
+  orAbort,
+  TurnQueue,
+  type Unlock,
+} from '../../../agent/src';
+import { leaseRunningOut } from './errors';
 import { hold, type Lease } from './lease';
 
 /** Orders one store's work on each conversation: whole runs, and the reads and writes within them. */
@@ -12,7 +18,7 @@ export class Turns<Held extends Lease> {
     private readonly leaseMs: number,
     private readonly leaseOf: (conversationId: string) => Held,
     /** Folds in the steps of a run that is over. */
-    private readonly recover: (conversationId: string) => Promise<void>,
+    private readonly recover: (conversationId: string, signal?: AbortSignal) => Promise<void>,
   ) {}
 
   /** The lease that a run of this store took, and may since have lost. */
@@ -20,24 +26,26 @@ export class Turns<Held extends Lease> {
     return this.#held.get(conversationId);
   }
 
-  /** Operations happen in the order in which they were asked for, awaited or not. */
-  async inOrder<T>(conversationId: string, operation: () => Promise<T>): Promise<T> {
+  /**
+   * Operations happen in the order in which they were asked for, awaited or not. Once its signal
+   * aborts, the next ones no longer wait for an operation.
+   */
+  async inOrder<T>(
+    conversationId: string,
+    operation: () => Promise<T>,
+    signal?: AbortSignal,
+  ): Promise<T> {
     checkConversationId(conversationId);
-    const done = await this.#operations.lock(conversationId);
-    return operation().finally(done);
+    const done = await this.#operations.lock(conversationId, signal);
+    return orAbort(operation(), signal).finally(done);
   }
 
-  async lock(conversationId: string, signal: AbortSignal | undefined): Promise<Unlock> {
+  async lock(conversationId: string, options: LockOptions = {}): Promise<Unlock> {
     checkConversationId(conversationId);
-    const taking = this.#take(conversationId, signal);
-    const unlock = await (signal ? unlessAborted(taking, signal, () => undefined) : taking);
-    if (unlock) return unlock;
-    // An attempt that is under way may yet succeed, with nobody left to use it.
-    taking.then((late) => late()).catch(() => {});
-    throw signal?.reason;
+    return orAbort(this.#take(conversationId, options), options.signal, (unlock) => unlock());
   }
 
-  async #take(conversationId: string, signal: AbortSignal | undefined): Promise<Unlock> {
+  async #take(conversationId: string, { signal, onLost }: LockOptions): Promise<Unlock> {
     const leaveQueue = await this.#runs.lock(conversationId, signal);
     let release: Unlock | undefined;
     let unlocking: Promise<void> | undefined;
@@ -48,9 +56,10 @@ export class Turns<Held extends Lease> {
     const unlock = () => (unlocking ??= this.inOrder(conversationId, letGo).finally(leaveQueue));
     try {
       const lease = this.leaseOf(conversationId);
-      release = await hold(lease, this.leaseMs, signal);
+      const tell = () => onLost?.(leaseRunningOut(conversationId));
+      release = await hold(lease, this.leaseMs, { signal, onLost: tell });
       this.#held.set(conversationId, lease);
-      await this.recover(conversationId);
+      await this.recover(conversationId, signal);
       return unlock;
     } catch (error) {
       await Promise.allSettled([unlock()]);
