@@ -3,6 +3,7 @@ export * from './public';
 
 export { checkConversationId, noSuchUserMessage } from './brain/memory';
 export { orAbort } from './brain/or-abort';
+export { pendingIn } from './brain/pause';
 export { recentTurns } from './brain/recent-turns';
 export { TurnQueue } from './brain/turn-queue';
 export { Container, type ContainerMove, type ContainerStep } from './compose/container';

@@ -22,7 +22,8 @@ export { ReadResultTool } from './toolset/read-result';
 export { traceExpandLastNChars, traceGetSpanRecords } from './trace/select';
 export { traceGetTreeSummary } from './trace/tree';
 
-export { Brain, type BrainOptions, type TurnOptions } from './brain/brain';
+export { Brain, type BrainOptions } from './brain/brain';
+export type { TurnOptions } from './brain/turn-run';
 export { DCBrain, type DCBrainOptions } from './brain/dc-brain';
 export { foldSteps } from './brain/fold-steps';
 export { InMemoryMemory } from './brain/in-memory';

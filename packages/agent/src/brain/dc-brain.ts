@@ -1,8 +1,8 @@
-import { ToolRegistry } from '../../../core/src';
-import { DCChains, type DCChainsOptions } from '../compose/dc-chains';
+import { ToolRegistry, warnOfUnknownOptions } from '../../../core/src';
+import { DC_CHAINS_OPTIONS, DCChains, type DCChainsOptions } from '../compose/dc-chains';
 import { ExpandContextTool } from '../toolset/expand-context';
 import { ReadResultTool } from '../toolset/read-result';
-import { Brain, type BrainOptions } from './brain';
+import { Brain, BRAIN_OPTIONS, type BrainOptions } from './brain';
 
 export type DCBrainOptions<Deps> = Omit<BrainOptions<Deps>, 'chain'> &
   Omit<DCChainsOptions<Deps>, 'name'> & {
@@ -13,10 +13,18 @@ export type DCBrainOptions<Deps> = Omit<BrainOptions<Deps>, 'chain'> &
 /** A brain over `DCChains`. The planner and every sub-chain can look back through the trace. */
 export class DCBrain<Deps = unknown> extends Brain<Deps> {
   constructor(options: DCBrainOptions<Deps>) {
-    const { description, llm, tools, maxThinkTimes, chains } = options;
     const name = options.name ?? 'planner';
-    const chain = new DCChains({ name, description, llm, tools, maxThinkTimes, chains });
-    super({ ...options, chain });
+    const chain = new DCChains({ ...only(DC_CHAINS_OPTIONS, options), name });
+    super({ ...only(BRAIN_OPTIONS, options), chain });
+    if (new.target === DCBrain) {
+      const known = [...DC_CHAINS_OPTIONS, ...BRAIN_OPTIONS];
+      warnOfUnknownOptions('DCBrain', options, known, options.logger);
+    }
     this.sharedTools = new ToolRegistry().register([ExpandContextTool, ReadResultTool]);
   }
+}
+
+function only<Options extends object>(names: readonly string[], options: Options): Options {
+  const entries = Object.entries(options).filter(([name]) => names.includes(name));
+  return Object.fromEntries(entries) as Options;
 }

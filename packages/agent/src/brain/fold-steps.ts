@@ -1,12 +1,20 @@
 import type { IntermediateTrace, Message } from '../../../core/src';
-import { denyPending, isPlaceholder } from '../trace/pending';
+import { denyPending, isPlaceholder, UNDECIDED } from '../trace/pending';
 import { callsOf, metaOf, unknownResult, withState } from '../trace/record';
+import { spareOn, withoutSpare, withSpare } from './pause';
 
 /**
  * The trace that a run would have left, rebuilt from the steps that it saved before it died. Its
  * records are `aborted`, and a call with no result is closed as "outcome unknown".
  */
 export function foldSteps(trace: IntermediateTrace, steps: readonly Message[]): IntermediateTrace {
+  if (steps.length === 0) return { view: trace.view, records: [...trace.records] };
+  const work = steps.filter((step) => spareOn(step) === undefined);
+  // A run that only got as far as claiming its pause leaves that pause open.
+  return work.length > 0 ? foldWork(withoutSpare(trace), work) : withSpare(trace, steps.at(-1));
+}
+
+function foldWork(trace: IntermediateTrace, steps: readonly Message[]): IntermediateTrace {
   const results = new Map<string, Message>();
   for (const step of steps) {
     if (step.role === 'tool') results.set(step.toolCallId, withState(step, 'aborted'));
@@ -25,9 +33,8 @@ export function foldSteps(trace: IntermediateTrace, steps: readonly Message[]): 
     for (const { id } of callsOf(asked)) records.push(results.get(id) ?? closeOpenCall(asked, id));
   }
 
-  if (steps.length === 0) return { view: trace.view, records };
   const folded = { view: trace.view, records: records.map(endPause) };
-  denyPending(folded, 'The run ended before anyone decided.');
+  denyPending(folded, UNDECIDED);
   return folded;
 }
 

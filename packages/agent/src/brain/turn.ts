@@ -1,87 +1,141 @@
 import type { IntermediateTrace, Message, UserMessage } from '../../../core/src';
+import type { Checkpoint } from '../run/checkpoint';
 import { type Outcome, toError } from '../run/result';
-import { denyPending } from '../trace/pending';
+import { denyPending, UNDECIDED } from '../trace/pending';
 import { traceOf } from '../trace/record';
-import type { Memory } from './memory';
+import { callIdsIn, type Resumed, withAliases } from './aliases';
+import type { Conversation } from './conversation';
+import { lastUserIdIn, type Pause, withoutSpare } from './pause';
 import { recentTurns } from './recent-turns';
+import { ResultLimit } from './result-limit';
+import { Steps } from './steps';
+
+export interface Recalled {
+  messages: Message[];
+  /** Whether that is sure to be all of the conversation. */
+  isWhole: boolean;
+}
 
 /** One turn's dealings with the store. The caller holds the conversation's lock. */
 export class Turn {
   /** The turns before the input. */
   readonly conversation: Message[];
-  readonly saveStep: ((record: Message) => Promise<void>) | undefined;
+  readonly steps: Steps | undefined;
+  /** The pause that was stored at the end. */
+  pause: Pause | undefined;
   /** Each other trace as it is stored, to tell which ones the turn changes. */
   readonly #stored = new Map<UserMessage, { records: Message[]; stamp: string }>();
-  #hasSavedStep = false;
+  readonly #limit: ResultLimit;
+  readonly #earlier: Message | undefined;
 
   constructor(
-    private readonly memory: Memory,
-    private readonly conversationId: string,
-    private readonly recalled: Message[],
+    private readonly store: Conversation,
+    private readonly recalled: Recalled,
     readonly input: Message,
     maxChars: number | undefined,
+    private readonly resumed?: Resumed,
   ) {
-    const at = recalled.findIndex(({ id }) => id === input.id);
-    this.conversation = recentTurns(recalled.slice(0, at < 0 ? undefined : at), maxChars);
-    for (const message of recalled) {
+    const { messages } = recalled;
+    const at = messages.findIndex(({ id }) => id === input.id);
+    this.#earlier = messages[at];
+    this.conversation = recentTurns(messages.slice(0, at < 0 ? undefined : at), maxChars);
+    for (const message of messages) {
       if (message.role === 'user' && message.id !== input.id) this.#noteStored(message);
     }
-    const { saveStep, updateMessageTrace } = memory;
-    if (input.role === 'user' && saveStep && updateMessageTrace) {
-      this.saveStep = async (record) => {
-        await saveStep.call(memory, conversationId, input.id, record);
-        this.#hasSavedStep = true;
-      };
+    // A message that is sent again keeps the work that the store has for it.
+    if (!resumed && this.#earlier?.role === 'user' && input.role === 'user') {
+      input.intermediateTrace = this.#earlier.intermediateTrace;
     }
-  }
-
-  /** A call is saved before it runs, so with no step saved, nothing has run. */
-  get isUntouched(): boolean {
-    return this.saveStep !== undefined && !this.#hasSavedStep;
+    const records = traceOf(input)?.records;
+    this.#limit = new ResultLimit(records ?? []);
+    if (records && store.keepsSteps) {
+      this.steps = new Steps(store, input.id, this.#limit, resumed ? records : []);
+    }
   }
 
   /** A new turn is stored before anything runs, and denies whatever is pending. */
-  async begin(): Promise<void> {
-    const { memory, conversationId, input, recalled } = this;
-    // A message that is sent again keeps the work that the store has for it.
-    const earlier = recalled.find(({ id }) => id === input.id);
-    if (earlier?.role === 'user' && input.role === 'user') {
-      input.intermediateTrace = earlier.intermediateTrace;
+  async begin(pause: Pause | undefined): Promise<void> {
+    const { store, input } = this;
+    for (const message of [...this.#stored.keys(), input]) {
+      const trace = traceOf(message);
+      if (!trace) continue;
+      trace.records = withoutSpare(trace).records;
+      denyPending(trace, 'The user sent a new message instead of approving it.');
     }
-    const pause = await memory.loadPause?.(conversationId);
-    const paused = recalled.find(({ id }) => id === pause?.input.id);
-    for (const message of [paused, recalled.findLast(({ role }) => role === 'user'), input]) {
-      const trace = message && traceOf(message);
-      if (trace) denyPending(trace, 'The user sent a new message instead of approving it.');
-    }
-    await memory.commitMessage(conversationId, input);
-    if (pause) await memory.claimPause?.(conversationId, pause.id);
+    // A new user message closes the pause by being stored. Any other input has to close it first.
+    if (this.#isNewUserMessage) await store.commit(input);
+    if (pause) await store.claim(pause);
     await this.#writeChangedTraces();
+    if (!this.#isNewUserMessage) await store.commit(input);
   }
 
   /** Writes back on every way out. If that fails, the outcome keeps its work and names the cause. */
-  async end(outcome: Outcome): Promise<Outcome> {
-    const { memory, conversationId, input } = this;
+  async end(ended: Outcome): Promise<Outcome> {
+    const { store, input, resumed, steps } = this;
+    const trace = traceOf(input);
+    if (resumed && steps && !steps.hasBegun && (steps.failure || ended.state !== 'paused')) {
+      // Nothing has run, so the pause is still good. If the store refuses it, the outcome has the cause.
+      await store.openPause(resumed.pause).catch(() => {});
+      return ended.state === 'paused' ? cutShort(ended, 'failed', steps.failure?.error) : ended;
+    }
+
+    const outcome = trace ? this.#withinLimit(ended, trace) : ended;
     const { answer, checkpoint } = outcome;
     try {
-      const trace = traceOf(input);
-      if (trace) await memory.updateMessageTrace?.(conversationId, input.id, trace);
+      const pause = checkpoint && (await this.#toPause(checkpoint));
+      if (pause) await store.openPause(pause);
+      else if (trace) await store.saveTrace(input.id, trace);
       await this.#writeChangedTraces();
-      if (answer) await memory.commitMessage(conversationId, answer);
-      // The store has the conversation already.
-      if (checkpoint) await memory.savePause?.(conversationId, { ...checkpoint, conversation: [] });
-      return outcome;
+      if (answer) await store.commit(answer);
+      this.pause = pause;
+      return pause ? { ...outcome, pending: pause.pending } : outcome;
     } catch (error) {
-      const { pending, checkpoint, ...kept } = outcome;
-      return { ...kept, state: 'failed', error: outcome.error ?? toError(error) };
+      return cutShort(outcome, 'failed', error);
     }
+  }
+
+  get #isNewUserMessage(): boolean {
+    return this.input.role === 'user' && !this.#earlier;
+  }
+
+  #withinLimit(outcome: Outcome, trace: IntermediateTrace): Outcome {
+    const records = trace.records.map((record) => this.#limit.admit(record));
+    const { refusal } = this.#limit;
+    if (!refusal) return outcome;
+    trace.records = records;
+    denyPending(trace, UNDECIDED);
+    const { answer, output, ...unanswered } = outcome;
+    return cutShort(unanswered, 'failed', refusal);
+  }
+
+  async #toPause(checkpoint: Checkpoint): Promise<Pause> {
+    const { store, input, recalled, resumed } = this;
+    const lastUserId = this.#isNewUserMessage ? input.id : lastUserIdIn(recalled.messages);
+    const shown = store.memory.savePause
+      ? withAliases(checkpoint, await this.#earlierIds(), resumed)
+      : checkpoint;
+    // The store has the conversation already.
+    return { ...shown, conversation: [], lastUserId };
+  }
+
+  /** Tells whether another turn may have shown an id. Without a trace, none is on record. */
+  async #earlierIds(): Promise<(callId: string) => boolean> {
+    const { store, input, recalled } = this;
+    if (input.role !== 'user') return () => true;
+    if (!store.memory.updateMessageTrace) {
+      const isFirst = this.resumed === undefined && recalled.messages.length === 0;
+      return () => !isFirst;
+    }
+    const messages = recalled.isWhole ? recalled.messages : await store.recall();
+    const ids = callIdsIn(messages.filter(({ id }) => id !== input.id));
+    return (callId) => ids.has(callId);
   }
 
   async #writeChangedTraces(): Promise<void> {
     for (const [message, { records, stamp }] of this.#stored) {
       const trace = message.intermediateTrace;
       if (trace.records === records && stampOf(trace) === stamp) continue;
-      await this.memory.updateMessageTrace?.(this.conversationId, message.id, trace);
+      await this.store.saveTrace(message.id, trace);
       this.#noteStored(message);
     }
   }
@@ -90,6 +144,13 @@ export class Turn {
     const trace = message.intermediateTrace;
     this.#stored.set(message, { records: trace.records, stamp: stampOf(trace) });
   }
+}
+
+/** An outcome that could not be stored keeps its work, but offers no pause. */
+export function cutShort(outcome: Outcome, state: 'failed' | 'aborted', cause?: unknown): Outcome {
+  const { pending, checkpoint, ...kept } = outcome;
+  const error = outcome.error ?? (state === 'failed' ? toError(cause) : undefined);
+  return { ...kept, state, ...(error && { error }) };
 }
 
 function stampOf({ records, view }: IntermediateTrace): string {

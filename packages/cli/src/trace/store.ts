@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import type { Memory } from '../../../agent/src';
+import { type Memory, pendingIn } from '../../../agent/src';
 import { mapLimited, type Message, preview } from '../../../core/src';
 import { CliError, lineOf } from '../errors';
 import type { ConversationRow } from '../reports';
@@ -34,8 +34,8 @@ export function openStore(location: string, options: StoreOptions): Store {
     list: async () =>
       mapLimited(await memory.listConversations().catch(unreadable), READS_AT_ONCE, async (one) => {
         // One damaged conversation must not hide the others. Opening it tells what is wrong.
-        const pause = await memory.loadPause(one.id).catch(() => undefined);
-        return { ...one, pending: pause?.pending.length ?? 0 };
+        const pending = await pendingIn(memory, one.id).catch(() => []);
+        return { ...one, pending: pending.length };
       }),
     async recall(conversationId) {
       const messages = await memory.recall(conversationId).catch(unreadable);

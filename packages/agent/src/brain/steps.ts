@@ -1,0 +1,62 @@
+import type { Message } from '../../../core/src';
+import { HELD, isPlaceholder } from '../trace/pending';
+import { kwargOf } from '../trace/record';
+import type { Conversation } from './conversation';
+import type { ResultLimit } from './result-limit';
+
+/** Saves the steps of one run. The first that a resumed run saves closes its pause. */
+export class Steps {
+  /** A call is saved before it runs, so until then, nothing has run and nothing was denied. */
+  hasBegun = false;
+  /** Why a step was not saved. */
+  failure: { error: unknown } | undefined;
+  /** The calls of the sub-chains that a pause holds. */
+  readonly #held = new Set<string>();
+  readonly #postponed: Message[] = [];
+  #catchingUp: Promise<void> | undefined;
+
+  constructor(
+    private readonly store: Conversation,
+    private readonly inputId: string,
+    private readonly limit: ResultLimit,
+    stored: readonly Message[],
+  ) {
+    for (const record of stored.filter(isPlaceholder)) {
+      if (kwargOf(record, 'errorCode') === HELD) this.#held.add(record.toolCallId);
+    }
+  }
+
+  readonly save = async (record: Message): Promise<void> => {
+    if (this.#canWait(record)) return void this.#postponed.push(record);
+    // A write whose reply is lost may have landed, and a denial is never taken back.
+    if (kwargOf(record, 'errorCode') === 'denied') this.hasBegun = true;
+    try {
+      await this.store.session.unlessStalled(this.#write(this.limit.admit(record)));
+    } catch (error) {
+      this.failure ??= { error };
+      throw error;
+    }
+    this.hasBegun = true;
+    if (this.limit.refusal) throw this.limit.refusal;
+  };
+
+  /** To go back into a paused sub-chain starts no call yet, so it leaves the pause open. */
+  #canWait(record: Message): boolean {
+    if (record.role !== 'tool' || !this.#held.has(record.toolCallId)) return false;
+    const isOpenEnded = isPlaceholder(record) || kwargOf(record, 'errorCode') === 'aborted';
+    return isOpenEnded && !this.hasBegun && !this.#catchingUp;
+  }
+
+  async #write(record: Message): Promise<void> {
+    const { store, inputId } = this;
+    if (this.#postponed.length === 0) {
+      await this.#catchingUp;
+      return store.saveStep(inputId, record);
+    }
+    const records = [record, ...this.#postponed.splice(0)];
+    const writeAll = async () => {
+      for (const one of records) await store.saveStep(inputId, one);
+    };
+    return (this.#catchingUp = writeAll());
+  }
+}

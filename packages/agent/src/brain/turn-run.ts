@@ -1,0 +1,165 @@
+import { type Logger, type Message, preview, type ToolView } from '../../../core/src';
+import { type Decisions, openCheckpoint, ResumeError } from '../run/checkpoint';
+import type { Emit, RunEvent } from '../run/events';
+import { noUsage, type Outcome } from '../run/result';
+import type { Runnable } from '../run/runnable';
+import { type Start, startRun } from '../run/start';
+import { traceOf } from '../trace/record';
+import { withoutAliases } from './aliases';
+import { Conversation } from './conversation';
+import { withIdleLimit } from './idle-limit';
+import type { LockOptions, Memory, Unlock } from './memory';
+import { findOpenPause, ownIdOf, spareOn } from './pause';
+import { Session } from './session';
+import { cutShort, Turn } from './turn';
+
+/** What a brain gives each of its turns. */
+export interface TurnSetup {
+  chain: Runnable<never>;
+  memory: Memory;
+  maxRecallChars: number | undefined;
+  maxStreamIdleMs: number;
+  logger: Logger;
+  sharedTools: ToolView | undefined;
+  lock(conversationId: string, options: LockOptions): Promise<Unlock>;
+}
+
+export interface TurnOptions {
+  /** The application must check that the caller may use this id. */
+  conversationId: string;
+  signal?: AbortSignal | undefined;
+  locale?: string | undefined;
+}
+
+/** One new or resumed turn, from taking the conversation's lock to letting it go. */
+export class TurnRun {
+  readonly #session: Session;
+  readonly #store: Conversation;
+  #performing: Promise<Outcome> | undefined;
+
+  constructor(
+    private readonly setup: TurnSetup,
+    private readonly options: TurnOptions & { deps?: unknown },
+    private readonly emit?: Emit,
+  ) {
+    this.#session = new Session(options.signal);
+    this.#store = new Conversation(setup.memory, options.conversationId, this.#session);
+  }
+
+  /** An input that may be stored already is looked for in the whole conversation. */
+  async start(input: Message, mayBeStored: boolean): Promise<Outcome> {
+    const store = this.#store;
+    const { maxRecallChars } = this.setup;
+    const work = async () => {
+      const pause = await store.loadPause();
+      const isWhole = mayBeStored || maxRecallChars === undefined;
+      const messages = await store.recall(isWhole ? undefined : maxRecallChars);
+      const missesPause = pause && !messages.some(({ id }) => id === pause.input?.id);
+      const recalled = missesPause
+        ? { messages: await store.recall(), isWhole: true }
+        : { messages, isWhole };
+      const turn = new Turn(store, recalled, input, maxRecallChars);
+      await turn.begin(pause);
+      return this.#perform(turn);
+    };
+    const outcome = await this.#hold(work).catch((error: unknown) => {
+      if (this.#session.signal.aborted) return notStarted(input);
+      throw error;
+    });
+    return this.#withCauseOfStop(outcome);
+  }
+
+  async resume(decisions: Decisions): Promise<Outcome> {
+    return this.#withCauseOfStop(await this.#hold(() => this.#resume(decisions)));
+  }
+
+  async #resume(decisions: Decisions): Promise<Outcome> {
+    const store = this.#store;
+    const { signal } = this.#session;
+    const { chain, memory, maxRecallChars, logger } = this.setup;
+    const stored = await store.loadPause();
+    const messages = await store.recall();
+    const pause = findOpenPause(memory, stored, messages);
+    if (!pause) throw nothingPending(store);
+    const resuming = withoutAliases({ pause: openCheckpoint(pause, decisions, logger), decisions });
+    const { input, run } = resuming.checkpoint;
+    chain.checkSaved(run);
+    signal.throwIfAborted();
+
+    try {
+      const isHalfOpen = messages.some((message) => traceOf(message)?.records.some(spareOn));
+      if (isHalfOpen) await store.openPause(pause);
+      await store.setSpare(pause, true);
+    } catch (error) {
+      signal.throwIfAborted();
+      return cutShort(notStarted(input), 'failed', error);
+    }
+    if (!(await store.claim(pause))) {
+      await store.setSpare(pause, false);
+      throw nothingPending(store);
+    }
+    if (signal.aborted) {
+      await store.openPause(pause);
+      throw signal.reason;
+    }
+    const recalled = { messages, isWhole: true };
+    const turn = new Turn(store, recalled, input, maxRecallChars, { pause, decisions });
+    return this.#perform(turn, resuming);
+  }
+
+  async #perform(turn: Turn, resuming?: Start['resuming']): Promise<Outcome> {
+    const { chain, sharedTools, maxStreamIdleMs } = this.setup;
+    const { conversationId, deps, locale } = this.options;
+    const { input, conversation, steps } = turn;
+    const { signal } = this.#session;
+    // These wait for the ids under which their calls are shown.
+    const approvals: (RunEvent & { type: 'approval_required' })[] = [];
+    const send = this.emit && withIdleLimit(this.emit, maxStreamIdleMs, this.#session);
+    const emit: Emit | undefined =
+      send &&
+      (async (event) =>
+        event.type === 'approval_required' ? void approvals.push(event) : send(event));
+
+    const given = { conversationId, deps, signal, locale, sharedTools, emit, resuming };
+    this.#performing = startRun(chain, { input, conversation, saveStep: steps?.save, ...given });
+    const outcome = await turn.end(await this.#performing);
+    const { pause } = turn;
+    const shownIds = new Map(pause?.pending.map(({ callId }) => [ownIdOf(pause, callId), callId]));
+    for (const event of approvals) {
+      const callId = shownIds.get(event.callId);
+      if (callId !== undefined) await send?.({ ...event, callId });
+    }
+    return outcome;
+  }
+
+  #hold(work: () => Promise<Outcome>): Promise<Outcome> {
+    const lock = async (options: LockOptions): Promise<Unlock> => {
+      const unlock = await this.setup.lock(this.options.conversationId, options);
+      // The turn's result stands even if its lock cannot be given back.
+      return () =>
+        unlock().catch((error: unknown) => {
+          this.setup.logger.error('A conversation could not be unlocked.', error);
+        });
+    };
+    return this.#session.hold(lock, work, async () => {
+      if (!this.#performing) throw this.#session.signal.reason;
+      return cutShort(await this.#performing, 'aborted');
+    });
+  }
+
+  #withCauseOfStop(outcome: Outcome): Outcome {
+    return outcome.state === 'aborted' ? { ...outcome, ...this.#session.stop } : outcome;
+  }
+}
+
+function notStarted(input: Message): Outcome {
+  return { state: 'aborted', input, intermediateMsgs: [], usage: noUsage() };
+}
+
+function nothingPending({ memory, id }: Conversation): ResumeError {
+  const why = memory.loadPause
+    ? 'It may have been resumed already.'
+    : "This memory keeps no pauses. Pass the result's checkpoint to the chain's resume.";
+  const message = `Nothing in the conversation ${preview(id)} waits for approval. ${why}`;
+  return new ResumeError('nothing_pending', message);
+}
