@@ -4,6 +4,8 @@ import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { Client } from 'pg';
 import { userMessage } from 'toolwright';
+import { PostgresMemory } from 'toolwright/postgres';
+import { describeHistories } from './support/describe-histories';
 import { describeModel } from './support/describe-model';
 import { describeVersion1 } from './support/describe-version-1';
 import { call, calls, desk, recordsOf, resultsOf } from './support/desk';
@@ -21,6 +23,11 @@ async function restoreVersion1() {
 
 describe('format version 1', () => describeVersion1(restoreVersion1));
 describeModel(newSchema);
+describeHistories('PostgresMemory', 40, () => {
+  const place = newSchema();
+  const { pool } = open(place);
+  return () => new PostgresMemory({ pool, ...place });
+});
 
 test('twelve stores that start at once create the tables once', async () => {
   const place = newSchema();

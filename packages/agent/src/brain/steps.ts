@@ -6,8 +6,8 @@ import type { ResultLimit } from './result-limit';
 
 /** Saves the steps of one run. The first that a resumed run saves closes its pause. */
 export class Steps {
-  /** A call is saved before it runs, so until then, nothing has run and nothing was denied. */
-  hasBegun = false;
+  /** Until a resumed run has begun, none of its calls has run, and none was denied. */
+  hasBegun: boolean;
   /** Why a step was not saved. */
   failure: { error: unknown } | undefined;
   /** The calls of the sub-chains that a pause holds. */
@@ -19,9 +19,11 @@ export class Steps {
     private readonly store: Conversation,
     private readonly inputId: string,
     private readonly limit: ResultLimit,
-    stored: readonly Message[],
+    /** The trace that is resumed, if one is. */
+    paused: readonly Message[] | undefined,
   ) {
-    for (const record of stored.filter(isPlaceholder)) {
+    this.hasBegun = paused === undefined;
+    for (const record of paused?.filter(isPlaceholder) ?? []) {
       if (kwargOf(record, 'errorCode') === HELD) this.#held.add(record.toolCallId);
     }
   }
@@ -32,10 +34,12 @@ export class Steps {
     if (kwargOf(record, 'errorCode') === 'denied') this.hasBegun = true;
     try {
       await this.store.session.unlessStalled(this.#write(this.limit.admit(record)));
+      // Its call will not start now, so the pause can be kept.
+      if (!this.hasBegun) this.store.session.signal.throwIfAborted();
     } catch (error) {
       this.failure ??= { error };
-      throw error;
     }
+    if (this.failure) throw this.failure.error;
     this.hasBegun = true;
     if (this.limit.refusal) throw this.limit.refusal;
   };

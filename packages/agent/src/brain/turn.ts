@@ -49,7 +49,7 @@ export class Turn {
     const records = traceOf(input)?.records;
     this.#limit = new ResultLimit(records ?? []);
     if (records && store.keepsSteps) {
-      this.steps = new Steps(store, input.id, this.#limit, resumed ? records : []);
+      this.steps = new Steps(store, input.id, this.#limit, resumed && records);
     }
   }
 

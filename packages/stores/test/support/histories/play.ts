@@ -1,0 +1,151 @@
+import { deepEqual, equal, ok } from 'node:assert/strict';
+import fc from 'fast-check';
+import { userMessage } from 'toolwright';
+import { App } from './app';
+import { history } from './history';
+import { callsIn, Ledger, serialsOf } from './ledger';
+
+const CALM = { replies: [] };
+
+/** Plays random histories, each in a conversation of its own, and counts what they met. */
+export async function playHistories(openStore, { seconds = Infinity, ...options }) {
+  const end = Date.now() + seconds * 1000;
+  let hasFailed = false;
+  const totals = { histories: 0, faults: 0, approvedRuns: 0, refusedDecisions: 0, keptPauses: 0 };
+  const property = fc.asyncProperty(history, async (one) => {
+    // Once one has failed, the rest are attempts to shrink it.
+    if (Date.now() > end && !hasFailed) return;
+    const conversationId = `history ${totals.histories++}`;
+    const game = new Game(openStore, one, conversationId, totals);
+    try {
+      for (const action of [...one.actions, { type: 'turn', ...CALM }]) await game.play(action);
+    } catch (error) {
+      hasFailed = true;
+      throw error;
+    }
+    await openStore().deleteConversation(conversationId);
+  });
+  await fc.assert(property, options);
+  return totals;
+}
+
+class Game {
+  #ledger = new Ledger();
+  #serial = 0;
+  #inputs = [];
+  #pending = [];
+  #lastDecisions = {};
+  /** The message of the last turn that got as far as the store. */
+  #turnId;
+
+  constructor(openStore, setting, conversationId, totals) {
+    Object.assign(this, { openStore, setting, conversationId, totals, store: openStore() });
+  }
+
+  async play(wanted) {
+    const hasNothingToDecide = wanted.type === 'decide' && this.#pending.length === 0;
+    const action = hasNothingToDecide ? { ...wanted, type: 'turn', isOutrun: false } : wanted;
+    const { conversationId, totals } = this;
+    const [ledger, before] = [this.#ledger, this.#pending];
+    const app = this.#start(action);
+    const options = { conversationId, ...app.options };
+    const input = action.type === 'turn' ? this.#inputFor(action) : undefined;
+    const decisions = input ? {} : (this.#lastDecisions = this.#decisionsFor(action));
+    const ending = await (
+      input ? send(app.brain, input, options, action) : app.brain.resume({ ...options, decisions })
+    ).catch((error) => ({ thrown: error }));
+
+    deepEqual(app.badRequests, []);
+    if (app.wasOutrun) ledger.close(before);
+    ledger.noteRuns(app, decisions, app.isDead || options.signal.aborted);
+    if (app.isDead) this.store = this.openStore();
+    else ledger.show(ending.pending ?? []);
+
+    const messages = await this.store.recall(conversationId);
+    const calls = callsIn(messages);
+    const pending = (this.#pending = await this.#start(CALM).brain.pending(conversationId));
+    if (input) this.#noteTurn(input, messages, before, app);
+    // A claim that was lost cannot be told from one that was won, if the brain never hears which.
+    if (app.wasOutrun && app.hasMetFault) return this.play({ type: 'turn', ...CALM });
+    ledger.checkStore(calls);
+    ledger.show(pending);
+    ledger.checkWaiting(calls, this.#turnId, pending);
+    if (!input && !app.wasOutrun) this.#checkResume({ app, before, decisions, ending, calls });
+    if (!app.hasMetFault) checkCalmEnding(action, ending, pending);
+
+    totals.faults += Number(app.hasMetFault);
+    totals.approvedRuns += app.ran.filter(({ name }) => name === 'pay').length;
+    totals.refusedDecisions += Number(ending.thrown?.name === 'ResumeError');
+  }
+
+  #start(action) {
+    return new App(this.store, this.setting, action, () => ++this.#serial);
+  }
+
+  #inputFor({ again }) {
+    const known = again === undefined ? undefined : this.#inputs.at(-1 - again);
+    return known ?? `Question ${++this.#serial}`;
+  }
+
+  #decisionsFor({ type, verdicts, which }) {
+    if (type === 'repeat') return this.#lastDecisions;
+    const shown = [...this.#ledger.shown.keys()];
+    if (type === 'approve old')
+      return { [shown[which % shown.length] ?? 'c1']: { approved: true } };
+    const all = this.#pending.map(({ callId }, at) => [
+      callId,
+      { approved: verdicts[at % verdicts.length] },
+    ]);
+    return Object.fromEntries(all.filter(([, { approved }]) => approved !== undefined));
+  }
+
+  #noteTurn(input, messages, before, app) {
+    const isNew = typeof input === 'string';
+    const stored = messages.find((one) => (isNew ? one.content === input : one.id === input.id));
+    if (stored && isNew) this.#inputs.push({ ...userMessage(input), id: stored.id });
+    // A message that is sent again leaves no mark of its own, so a fault may leave it either way.
+    const isUnchanged =
+      before.length > 0 && `${serialsOf(this.#pending)}` === `${serialsOf(before)}`;
+    if (isNew ? !stored : app.hasMetFault && isUnchanged) return;
+    this.#ledger.close(before);
+    this.#turnId = stored.id;
+  }
+
+  #checkResume({ app, before, decisions, ending, calls }) {
+    const decided = before.filter(({ callId }) => callId in decisions);
+    if (before.length === 0 || decided.length < Object.keys(decisions).length) {
+      ok(ending.thrown, 'A decision on a call that does not wait was taken.');
+      deepEqual([app.ran, this.#pending], [[], before]);
+      return;
+    }
+    const approved = decided.filter(({ callId }) => decisions[callId].approved);
+    const hasStarted = serialsOf(before).some(
+      (serial) => !['denied', 'approval_required'].includes(calls.get(serial).code),
+    );
+    if (!hasStarted && approved.length === decided.length) {
+      deepEqual(this.#pending, before, 'A pause was lost before any of its calls had started.');
+      this.totals.keptPauses += Number(app.hasMetFault);
+    }
+    if (app.hasMetFault) return;
+    equal(ending.thrown, undefined);
+    const paid = app.ran.filter(({ name }) => name === 'pay').map(({ serial }) => serial);
+    deepEqual(paid.sort(), serialsOf(approved), 'An approved call did not run.');
+  }
+}
+
+async function send(brain, input, options, { isStreamed }) {
+  if (!isStreamed) return brain.run(input, options);
+  const stream = brain.stream(input, options);
+  const asked = [];
+  for await (const { type, callId } of stream) if (type === 'approval_required') asked.push(callId);
+  return { ...stream.result, asked };
+}
+
+function checkCalmEnding({ type, replies }, { thrown, state, error, asked, pending = [] }, stored) {
+  if (thrown) return ok(type !== 'turn' && thrown.name === 'ResumeError', thrown);
+  const mayFail = error?.message.includes('The model is down') && state === 'failed';
+  ok(state === 'succeeded' || state === 'paused' || mayFail, error ?? state);
+  if (type === 'turn' && replies.length === 0) equal(state, 'succeeded');
+  deepEqual(pending, stored);
+  if (asked) deepEqual(asked.sort(), pending.map(({ callId }) => callId).sort());
+}
