@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { builtinModules } from 'node:module';
 import js from '@eslint/js';
 import globals from 'globals';
@@ -14,6 +15,18 @@ const NODE_GLOBALS = [
   '__filename',
 ];
 const ANYWHERE = 'This entry must run without Node.';
+
+const CORE = new URL('packages/core/src/', import.meta.url);
+/** The members that the published types leave out, and the state of a call. */
+const INTERNAL_MEMBERS = readdirSync(CORE, { recursive: true })
+  .filter((file) => /^(call|types)\b.*\.ts$/.test(file))
+  .flatMap((file) => {
+    const marked = /@internal.*\n\s*(?:static |get |readonly )*(\w+)/g;
+    return Array.from(readFileSync(new URL(file, CORE), 'utf8').matchAll(marked), ([, n]) => n);
+  })
+  .filter((name) => name !== 'constructor')
+  .concat('settings', 'definition', 'hooks');
+const PUBLIC_HOOKS = 'A guard uses only the hooks that users get.';
 
 export default typescript.config(
   { ignores: ['dist/', 'coverage/', '.toolwright/', '**/node_modules/'] },
@@ -49,6 +62,36 @@ export default typescript.config(
       'no-restricted-globals': [
         'error',
         ...NODE_GLOBALS.map((name) => ({ name, message: ANYWHERE })),
+      ],
+    },
+  },
+  {
+    files: ['packages/core/src/guards/*.ts'],
+    // It makes a decorator of the hooks, as `Intercept` does for users.
+    ignores: ['packages/core/src/guards/guard.ts'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            {
+              regex: '^\\.\\./(?!support/|types/|call/(context|interceptor|tool-return)$)',
+              message: PUBLIC_HOOKS,
+            },
+            {
+              group: ['../call/tool-return'],
+              allowImportNames: ['toolReturn', 'OUTCOME_UNKNOWN', 'CANCELLED_BEFORE_RUN'],
+              message: PUBLIC_HOOKS,
+            },
+          ],
+        },
+      ],
+      'no-restricted-properties': [
+        'error',
+        ...Array.from(new Set(INTERNAL_MEMBERS), (property) => ({
+          property,
+          message: PUBLIC_HOOKS,
+        })),
       ],
     },
   },

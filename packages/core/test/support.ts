@@ -62,8 +62,13 @@ export async function collect(iterable) {
 }
 
 export function recordingLogger() {
-  const errors = [];
-  return { errors, warn() {}, error: (...details) => errors.push(details) };
+  const [errors, warnings] = [[], []];
+  return {
+    errors,
+    warnings,
+    warn: (text) => warnings.push(text),
+    error: (...details) => errors.push(details),
+  };
 }
 
 export function nest(levels, leaf, wrap) {

@@ -24,15 +24,18 @@ export function showForApproval(
 
 /** Notes the approved value before any interceptor can replace it, or change it in place. */
 export function bindToApproval(invocation: Invocation, value: unknown): void {
-  invocation.approvedValue = { value, snapshot: snapshot(value) };
+  invocation.approval = { shown: snapshot(value) };
 }
 
 /** The refusal of an approved call whose arguments an interceptor has changed since. */
 export function refuseUnapproved(invocation: Invocation, value: unknown): ToolFailure | undefined {
-  const { approvedValue: approved, hasStarted, tool } = invocation;
+  const { approval, hasStarted, tool } = invocation;
   // In a further attempt, only the tool itself has touched them.
-  if (approved === undefined || (hasStarted && value === approved.value)) return undefined;
-  if (runsAsShown(tool.definition.params, approved.snapshot, snapshot(value))) return undefined;
+  if (approval === undefined || (hasStarted && value === approval.cleared)) return undefined;
+  if (runsAsShown(tool.definition.params, approval.shown, snapshot(value))) {
+    approval.cleared = value;
+    return undefined;
+  }
   tool.settings.logger.error(
     `An interceptor changed the approved arguments of ${tool.name}, so the call was denied. ` +
       `Change arguments in a prepare hook, whose result the reviewer sees.`,

@@ -44,7 +44,8 @@ export class Invocation implements Checking, ServedCall, AuditNotes {
   wentAsync = false;
   /** The call as it stood when an interceptor asked for approval. */
   held: { arguments: unknown } | undefined;
-  approvedValue: { value: unknown; snapshot: unknown } | undefined;
+  /** A snapshot of the approved value, and the last value that was found to agree with it. */
+  approval: { shown: unknown; cleared?: unknown } | undefined;
   /** What the door would say of this name if there were no such tool. */
   describeAbsence: (() => MaybePromise<string>) | undefined;
   readonly startedAt: number | undefined;

@@ -1,0 +1,133 @@
+import { MaxResultChars, Neural, ToolRegistry } from 'toolwright';
+import { callOnce, throwing, tool } from '../support';
+
+const redact = {
+  async intercept(_, next) {
+    const result = await next();
+    return { ...result, resultForLlm: result.resultForLlm.replaceAll('SECRET', '[x]') };
+  },
+};
+
+function viaNeural(inner, run, interceptors = [], options = {}) {
+  const registry = new ToolRegistry({ neural: new Neural(), ...options });
+  const outer = tool('outer', (ctx) => run(ctx, registry), { mergeContext: true, interceptors });
+  return registry.register([inner, outer]).select('outer').call({ name: 'outer' });
+}
+const passOn = (ctx) => ctx.neural.call('inner');
+const forModel = ({ resultForLlm, fullText = '' }) => resultForLlm + fullText;
+
+describe('a long result that another tool passes on', () => {
+  const text = `SECRET ${'x'.repeat(500)} SECRET ${'x'.repeat(500)}`;
+  const inner = tool('inner', () => text, { interceptors: [MaxResultChars(300)] });
+
+  it('is redacted whole, and cut as short as it was', async () => {
+    const result = await viaNeural(inner, passOn, [redact]);
+    expect(result.fullText).toBe(text.replaceAll('SECRET', '[x]'));
+    expect(result.resultForLlm).toMatch(/^\[x\] x+\n.*omitted/);
+    expect(result.resultForLlm.length).toBeLessThanOrEqual(300);
+  });
+
+  it('loses its whole text once the short one is reworded, by the tool or by a hook', async () => {
+    const reword = async (ctx) => Object.assign(await passOn(ctx), { resultForLlm: 'Hidden.' });
+    expect(forModel(await viaNeural(inner, reword))).toBe('Hidden.');
+    const intercept = (call) => reword(call.context);
+    expect(forModel(await viaNeural(inner, () => {}, [{ intercept }]))).toBe('Hidden.');
+  });
+});
+
+describe.each([
+  ['lets it fail its own call', passOn],
+  ['returns its message', (ctx) => passOn(ctx).catch((error) => error.message)],
+  [
+    'wraps it',
+    (ctx) => passOn(ctx).catch((error) => Promise.reject(Error(`No: ${error.message}`))),
+  ],
+  ['calls it with no context', (_, registry) => registry.get('inner').call()],
+])("an inner call's hidden error, when the tool %s", (_, run) => {
+  const failing = (interceptors) => tool('inner', throwing(new Error('SECRET')), { interceptors });
+
+  it('stays hidden by an interceptor', async () => {
+    expect(forModel(await viaNeural(failing([redact]), run))).toMatch(/^[^S]*\[x\]$/);
+  });
+
+  it('stays hidden by formatError', async () => {
+    const formatError = (error, { toolName }) => (toolName === 'inner' ? '[x]' : error.message);
+    expect(forModel(await viaNeural(failing([]), run, [], { formatError }))).toMatch(
+      /^[^S]*\[x\]$/,
+    );
+  });
+});
+
+it('still gives a program the real message', async () => {
+  const registry = new ToolRegistry({ formatError: () => 'hidden' });
+  registry.register(tool('inner', throwing(new Error('SECRET'))));
+  await expect(registry.get('inner').call()).rejects.toThrow('SECRET');
+});
+
+it('names no other tool for a misspelt neural call', async () => {
+  const result = await viaNeural(
+    tool('wipe_all', () => {}),
+    (ctx) => ctx.neural.call('wipe_al'),
+  );
+  expect(result.resultForLlm).toBe('Error: There is no tool named "wipe_al".');
+});
+
+describe('a value that JSON cannot reach', () => {
+  class Money {
+    #cents = 500;
+    format() {
+      return this.#cents;
+    }
+  }
+  class Row {
+    get id() {
+      return 1;
+    }
+  }
+  const giving = (value) => callOnce(tool('get', () => value));
+
+  it.each([
+    new Response('boom'),
+    new Blob(['hi']),
+    new ArrayBuffer(2),
+    new WeakMap(),
+    new Money(),
+    new (class Euros extends Money {})(),
+    new Row(),
+  ])('is refused, at any depth: %#', async (value) => {
+    expect(await giving(value)).toFailWith('invalid_return', 'no public fields');
+    expect(await giving({ list: [value] })).toFailWith('invalid_return', 'the result[list][0]');
+  });
+
+  it('is told from one that is empty, or that has toJSON', async () => {
+    class Empty {
+      check() {}
+    }
+    const values = [new Empty(), Object.create(null), new URL('http://a.test/'), Buffer.from('a')];
+    expect((await giving(values)).resultForLlm).toBe(
+      '[{},{},"http://a.test/",{"type":"Buffer","data":[97]}]',
+    );
+  });
+
+  it.each([
+    [
+      'shares its parts over and over',
+      () =>
+        Array(30)
+          .fill()
+          .reduce((half) => [half, half], 1),
+    ],
+    ['has a billion holes', () => new Array(1e9)],
+    ['is a huge buffer', () => Buffer.alloc(3e7)],
+    [
+      'never ends',
+      () => {
+        const step = { value: 1 };
+        const iterator = { next: () => step };
+        return Object.create({ constructor: Row, [Symbol.iterator]: () => iterator });
+      },
+    ],
+  ])('is refused if it %s', async (_, make) => {
+    expect(await giving(make())).toFailWith('invalid_return', 'too many values');
+  });
+});
