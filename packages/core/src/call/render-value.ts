@@ -18,16 +18,20 @@ const OBJECT_WEIGHT = 8;
 export class UnrenderableValue extends Error {}
 
 export function renderValue(value: unknown): string {
+  return renderWithin(MAX_VALUES, value);
+}
+
+export function renderWithin(maxValues: number, value: unknown): string {
   if (typeof value === 'string') return value;
   if (value === undefined) return NO_VALUE_TEXT;
-  if (new Walk().isPlainJson(value, PLAIN_DEPTH)) return JSON.stringify(value);
-  const json = new Walk().toJson(value, new Set(), 'the result');
+  if (new Walk(maxValues).isPlainJson(value, PLAIN_DEPTH)) return JSON.stringify(value);
+  const json = new Walk(maxValues).toJson(value, new Set(), 'the result');
   return typeof json === 'string' ? json : (JSON.stringify(json) ?? NO_VALUE_TEXT);
 }
 
-/** One pass over a value, which gives up past `MAX_VALUES`. */
+/** One pass over a value, which gives up past a number of values. */
 class Walk {
-  #left = MAX_VALUES;
+  constructor(private left: number) {}
 
   /** Whether `JSON.stringify` would lose nothing. Asking is far cheaper than using a replacer. */
   isPlainJson(value: unknown, levels: number): boolean {
@@ -82,7 +86,7 @@ class Walk {
   }
 
   #spend(count: number): void {
-    if ((this.#left -= count) >= 0) return;
+    if ((this.left -= count) >= 0) return;
     throw new UnrenderableValue('the result holds too many values. Return a part of it');
   }
 }

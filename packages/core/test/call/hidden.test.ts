@@ -1,5 +1,6 @@
 import { MaxResultChars, Neural, ToolRegistry } from 'toolwright';
-import { callOnce, throwing, tool } from '../support';
+import { renderWithin } from '../../src/call/render-value';
+import { callOnce, nest, throwing, tool } from '../support';
 
 const redact = {
   async intercept(_, next) {
@@ -109,25 +110,17 @@ describe('a value that JSON cannot reach', () => {
     );
   });
 
-  it.each([
-    [
-      'shares its parts over and over',
-      () =>
-        Array(30)
-          .fill()
-          .reduce((half) => [half, half], 1),
-    ],
-    ['has a billion holes', () => new Array(1e9)],
-    ['is a huge buffer', () => Buffer.alloc(3e7)],
-    [
-      'never ends',
-      () => {
-        const step = { value: 1 };
-        const iterator = { next: () => step };
-        return Object.create({ constructor: Row, [Symbol.iterator]: () => iterator });
-      },
-    ],
-  ])('is refused if it %s', async (_, make) => {
-    expect(await giving(make())).toFailWith('invalid_return', 'too many values');
+  it('is refused if it holds too many values', async () => {
+    expect(await giving(new Array(1e9))).toFailWith('invalid_return', 'too many values');
+    expect(await giving(Buffer.alloc(3e7))).toFailWith('invalid_return', 'too many values');
+    const doubled = (leaf) => nest(30, leaf, (half) => ({ a: half, b: half }));
+    const endless = new (class {
+      *[Symbol.iterator]() {
+        for (;;) yield 1;
+      }
+    })();
+    for (const value of [doubled(1), doubled(new Date()), endless]) {
+      expect(() => renderWithin(10_000, value)).toThrow('too many values');
+    }
   });
 });
