@@ -66,7 +66,10 @@ export class Batch {
   }
 
   async #answerEach(answer: (slot: Slot) => Promise<void>): Promise<Suspension[]> {
-    await mapLimited(this.#slots, this.tools.maxConcurrency, answer);
+    const slots = this.#slots;
+    // Most replies have one call, and a pool of workers would be a tenth of such a step.
+    if (slots.length === 1) await answer(slots[0] as Slot);
+    else await mapLimited(slots, this.tools.maxConcurrency, answer);
     return this.#close();
   }
 

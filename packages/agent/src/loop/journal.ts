@@ -9,6 +9,7 @@ import { callsOf } from '../trace/record';
 
 interface Entry {
   message: Message;
+  /** As they were, since a tool may edit the message itself. */
   calls: MessageToolCall[];
 }
 
@@ -17,7 +18,7 @@ interface Entry {
  * view, `intermediateMsgs`, which is what the model is shown and what tools may edit.
  */
 export class Journal {
-  readonly #entries = new Map<string, Entry>();
+  readonly #entries: Entry[] = [];
 
   /** `earlier` is what the run had put in the trace when it paused. */
   constructor(
@@ -64,28 +65,39 @@ export class Journal {
    * given as rewritten, since that may be a redaction, and one that a tool added is given too.
    */
   messages(): Message[] {
-    const shown = new Map<string, { message: Message; addedBefore: Message[] }>();
-    const added: Message[] = [];
-    for (const message of this.view) {
-      const key = keyOf(message);
-      if (!this.#entries.has(key)) added.push(message);
-      else if (!shown.has(key)) {
-        shown.set(key, { message, addedBefore: message.role === 'tool' ? [] : added.splice(0) });
-      }
-    }
-    const messages: Message[] = [];
-    for (const [key, entry] of this.#entries) {
-      const { message = entry.message, addedBefore = [] } = shown.get(key) ?? {};
-      for (const addition of addedBefore) messages.push(addition);
-      const hasLostCalls = callsOf(message).length < entry.calls.length;
-      messages.push(hasLostCalls ? ({ ...message, toolCalls: entry.calls } as Message) : message);
-    }
-    return messages.concat(added);
+    const { view } = this;
+    const isShown = (entry: Entry, at: number) =>
+      view[at] === entry.message && !hasLostCalls(entry.message, entry);
+    const isUntouched = view.length === this.#entries.length && this.#entries.every(isShown);
+    return isUntouched ? view : merge(this.#entries, view);
   }
 
   #add(message: Message, calls = callsOf(message)): void {
-    this.#entries.set(keyOf(message), { message, calls: [...calls] });
+    this.#entries.push({ message, calls: calls.slice() });
   }
+}
+
+function merge(journal: readonly Entry[], view: readonly Message[]): Message[] {
+  const entries = new Map(journal.map((entry) => [keyOf(entry.message), entry]));
+  const shown = new Map<string, { message: Message; addedBefore: Message[] }>();
+  const added: Message[] = [];
+  for (const message of view) {
+    const key = keyOf(message);
+    if (!entries.has(key)) added.push(message);
+    else if (!shown.has(key)) {
+      shown.set(key, { message, addedBefore: message.role === 'tool' ? [] : added.splice(0) });
+    }
+  }
+  const merged = [...entries].flatMap(([key, entry]) => {
+    const { message = entry.message, addedBefore = [] } = shown.get(key) ?? {};
+    const whole = hasLostCalls(message, entry) ? { ...message, toolCalls: entry.calls } : message;
+    return [...addedBefore, whole];
+  });
+  return merged.concat(added);
+}
+
+function hasLostCalls(message: Message, { calls }: Entry): boolean {
+  return callsOf(message).length < calls.length;
 }
 
 /** A result is known by its call, so that the real one takes the place that a pause kept for it. */

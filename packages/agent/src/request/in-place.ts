@@ -29,7 +29,7 @@ export class InPlaceTranscript implements Transcript {
 
   #historyOf(sources: Sources): History {
     const { input, conversation, expanded } = sources;
-    const messages = [input].concat(conversation);
+    const messages = [input, ...conversation];
     const kept = this.#history;
     if (kept) {
       const isSame = kept.from.length === messages.length && kept.from.isStartOf(messages);

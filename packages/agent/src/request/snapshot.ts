@@ -4,7 +4,7 @@ import { traceOf } from '../trace/record';
 /** Messages as they were when part of a request was made from them, to tell if it still holds. */
 export class Snapshot {
   readonly #messages: Message[] = [];
-  /** A request holds most messages themselves, so only an edit to one that it copied is missed. */
+  /** A request holds most messages themselves, and an edit to those shows by itself. */
   readonly #copied: { message: Message; state: unknown[] }[] = [];
 
   get length(): number {
@@ -23,9 +23,13 @@ export class Snapshot {
 
   /** Whether `messages` begins with the noted ones, unchanged. */
   isStartOf(messages: readonly Message[]): boolean {
-    return (
-      startsWith(messages, this.#messages) &&
-      this.#copied.every(({ message, state }) => startsWith(stateOf(message), state))
+    const noted = this.#messages;
+    for (let at = 0; at < noted.length; at++) {
+      // Unlike `===`, this reads neither message, which matters over thousands of them.
+      if (!Object.is(messages[at], noted[at])) return false;
+    }
+    return this.#copied.every(({ message, state }) =>
+      stateOf(message).every((value, at) => value === state[at]),
     );
   }
 }
@@ -33,11 +37,6 @@ export class Snapshot {
 function stateOf(message: Message): unknown[] {
   const { records, view } = traceOf(message) ?? {};
   const { content, additionalKwargs } = message;
-  const shown = [view?.mode, view?.chars, view?.spanIds?.join()];
-  return [content, additionalKwargs, records, records?.length, records?.at(-1), ...shown];
-}
-
-function startsWith(list: readonly unknown[], start: readonly unknown[]): boolean {
-  for (let at = 0; at < start.length; at++) if (!Object.is(list[at], start[at])) return false;
-  return true;
+  const spanIds = view?.spanIds?.join();
+  return [content, additionalKwargs, records, records?.length, view?.mode, view?.chars, spanIds];
 }
