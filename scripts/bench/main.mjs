@@ -8,7 +8,7 @@ import { parseArgs } from 'node:util';
 import { drawChart } from './chart.mjs';
 import { installedSize } from './installed-size.mjs';
 import { figure, markdownTable } from './measure.mjs';
-import { growth, kindsOfCall, thinksOverTraces } from './own-costs.mjs';
+import { growth, kindsOfCall, runGrowth, thinksOverTraces } from './own-costs.mjs';
 import { compare } from './side-by-side/compare.mjs';
 import { stepsOnStores } from './stores.mjs';
 
@@ -18,6 +18,7 @@ const PARTS = {
   traces: thinksOverTraces,
   stores: stepsOnStores,
   growth,
+  runs: runGrowth,
   size: installedSize,
 };
 

@@ -16,7 +16,7 @@ import {
 } from './side-by-side/work.mjs';
 
 const { defineTool, ToolRegistry, userMessage } = built();
-const { Chain, ChatLLM } = built('./agent');
+const { Chain, ChatLLM, DCChains } = built('./agent');
 
 const ROUNDS = 5;
 
@@ -157,14 +157,10 @@ export async function growth() {
         .register(toolNames(count).map((name) => toolOf(jsonSchema(), name)))
         .getSchemas(),
     );
-  const run = (onRequest) => (steps) => () =>
-    timePerRun(() => steppingChain(steps, onRequest).run('go'));
   const inputs = {
     'Objects in a `uniqueItems` argument': (count) => call(count, 1),
     'The same, each needing a mend': (count) => call(count, '1'),
     'Tools registered and listed': register,
-    'Steps in a run': run(() => {}),
-    'The same, when the model reads each request': run(({ messages }) => messages.length),
   };
   const rows = [];
   for (const [name, work] of Object.entries(inputs)) {
@@ -172,4 +168,40 @@ export async function growth() {
     rows.push([name, ...times.map((time) => figure(time / 1000))]);
   }
   return markdownTable(['ms for', '100', '1,000', '10,000'], rows);
+}
+
+/** A planner that hands `count` tasks, one to a reply, to a chain that makes one call for each. */
+function delegatingChain(count) {
+  let thinks = 0;
+  const work = async () =>
+    ++thinks % 2 ? { toolCalls: [{ name: 'find', arguments: VALID }] } : { text: 'found' };
+  const plan = async () =>
+    count-- > 0 ? { toolCalls: [{ name: 'worker', arguments: { task: 'go' } }] } : { text: 'done' };
+  const llmOn = (generate) => new ChatLLM({ model: { generate } });
+  const tools = new ToolRegistry().register(toolOf(jsonSchema()));
+  const chains = [new Chain({ name: 'worker', llm: llmOn(work), tools })];
+  return new DCChains({ name: 'planner', llm: llmOn(plan), chains, maxThinkTimes: Infinity });
+}
+
+export async function runGrowth() {
+  const succeeds = async (chain) => assert.equal((await chain.run('go')).output, 'done');
+  const offering = (count) => {
+    const tools = new ToolRegistry().register(
+      toolNames(count).map((name) => toolOf(jsonSchema(), name)),
+    );
+    const llm = new ChatLLM({ model: { generate: async () => ({ text: 'done' }) } });
+    return new Chain({ name: 'bench', llm, tools });
+  };
+  const chains = {
+    'Tools, registered and offered': offering,
+    Steps: (count) => steppingChain(count, ({ messages }) => messages.length),
+    Delegations: delegatingChain,
+  };
+  const rows = [];
+  for (const [name, chainOf] of Object.entries(chains)) {
+    const timed = (count) => () => timePerRun(() => succeeds(chainOf(count)));
+    const [few, many] = await inTurns([300, 3000].map(timed));
+    rows.push([name, figure(few / 1000), figure(many / 1000), (many / few).toFixed(1)]);
+  }
+  return markdownTable(['ms for one run with', '300', '3,000', 'Ratio'], rows);
 }

@@ -89,3 +89,8 @@ export function exchange(span, text, { parent = null, name = span, at = ++exchan
     { id: `t${exchanges}`, role: 'tool', content: text, toolCallId: callId, ...shared },
   ];
 }
+
+/** The options of a resume that approves all that is pending. */
+export const approving = ({ pending }) => ({
+  decisions: Object.fromEntries(pending.map(({ callId }) => [callId, { approved: true }])),
+});

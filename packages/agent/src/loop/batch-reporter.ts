@@ -14,12 +14,10 @@ export class BatchReporter {
     private readonly span: RunSpan,
   ) {}
 
-  async save(message: Message): Promise<void> {
-    try {
-      await this.scope.saveStep?.(recorder(this.span, 'doing')(message));
-    } catch (error) {
+  save(message: Message): Promise<void> | undefined {
+    return this.scope.saveStep?.(recorder(this.span, 'doing')(message)).catch((error: unknown) => {
       this.failure ??= { error };
-    }
+    });
   }
 
   called({ id: callId, name: toolName, arguments: args }: MessageToolCall) {

@@ -45,7 +45,7 @@ export class Batch {
 
   async run(): Promise<Suspension[]> {
     await this.#reporter.save(this.asked);
-    return this.#answerEach((slot) => this.#start(slot));
+    return await this.#answerEach((slot) => this.#start(slot));
   }
 
   /** Answers every call without running it. */

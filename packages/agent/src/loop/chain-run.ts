@@ -1,10 +1,4 @@
-import {
-  type IntermediateResult,
-  type Message,
-  preview,
-  ToolRegistry,
-  ToolView,
-} from '../../../core/src';
+import { type Message, preview, ToolRegistry, ToolView } from '../../../core/src';
 import type { LLM } from '../request/llm';
 import { RequestBuilder, type SavedRequests } from '../request/request-builder';
 import type { SavedRun } from '../run/checkpoint';
@@ -17,6 +11,7 @@ import { takeSpan, traceOf } from '../trace/record';
 import { askModel, type Step } from './ask';
 import { Batch } from './batch';
 import { ABORTED, endingOf, tooManyThinks } from './ending';
+import { Intermediate } from './intermediate';
 import { Journal } from './journal';
 import { readReply, type Reply } from './reply';
 import type { RunningChain } from './running-chain';
@@ -49,7 +44,7 @@ const NO_TOOLS = new ToolRegistry();
 
 /** One run of one chain: plan a step, ask, act and decide, until there is an ending. */
 export class ChainRun implements RunningChain {
-  readonly intermediate: IntermediateResult;
+  readonly intermediate: Intermediate;
   readonly journal: Journal;
   readonly usage = noUsage();
   readonly showsTraces: boolean;
@@ -64,12 +59,12 @@ export class ChainRun implements RunningChain {
   ) {
     const { conversation, additionalInfo } = scope;
     const context = { currentInput: input, conversation, intermediateMsgs: saved?.live ?? [] };
-    const thinkTimes = saved?.thinkTimes ?? 0;
-    this.intermediate = { context, currentToolOutput: [], thinkTimes, additionalInfo };
+    this.intermediate = new Intermediate(context, additionalInfo, saved?.thinkTimes ?? 0);
     // A pause put the journal in the trace. A record is in one or the other, and never both.
     this.journal = new Journal(context, saved ? takeSpan(input, span.id) : []);
     this.showsTraces = setup.llm.maxTraceChars > 0;
-    this.#requests = new RequestBuilder(setup.llm, this.intermediate, scope, saved?.requests);
+    const state = { context, additionalInfo };
+    this.#requests = new RequestBuilder(setup.llm, state, scope, saved?.requests);
   }
 
   /** The single exit: however the loop ends, the journal joins the trace here, once. */
@@ -112,7 +107,8 @@ export class ChainRun implements RunningChain {
   /** Chooses what the model is offered and shown. */
   #plan(tools: Toolset): Step {
     const offer = tools.offer();
-    return { llm: this.setup.llm, tools: offer.schemas, messages: this.#requests.next(offer) };
+    const messages = this.#requests.next(offer, !this.intermediate.hasLentContext);
+    return { llm: this.setup.llm, tools: offer.schemas, messages };
   }
 
   async #ask(step: Step): Promise<Reply> {
@@ -123,8 +119,8 @@ export class ChainRun implements RunningChain {
   }
 
   /** Answers the reply's calls, and gives those that must wait. */
-  async #act(tools: Toolset, { message, finish }: Reply): Promise<Suspension[]> {
-    if (!message.toolCalls) return [];
+  #act(tools: Toolset, { message, finish }: Reply): Promise<Suspension[]> {
+    if (!message.toolCalls) return Promise.resolve([]);
     this.journal.open(message);
     const batch = new Batch(this, tools, message);
     if (finish === 'stop') return batch.run();

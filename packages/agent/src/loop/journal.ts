@@ -47,9 +47,10 @@ export class Journal {
     for (const result of results) this.#add(result);
     const { view } = this;
     const at = view.findLastIndex(({ id }) => id === asked.id);
-    const added = at < 0 ? [] : view.splice(at + 1);
     if (at < 0) view.push(asked);
-    for (const message of [...results, ...added]) view.push(message);
+    const added = at < 0 || at === view.length - 1 ? [] : view.splice(at + 1);
+    for (const message of results) view.push(message);
+    for (const message of added) view.push(message);
   }
 
   /** Takes the results of a paused exchange off the view, until it is closed again. */

@@ -25,7 +25,9 @@ export function arrange(
     if (slot === 'trace') return history.inputTrace;
     if (slot === 'input') {
       const content = prompts.reformat_input_prompt ?? input.content;
-      return standsAlone(input) ? [withoutStoredParts({ ...input, content })] : [];
+      return standsAlone(input)
+        ? [withoutStoredParts(content === input.content ? input : { ...input, content })]
+        : [];
     }
     const content = prompts[slot];
     return content === undefined ? [] : [promptMessage(slot, content, input)];

@@ -19,7 +19,8 @@ export class InPlaceTranscript implements Transcript {
   constructor(private readonly options: TranscriptOptions) {}
 
   next(sources: Sources): Message[] {
-    if (!this.#live.from.isStartOf(sources.live)) this.#forget();
+    const { live, isLiveUntouched } = sources;
+    if (!isLiveUntouched && !this.#live.from.isStartOf(live)) this.#forget();
     return arrange(this.options.order, sources, this.#historyOf(sources), this.#liveOf(sources));
   }
 

@@ -48,11 +48,11 @@ export class RequestBuilder {
     this.#originalDesk = saved?.originalDesk;
   }
 
-  next(offer: Offer): Message[] {
+  next(offer: Offer, isLiveUntouched: boolean): Message[] {
     const prompts = this.#render(offer);
     const { conversation, currentInput: input, intermediateMsgs: live } = this.state.context;
     const { expanded } = this.run;
-    return this.#transcript.next({ prompts, conversation, input, live, expanded });
+    return this.#transcript.next({ prompts, conversation, input, live, isLiveUntouched, expanded });
   }
 
   save(): SavedRequests {

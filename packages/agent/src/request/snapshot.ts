@@ -23,13 +23,11 @@ export class Snapshot {
 
   /** Whether `messages` begins with the noted ones, unchanged. */
   isStartOf(messages: readonly Message[]): boolean {
-    const noted = this.#messages;
-    for (let at = 0; at < noted.length; at++) {
-      // Unlike `===`, this reads neither message, which matters over thousands of them.
-      if (!Object.is(messages[at], noted[at])) return false;
-    }
-    return this.#copied.every(({ message, state }) =>
-      stateOf(message).every((value, at) => value === state[at]),
+    return (
+      this.#messages.every((message, at) => messages[at] === message) &&
+      this.#copied.every(({ message, state }) =>
+        stateOf(message).every((value, at) => value === state[at]),
+      )
     );
   }
 }

@@ -10,6 +10,8 @@ export interface Sources {
   input: Message;
   /** The journal's view: this run's exchanges, as its tools have left them. */
   live: readonly Message[];
+  /** No tool has asked for the view, so it has only grown since the last request. */
+  isLiveUntouched: boolean;
   /** The ids of the messages whose traces this run has expanded. */
   expanded: readonly string[];
 }
