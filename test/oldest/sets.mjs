@@ -27,13 +27,15 @@ export const SETS = {
     folder: 'between',
     tests: [
       `${PROVIDERS}(contract|openai|anthropic|gemini)`,
-      `${BULLMQ}(calls|lifecycle)`,
+      `${BULLMQ}calls`,
       ...[AI_SDK, LANGCHAIN, MCP_CLIENT, NEST],
     ],
     checksTypes: true,
   },
   crossed: { folder: 'crossed', tests: [AI_SDK, LANGCHAIN, `${BULLMQ}(calls|lifecycle)`] },
-  unsupported: { folder: 'unsupported', tests: ['test/oldest/refusals'], unloaded: ['zod'] },
+  unsupported: { folder: 'unsupported', tests: ['test/oldest/refusals'], 
+// These two are there for the other libraries.
+unloaded: ['zod', '@modelcontextprotocol/sdk'] },
   // The repository's own versions, whose tests are `npm test`.
   newest: { checksTypes: true },
 };
