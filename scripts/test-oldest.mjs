@@ -6,7 +6,7 @@ import { once } from 'node:events';
 import { cpSync, existsSync, mkdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { join, resolve, sep } from 'node:path';
+import { basename, join, resolve, sep } from 'node:path';
 import { SETS } from '../test/oldest/sets.mjs';
 import { start as startPostgres } from './services/postgres.mjs';
 import { start as startRedis } from './services/redis.mjs';
@@ -30,7 +30,7 @@ async function run(command, args, options) {
   const { signal } = interruption;
   const child = spawn(command, args, { stdio: 'inherit', signal, ...options });
   const [code] = await once(child, 'exit');
-  if (code !== 0) throw new Error(`Failed: ${args.join(' ')}`);
+  if (code !== 0) throw new Error(`${basename(command)} ended with ${code}.`);
 }
 
 function copy(from, to) {
@@ -68,10 +68,11 @@ function proveVersions(stage, unloaded = []) {
   }
 }
 
-async function runTests(stage, { tests, unloaded }, env) {
+async function runTests(stage, { tests, skipped, unloaded }, env) {
   rmSync(join(stage, 'loaded.jsonl'), { force: true });
   const node = ['--experimental-vm-modules', '--disable-warning=ExperimentalWarning'];
   const chosen = ['--testPathPatterns', ...(patterns.length > 0 ? patterns : tests)];
+  if (skipped) chosen.push('--testNamePattern', `^(?!.*(${skipped.join('|')}))`);
   const projects = ['--selectProjects', 'unit', 'services', 'versions'];
   await run(process.execPath, [...node, find('jest/bin/jest'), ...projects, ...chosen], {
     cwd: stage,

@@ -19,6 +19,12 @@ export const SETS = {
       ...[PROVIDERS, AI_SDK, LANGCHAIN, MCP_CLIENT, BULLMQ, POSTGRES, NEST, DTO_AND_ZOD],
       'test/oldest/first-mcp-client',
     ],
+    skipped: [
+      // class-validator 0.14.0 has no such option on a rule.
+      'requires a field only when validateIf says so',
+      // In @nestjs/swagger 7.0.0, @ApiHideProperty records nothing.
+      'does not show hidden or excluded fields',
+    ],
     unloaded: ['typescript-oldest'],
     compiler: 'typescript-oldest',
     checksTypes: true,
