@@ -37,10 +37,24 @@ export function connect(connection: Settings['connection'], onOpen: (redis: Redi
     const duplicate = redis.duplicate.bind(redis);
     redis.duplicate = ((options) => adopt(duplicate(options) as Redis)) as Redis['duplicate'];
     gatherWrites(redis);
+    catchStrayWrites(redis);
     onOpen(redis);
     return redis;
   };
   return adopt(open(connection));
+}
+
+/**
+ * A queue of early BullMQ 5 writes its settings and never looks at the answer, so a Redis that
+ * refuses would end the process. Whoever does wait for an answer still gets the error.
+ */
+function catchStrayWrites(redis: Redis): void {
+  const hset = redis.hset.bind(redis);
+  redis.hset = ((...args: Parameters<Redis['hset']>) => {
+    const reply = hset(...args);
+    reply.catch(() => {});
+    return reply;
+  }) as Redis['hset'];
 }
 
 /**
