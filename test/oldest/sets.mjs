@@ -39,9 +39,12 @@ export const SETS = {
     checksTypes: true,
   },
   crossed: { folder: 'crossed', tests: [AI_SDK, LANGCHAIN, `${BULLMQ}(calls|lifecycle)`] },
-  unsupported: { folder: 'unsupported', tests: ['test/oldest/refusals'], 
-// These two are there for the other libraries.
-unloaded: ['zod', '@modelcontextprotocol/sdk'] },
+  unsupported: {
+    folder: 'unsupported',
+    tests: ['test/oldest/refusals'],
+    // These two are there for the other libraries.
+    unloaded: ['zod', '@modelcontextprotocol/sdk'],
+  },
   // The repository's own versions, whose tests are `npm test`.
   newest: { checksTypes: true },
 };
