@@ -7,7 +7,7 @@ import { ToolRegistry } from 'toolwright';
 import { fromLangChain, toLangChain } from 'toolwright/langchain';
 import { z } from 'zod';
 import { z as z3 } from 'zod/v3';
-import { since } from '../../../test/support/versions';
+import { isAtLeast, since } from '../../../test/support/versions';
 import { IS_VERSION_1, scriptedChat } from './support';
 
 const createAgent = IS_VERSION_1
@@ -75,8 +75,10 @@ it('takes a tool of one string, and a runnable', async () => {
   }
 });
 
-// The text is LangChain's own, which version 0.3 indents.
-const OBJECT = IS_VERSION_1 ? '{"a":1}' : expect.stringMatching(/^{\s*"a": ?1\s*}$/);
+// The text is LangChain's own, which its older releases indent.
+const OBJECT = isAtLeast('@langchain/core', '1.5')
+  ? '{"a":1}'
+  : expect.stringMatching(/^{\s*"a": ?1\s*}$/);
 const pixel = { type: 'image', mediaType: 'image/png', data: 'AAAA' };
 
 it.each([
