@@ -14,6 +14,7 @@ import {
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { outsideEnv as env } from './outside-env.mjs';
 
 const {
   exports: entries,
@@ -21,12 +22,6 @@ const {
   devDependencies,
 } = JSON.parse(readFileSync('package.json'));
 const scratch = mkdtempSync(join(tmpdir(), 'toolwright-package-'));
-// npm hands its settings to the scripts that it runs, and they would point back at the checkout.
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(
-    ([name]) => !/^npm_(config_local_prefix|package_|lifecycle_)/.test(name),
-  ),
-);
 const run = (cwd, command, ...args) =>
   execFileSync(command, args, { cwd, env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
 const install = (project, ...packages) =>

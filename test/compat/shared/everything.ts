@@ -1,0 +1,12 @@
+import { mainJob } from './job';
+import { callApi, callProviders } from './remote';
+import { smallJob } from './small';
+
+export async function everything(url: string) {
+  return {
+    job: await mainJob(),
+    small: await smallJob(),
+    providers: await callProviders(url),
+    api: await callApi(url),
+  };
+}

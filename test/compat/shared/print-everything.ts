@@ -1,0 +1,3 @@
+import { everything } from './everything';
+
+void everything(process.argv[2]).then((report) => console.log(JSON.stringify(report)));

@@ -1,0 +1,3 @@
+import { mainJob } from './job';
+
+void mainJob().then((report) => console.log(JSON.stringify(report)));

@@ -1,0 +1,3 @@
+import { smallJob } from './small';
+
+void smallJob().then((report) => console.log(JSON.stringify(report)));

@@ -1,0 +1,9 @@
+export * as aiSdk from 'toolwright/ai-sdk';
+export * as anthropic from 'toolwright/anthropic';
+export * as bullmq from 'toolwright/bullmq';
+export * as gemini from 'toolwright/gemini';
+export * as langchain from 'toolwright/langchain';
+export * as mcp from 'toolwright/mcp';
+export * as nest from 'toolwright/nest';
+export * as openai from 'toolwright/openai';
+export * as postgres from 'toolwright/postgres';

@@ -1,0 +1,24 @@
+// The entries that need no other package's types, for a user with no @types at all.
+import { Type } from '@sinclair/typebox';
+import { type Args, defineTool, ToolRegistry } from 'toolwright';
+import { Chain, ChatLLM } from 'toolwright/agent';
+import { callTool, scriptedModel } from 'toolwright/testing';
+
+export * as file from 'toolwright/file';
+export * as openapi from 'toolwright/openapi';
+export { mainJob } from './job';
+
+const Params = Type.Object({ n: Type.Number() });
+const double = defineTool({ name: 'double', description: 'Doubles.', params: Params, run: ({ n }) => n * 2 });
+const tools = new ToolRegistry().register(double);
+
+export const chain = new Chain({ name: 'sums', llm: new ChatLLM({ model: scriptedModel([]) }), tools });
+export const result = callTool(double, { n: 1 });
+
+const Plain = { type: 'object', properties: { n: { type: 'number' } }, required: ['n'] } as const;
+
+export const good: [Args<typeof Params>, Args<typeof Plain>] = [{ n: 1 }, { n: 1 }];
+// @ts-expect-error The types of a TypeBox schema are checked.
+export const badTypeBox: Args<typeof Params> = { n: '1' };
+// @ts-expect-error So are those of plain JSON Schema.
+export const badPlain: Args<typeof Plain> = { n: '1' };
