@@ -1,9 +1,10 @@
 // Installs the packed tarball into the applications of test/compat, outside the checkout, builds
 // each for production and runs it. Name some to run only those: `npm run test:compat -- vite next`.
+// `--keep` leaves them on disk, and `--tarball` takes one that is already packed.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { outsideEnv } from '../outside-env.mjs';
 import { esbuild, next, vite, webpack } from './apps/bundlers.mjs';
@@ -18,7 +19,7 @@ const LANES = 2;
 
 const { positionals, values } = parseArgs({
   allowPositionals: true,
-  options: { keep: { type: 'boolean' } },
+  options: { keep: { type: 'boolean' }, tarball: { type: 'string' } },
 });
 const known = ['node', ...Object.keys(APPS)];
 const unknown = positionals.filter((name) => !known.includes(name));
@@ -56,7 +57,7 @@ async function tryApp(name, check, context) {
 }
 
 try {
-  const context = { tarball: pack(), farSide: await startFarSide() };
+  const context = { tarball: resolve(values.tarball ?? pack()), farSide: await startFarSide() };
   context.unbundled = await tryApp('node', node, context);
   const waiting = Object.keys(APPS).filter((name) => positionals.length === 0 || positionals.includes(name));
   const lane = async () => {

@@ -27,7 +27,7 @@ const INTEGRATIONS = [
 ];
 
 export async function typescript(project) {
-  assert.deepEqual(await faultsOf(project, 'portable.ts', []), []);
+  assert.deepEqual(await faultsOf(project, 'portable.ts', [], 'commonjs'), []);
 
   const { packages } = JSON.parse(readFileSync('package-lock.json'));
   await project.install(...INTEGRATIONS.map((name) => `${name}@${packages[`node_modules/${name}`].version}`));
@@ -36,7 +36,8 @@ export async function typescript(project) {
   assert.deepEqual((await faultsOf(project, 'integrations.ts', ['node'])).filter(isOurs), []);
 }
 
-async function faultsOf(project, file, types) {
+/** Compilers before 7 are slow, so they check other packages' files under one resolution at most. */
+async function faultsOf(project, file, types, wholeUnder) {
   const faults = [];
   for (const version of [5.4, 5.9, 6, 7]) {
     for (const [name, resolution] of Object.entries(RESOLUTIONS)) {
@@ -52,8 +53,10 @@ async function faultsOf(project, file, types) {
         experimentalDecorators: true,
       };
       writeFileSync(project.path('tsconfig.json'), JSON.stringify({ compilerOptions, files: [file] }));
-      const tsc = ['node', `node_modules/typescript-${version}/bin/tsc`];
-      await project.run(tsc).catch((error) => {
+      const compiler = `typescript-${version}`;
+      const isWhole = version >= 7 || name === wholeUnder;
+      const command = isWhole ? [`node_modules/${compiler}/bin/tsc`] : ['check-ours.js', compiler];
+      await project.run(['node', ...command]).catch((error) => {
         const lines = error.stdout.split('\n').filter((line) => /error TS\d+/.test(line));
         if (lines.length === 0) throw error;
         faults.push(...lines.map((line) => `${version} ${name}: ${line.slice(0, 300)}`));
