@@ -17,7 +17,11 @@ export function checkSmall([booked, refused]) {
   assert.match(refused, /\/day: expected a value that must match format "date"/);
 }
 
-export function checkEverything({ job, small, providers, api }, unbundled, found = /^Searched for \{"q":"é"\}$/) {
+export function checkEverything(
+  { job, small, providers, api },
+  unbundled,
+  found = /^Searched for \{"q":"é"\}$/,
+) {
   assert.deepEqual(job, unbundled);
   checkSmall(small);
   assert.deepEqual(providers, [PAID, PAID, PAID]);

@@ -14,14 +14,22 @@ const VENDORS = {
   openai({ messages, tools }) {
     const result = messages.find(({ role }) => role === 'tool');
     const name = pay(tools.map((tool) => tool.function));
-    const call = { id: 'c1', type: 'function', function: { name, arguments: JSON.stringify(ARGUMENTS) } };
-    const message = result ? { content: textOf(result.content) } : { content: null, tool_calls: [call] };
+    const call = {
+      id: 'c1',
+      type: 'function',
+      function: { name, arguments: JSON.stringify(ARGUMENTS) },
+    };
+    const message = result
+      ? { content: textOf(result.content) }
+      : { content: null, tool_calls: [call] };
     const finish_reason = result ? 'stop' : 'tool_calls';
     return { choices: [{ index: 0, message: { role: 'assistant', ...message }, finish_reason }] };
   },
 
   anthropic({ messages, tools, stream }) {
-    const result = messages.flatMap(({ content }) => content).find(({ type }) => type === 'tool_result');
+    const result = messages
+      .flatMap(({ content }) => content)
+      .find(({ type }) => type === 'tool_result');
     const block = result
       ? { type: 'text', text: textOf(result.content) }
       : { type: 'tool_use', id: 'toolu_1', name: pay(tools), input: ARGUMENTS };
@@ -34,7 +42,11 @@ const VENDORS = {
       : { type: 'input_json_delta', partial_json: JSON.stringify(ARGUMENTS) };
     return [
       { type: 'message_start', message: { ...message, content: [] } },
-      { type: 'content_block_start', index: 0, content_block: { ...block, ...(result ? { text: '' } : { input: {} }) } },
+      {
+        type: 'content_block_start',
+        index: 0,
+        content_block: { ...block, ...(result ? { text: '' } : { input: {} }) },
+      },
       { type: 'content_block_delta', index: 0, delta },
       { type: 'content_block_stop', index: 0 },
       { type: 'message_delta', delta: { stop_reason }, usage },

@@ -59,9 +59,11 @@ async function tryApp(name, check, context) {
 try {
   const context = { tarball: resolve(values.tarball ?? pack()), farSide: await startFarSide() };
   context.unbundled = await tryApp('node', node, context);
-  const waiting = Object.keys(APPS).filter((name) => positionals.length === 0 || positionals.includes(name));
+  const waiting = Object.keys(APPS).filter(
+    (name) => positionals.length === 0 || positionals.includes(name),
+  );
   const lane = async () => {
-    for (let name; (name = waiting.shift()); ) await tryApp(name, APPS[name], context);
+    for (let name; (name = waiting.shift());) await tryApp(name, APPS[name], context);
   };
   if (context.unbundled) await Promise.all(Array.from({ length: LANES }, lane));
 } finally {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readdirSync, rmSync, cpSync, statSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkSmall } from '../expected.mjs';
 
@@ -38,32 +38,62 @@ async function runBundle(project, build, entry) {
 }
 
 export async function esbuild(project, context) {
-  const using = (file, ...flags) => (entry, folder) => {
-    const common = ['--bundle', '--minify', '--log-level=warning', `--outfile=${join(folder, file)}`];
-    return project.runQuietly(['esbuild', entry, ...common, ...flags]);
-  };
+  const using =
+    (file, ...flags) =>
+    (entry, folder) => {
+      const common = [
+        '--bundle',
+        '--minify',
+        '--log-level=warning',
+        `--outfile=${join(folder, file)}`,
+      ];
+      return project.runQuietly(['esbuild', entry, ...common, ...flags]);
+    };
   await checkBundles(project, context, {
-    'CommonJS': using('main.cjs', '--platform=node'),
-    'ESM': using('main.mjs', '--platform=node', '--format=esm'),
-    'ESM, module before main': using('main.mjs', '--platform=node', '--format=esm', '--main-fields=module,main'),
-    'browser': using('main.mjs', '--format=esm'),
+    CommonJS: using('main.cjs', '--platform=node'),
+    ESM: using('main.mjs', '--platform=node', '--format=esm'),
+    'ESM, module before main': using(
+      'main.mjs',
+      '--platform=node',
+      '--format=esm',
+      '--main-fields=module,main',
+    ),
+    browser: using('main.mjs', '--format=esm'),
   });
 
   // The single-file build keeps its notes where nothing can read them.
   const hidden = '--alias:class-transformer=class-transformer/bundles/class-transformer.umd.js';
-  const { report } = await runBundle(project, using('main.cjs', '--platform=node', hidden), 'load-dto.ts');
+  const { report } = await runBundle(
+    project,
+    using('main.cjs', '--platform=node', hidden),
+    'load-dto.ts',
+  );
   assert.equal(report.code, 'invalid_schema');
   assert.match(report.message, /class-transformer/);
 }
 
 export function webpack(project, context) {
-  const using = (target) => (entry, folder) => project.runQuietly(['node', 'build.js', entry, target, folder]);
-  return checkBundles(project, context, { node: using('node') });
+  // webpack warns of any optional package that is absent, and a library cannot prevent that.
+  const isOfAbsentPeer = (warning) => {
+    const [, name] = /Can't resolve '((?:@[^/]+\/)?[^/']+)/.exec(warning) ?? [];
+    const isPeer = PEERS.some((peer) => peer.startsWith(`${name}@`));
+    return isPeer && !existsSync(project.path('node_modules', name));
+  };
+  const node = async (entry, folder) => {
+    const warnings = await project.report(['node', 'build.js', entry, folder]);
+    assert.deepEqual(
+      warnings.filter((warning) => !isOfAbsentPeer(warning)),
+      [],
+    );
+  };
+  return checkBundles(project, context, { node });
 }
 
 export function vite(project, context) {
   const using = (KIND) => (ENTRY, folder) =>
-    project.runQuietly(['vite', 'build', '--outDir', folder, '--emptyOutDir'], { env: { KIND, ENTRY } });
+    project.runQuietly(['vite', 'build', '--outDir', folder, '--emptyOutDir'], {
+      env: { KIND, ENTRY },
+    });
   return checkBundles(project, context, { server: using('server'), browser: using('browser') });
 }
 
@@ -71,7 +101,9 @@ export async function next(project, { unbundled }) {
   const buildAndAsk = async (path, ...flags) => {
     const log = await project.runQuietly(['next', 'build', ...flags]);
     assert.doesNotMatch(log, /warning|not found/i);
-    return project.ask((port) => ['next', 'start', '-H', '127.0.0.1', '-p', String(port)], { path });
+    return project.ask((port) => ['next', 'start', '-H', '127.0.0.1', '-p', String(port)], {
+      path,
+    });
   };
   // Next type-checks every file, and these need packages that are not installed.
   const later = ['app/job', 'job.ts', 'tools.ts'];

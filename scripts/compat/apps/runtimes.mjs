@@ -19,22 +19,45 @@ export async function node(project) {
     assert.match(stack, /node_modules\/toolwright\/packages\/\w+\/src\/[\w/-]+\.ts:\d+/);
     assert.doesNotMatch(stack, /toolwright\/dist\//);
   }
-  const map = JSON.parse(readFileSync(project.path('node_modules/toolwright/dist/core/src/index.js.map')));
+  const map = JSON.parse(
+    readFileSync(project.path('node_modules/toolwright/dist/core/src/index.js.map')),
+  );
   const source = map.sources.findIndex((file) => file.endsWith('/schema/matcher.ts'));
-  assert.equal(map.sourcesContent[source], readFileSync('packages/core/src/schema/matcher.ts', 'utf8'));
+  assert.equal(
+    map.sourcesContent[source],
+    readFileSync('packages/core/src/schema/matcher.ts', 'utf8'),
+  );
+
+  const misnamed =
+    "Object.entries(require('toolwright')).filter(([k, v]) => v.name && v.name !== k)";
+  assert.deepEqual(await project.report(['node', '-p', `JSON.stringify(${misnamed})`]), []);
   return unbundled;
 }
 
 export async function bun(project, { unbundled, farSide }) {
   checkEverything(await project.report(['bun', 'print-everything.ts', farSide]), unbundled);
   const cwd = project.emptyFolder();
-  await project.runQuietly(['bun', 'build', 'print-everything.ts', '--target=bun', '--minify', `--outdir=${cwd}`]);
-  const bundled = await project.report(['bun', '--no-install', 'print-everything.js', farSide], { cwd });
+  await project.runQuietly([
+    'bun',
+    'build',
+    'print-everything.ts',
+    '--target=bun',
+    '--minify',
+    `--outdir=${cwd}`,
+  ]);
+  const bundled = await project.report(['bun', '--no-install', 'print-everything.js', farSide], {
+    cwd,
+  });
   checkEverything(bundled, unbundled);
 }
 
 export async function deno(project, { unbundled, farSide }) {
-  const permissions = [`--allow-net=${new URL(farSide).host}`, '--allow-env', '--allow-read=.', '--allow-sys'];
+  const permissions = [
+    `--allow-net=${new URL(farSide).host}`,
+    '--allow-env',
+    '--allow-read=.',
+    '--allow-sys',
+  ];
   const command = ['deno', 'run', '--quiet', ...permissions, 'print-everything.ts', farSide];
   const env = { DENO_DIR: project.emptyFolder() };
   checkEverything(await project.report(command, { env }), unbundled);

@@ -5,7 +5,9 @@ import { checkSmall } from '../expected.mjs';
 export async function nest10(project, { unbundled, farSide }) {
   await project.run(['tsc']);
   assert.deepEqual(await project.report(['node', 'dist/main.js']), unbundled);
-  await project.run(['jest', '--preset', 'ts-jest', '--runInBand'], { env: { SERVER_URL: farSide } });
+  await project.run(['jest', '--preset', 'ts-jest', '--runInBand'], {
+    env: { SERVER_URL: farSide },
+  });
 }
 
 /** The install is most of the test: these versions are older than any that is supported. */
@@ -14,7 +16,10 @@ export async function unsupported(project) {
 }
 
 const RESOLUTIONS = {
-  commonjs: (version) => ({ module: 'commonjs', moduleResolution: version < 6 ? 'node10' : undefined }),
+  commonjs: (version) => ({
+    module: 'commonjs',
+    moduleResolution: version < 6 ? 'node10' : undefined,
+  }),
   nodenext: () => ({ module: 'nodenext' }),
   bundler: () => ({ module: 'esnext', moduleResolution: 'bundler' }),
 };
@@ -30,7 +35,9 @@ export async function typescript(project) {
   assert.deepEqual(await faultsOf(project, 'portable.ts', [], 'commonjs'), []);
 
   const { packages } = JSON.parse(readFileSync('package-lock.json'));
-  await project.install(...INTEGRATIONS.map((name) => `${name}@${packages[`node_modules/${name}`].version}`));
+  await project.install(
+    ...INTEGRATIONS.map((name) => `${name}@${packages[`node_modules/${name}`].version}`),
+  );
   // A library's faults under an old compiler are its own, and its users have chosen around them.
   const isOurs = (fault) => !/ node_modules\/(?!toolwright\/|typebox\/|@sinclair\/)/.test(fault);
   assert.deepEqual((await faultsOf(project, 'integrations.ts', ['node'])).filter(isOurs), []);
@@ -52,7 +59,10 @@ async function faultsOf(project, file, types, wholeUnder) {
         esModuleInterop: true,
         experimentalDecorators: true,
       };
-      writeFileSync(project.path('tsconfig.json'), JSON.stringify({ compilerOptions, files: [file] }));
+      writeFileSync(
+        project.path('tsconfig.json'),
+        JSON.stringify({ compilerOptions, files: [file] }),
+      );
       const compiler = `typescript-${version}`;
       const isWhole = version >= 7 || name === wholeUnder;
       const command = isWhole ? [`node_modules/${compiler}/bin/tsc`] : ['check-ours.js', compiler];

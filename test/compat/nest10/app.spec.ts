@@ -42,7 +42,12 @@ it("runs on the application's own instances, and their spies", async () => {
 
 it('takes a Zod 3 schema', async () => {
   const params = z.object({ n: z.number().min(1) });
-  const double = defineTool({ name: 'double', description: 'Doubles.', params, run: ({ n }) => n * 2 });
+  const double = defineTool({
+    name: 'double',
+    description: 'Doubles.',
+    params,
+    run: ({ n }) => n * 2,
+  });
   expect(await callTool(double, { n: 2 })).toSucceedWith(4);
   expect(await callTool(double, { n: 0 })).toRejectArgument('n');
 });
@@ -56,5 +61,7 @@ it('gives its tools to LangChain and the AI SDK', async () => {
   const forLangChain = toLangChain(registry).find(({ name }) => name === 'open_ticket');
   expect(await forLangChain!.invoke(args)).toBe('{"id":1,"title":"It leaks"}');
   const { execute } = toAiSdk(registry).open_ticket;
-  expect(JSON.stringify(await execute!(args, { toolCallId: 'c1', messages: [] }))).toContain('It leaks');
+  expect(JSON.stringify(await execute!(args, { toolCallId: 'c1', messages: [] }))).toContain(
+    'It leaks',
+  );
 });

@@ -9,4 +9,6 @@ const stackOf = (work) => {
   }
 };
 
-console.log(JSON.stringify([() => new ToolRegistry().register(5), () => new Chain({})].map(stackOf)));
+console.log(
+  JSON.stringify([() => new ToolRegistry().register(5), () => new Chain({})].map(stackOf)),
+);

@@ -35,7 +35,10 @@ export async function callProviders(url: string) {
   const models = [
     openaiChat({ model, client: new OpenAI({ apiKey, baseURL: `${url}/openai` }) }),
     anthropicMessages({ model, client: new Anthropic({ apiKey, baseURL: `${url}/anthropic` }) }),
-    geminiModel({ model, client: new GoogleGenAI({ apiKey, httpOptions: { baseUrl: `${url}/gemini` } }) }),
+    geminiModel({
+      model,
+      client: new GoogleGenAI({ apiKey, httpOptions: { baseUrl: `${url}/gemini` } }),
+    }),
   ];
   const answers = [];
   for (const one of models) answers.push((await runChain(one)).output);

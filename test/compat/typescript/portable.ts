@@ -9,10 +9,19 @@ export * as openapi from 'toolwright/openapi';
 export { mainJob } from './job';
 
 const Params = Type.Object({ n: Type.Number() });
-const double = defineTool({ name: 'double', description: 'Doubles.', params: Params, run: ({ n }) => n * 2 });
+const double = defineTool({
+  name: 'double',
+  description: 'Doubles.',
+  params: Params,
+  run: ({ n }) => n * 2,
+});
 const tools = new ToolRegistry().register(double);
 
-export const chain = new Chain({ name: 'sums', llm: new ChatLLM({ model: scriptedModel([]) }), tools });
+export const chain = new Chain({
+  name: 'sums',
+  llm: new ChatLLM({ model: scriptedModel([]) }),
+  tools,
+});
 export const result = callTool(double, { n: 1 });
 
 const Plain = { type: 'object', properties: { n: { type: 'number' } }, required: ['n'] } as const;

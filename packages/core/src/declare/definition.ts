@@ -37,7 +37,7 @@ export function toDefinition(declaration: Declaration, resolve: Resolve): ToolDe
   if (typeof description !== 'string') {
     throw invalidOption(owner, 'a tool needs a description. Say what it does and when to use it');
   }
-  const params = loadParams(options.params, owner);
+  const params = loadParams(options.params, owner, isImported);
   if (!isImported) refuseReservedField(params, owner);
 
   return {
@@ -58,9 +58,9 @@ export function toDefinition(declaration: Declaration, resolve: Resolve): ToolDe
   };
 }
 
-function loadParams(params: unknown, owner: string): Params {
+function loadParams(params: unknown, owner: string, isImported: boolean): Params {
   try {
-    return readParams(params);
+    return readParams(params, isImported);
   } catch (cause) {
     if (!(cause instanceof SchemaFault)) throw cause;
     const message = `${owner}: params must be expressible as well-formed JSON Schema, but ${cause.message}. Correct the schema.`;

@@ -6,6 +6,7 @@ import { type ObjectSchema, SchemaFault, SUBSCHEMA_KEYWORDS, type SubSchema } fr
 import { jsonValidator } from './json-validator';
 import { Matcher } from './matcher';
 import { type NormalSchema, normalizeSchema } from './normalize';
+import { relaxPatterns } from './relax-patterns';
 import { argumentsSchema, NO_PARAMS, type RootShape, shapeOf, toDocument } from './root';
 import { isStandardSchema, readStandardSchema } from './standard-schema';
 import { isTypeBox } from './typebox-hooks';
@@ -32,7 +33,7 @@ const dtoSupport = lazy(() => ({
 const noParams = lazy(() => assemble(normalizeSchema(NO_PARAMS), { kind: 'none' }));
 
 /** Reads a schema without compiling it. Throws a `SchemaFault` if it cannot be used. */
-export function readParams(params: unknown): Params {
+export function readParams(params: unknown, isImported = false): Params {
   if (params === undefined) return noParams();
   if (typeof params !== 'function' && !isRecord(params)) {
     throw new SchemaFault(`it must be a schema or a DTO class, but is ${preview(params)}`);
@@ -51,7 +52,7 @@ export function readParams(params: unknown): Params {
     throw new SchemaFault('this version of Zod is not supported. Use Zod 3.25 or 4');
   }
   refuseBareFields(params);
-  return fromJsonSchema(params, !isTypeBox(params));
+  return fromJsonSchema(params, !isTypeBox(params), undefined, isImported);
 }
 
 /** `{ city: Type.String() }` is a valid schema that accepts anything, and never what was meant. */
@@ -70,15 +71,22 @@ function fromJsonSchema(
   source: Record<string, unknown>,
   untypedIsObject: boolean,
   validate?: Validator,
+  isImported = false,
 ): Params {
   const schema = normalizeSchema(source);
   const shape = shapeOf(schema, untypedIsObject);
-  return shape.kind === 'none' ? noParams() : assemble(schema, shape, validate);
+  if (shape.kind === 'none') return noParams();
+  return assemble(schema, shape, validate, isImported ? relaxPatterns(schema) : schema);
 }
 
-function assemble(schema: NormalSchema, shape: RootShape, validate?: Validator): Params {
-  const { root, definitions } = schema;
+function assemble(
+  shown: NormalSchema,
+  shape: RootShape,
+  validate?: Validator,
+  schema = shown,
+): Params {
+  const { root } = schema;
   const matcher = new Matcher(schema);
-  const jsonSchema = toDocument(argumentsSchema(root, shape), definitions);
+  const jsonSchema = toDocument(argumentsSchema(shown.root, shape), shown.definitions);
   return { shape, jsonSchema, root, matcher, validate: validate ?? jsonValidator(schema, matcher) };
 }
