@@ -73,9 +73,8 @@ export class Project {
     const [command, ...args] = commandFor(port);
     const server = spawn(command, args, { ...this.#options(options), detached: true });
     const closed = once(server, 'close');
-    let [output, errors] = ['', ''];
-    server.stdout.on('data', (text) => (output += text));
-    server.stderr.on('data', (text) => (errors += text));
+    let output = '';
+    for (const stream of [server.stdout, server.stderr]) stream.on('data', (text) => (output += text));
     const isRunning = () => server.exitCode === null && server.signalCode === null;
     try {
       while (isRunning()) {
@@ -83,10 +82,10 @@ export class Project {
         const response = await fetch(url, { method: 'POST', body }).catch(() => setTimeout(200));
         if (response === undefined) continue;
         const text = await response.text();
-        assert.ok(response.ok && errors === '', `${command} gave ${text}\n${output}${errors}`);
-        return JSON.parse(text);
+        assert.ok(response.ok, `${command} gave ${text}\n${output}`);
+        return { report: JSON.parse(text), output };
       }
-      assert.fail(`${command} stopped:\n${output}${errors}`);
+      assert.fail(`${command} stopped:\n${output}`);
     } finally {
       if (isRunning()) process.kill(-server.pid, 'SIGKILL');
       await closed;

@@ -101,9 +101,8 @@ export async function next(project, { unbundled }) {
   const buildAndAsk = async (path, ...flags) => {
     const log = await project.runQuietly(['next', 'build', ...flags]);
     assert.doesNotMatch(log, /warning|not found/i);
-    return project.ask((port) => ['next', 'start', '-H', '127.0.0.1', '-p', String(port)], {
-      path,
-    });
+    const start = (port) => ['next', 'start', '-H', '127.0.0.1', '-p', String(port)];
+    return (await project.ask(start, { path })).report;
   };
   // Next type-checks every file, and these need packages that are not installed.
   const later = ['app/job', 'job.ts', 'tools.ts'];

@@ -76,7 +76,8 @@ export async function workerd(project, { unbundled, farSide }) {
       writeFileSync(join(cwd, 'config.capnp'), configOf(date, port, new URL(farSide).host));
       return ['workerd', 'serve', 'config.capnp'];
     };
-    const report = await project.ask(serve, { cwd, body: farSide });
+    const { report, output } = await project.ask(serve, { cwd, body: farSide });
+    assert.equal(output.replace(/^Listening on .*/m, '').trim(), '');
     assert.deepEqual(report.runtime, { generatesCode: false, hasNode: false });
     checkSmall(report.atStart);
     checkEverything(report, unbundled, /this runtime cannot send a GET with a body/);
