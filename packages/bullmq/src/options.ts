@@ -1,4 +1,4 @@
-import type { Redis, RedisOptions } from 'ioredis';
+import type { default as Redis, RedisOptions } from 'ioredis';
 import { isRecord, type Logger, preview, requireCount } from '../../core/src';
 
 export interface QueueOptions {

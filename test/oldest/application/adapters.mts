@@ -1,6 +1,6 @@
 // Every adapter as an application uses it. It is compiled, and never run.
 import { Anthropic } from '@anthropic-ai/sdk';
-import { GoogleGenAI } from '@google/genai';
+import type { GoogleGenAI } from '@google/genai' with { 'resolution-mode': 'import' };
 import { tool } from '@langchain/core/tools';
 import { ToolNode } from '@langchain/langgraph/prebuilt';
 import { generateText, streamText } from 'ai';
@@ -18,7 +18,9 @@ import { PostgresMemory } from 'toolwright/postgres';
 
 const registry = new ToolRegistry();
 const [model, prompt] = ['any', 'Go.'];
-const [openai, anthropic, gemini] = [new OpenAI(), new Anthropic(), new GoogleGenAI({})];
+const [openai, anthropic] = [new OpenAI(), new Anthropic()];
+// Early releases declare this only as an ES module.
+declare const gemini: GoogleGenAI;
 
 openaiChat({ client: openai, model, settings: { temperature: 0 } });
 openaiResponses({ client: openai, model, settings: { reasoning: { effort: 'low' } } });

@@ -1,4 +1,4 @@
-import type { Content, Part } from '@google/genai';
+import type { Content, Part } from '@google/genai' with { 'resolution-mode': 'import' };
 import { type CallResult, imageCaption, WIRE_IMAGES, writeResults } from '../../../core/src';
 import type { OpaqueData } from '../shared/opaque';
 import type { Dialogue } from '../shared/system-text';

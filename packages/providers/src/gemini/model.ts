@@ -4,7 +4,7 @@ import type {
   GenerateContentParameters,
   GenerateContentResponse,
   Part,
-} from '@google/genai';
+} from '@google/genai' with { 'resolution-mode': 'import' };
 import { type Model, readReply } from '../../../core/src';
 import { createModel } from '../shared/adapter';
 import type { ClientMethod } from '../shared/client';
