@@ -5,14 +5,14 @@ import type { CallContext } from '../types/tool';
 import type { ToolReturn, ToolSuccess } from '../types/tool-return';
 
 /** Programs get the `ok` branch, and an exception for the other. */
-export function successOrThrow(result: ToolReturn, { depth }: CallContext): ToolSuccess {
+export function successOrThrow(result: ToolReturn, options: CallContext): ToolSuccess {
   if (result.ok) return markFinished(result);
   if (result.error.code === 'invalid_return') {
     throw new ProtocolError('tool_return_schema', result.error.message);
   }
   const error = new ToolExecutionError(result);
   // A calling tool may pass the message on to the model, so it gets only what a model may read.
-  throw depth ? ToolExecutionError.asWorded(error) : error;
+  throw options.depth ? ToolExecutionError.asWorded(error) : error;
 }
 
 export function successesOrThrow(
