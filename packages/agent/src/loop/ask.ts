@@ -40,6 +40,7 @@ export async function askModel({ scope, span }: RunningChain, step: Step): Promi
 
   const asking = askInSpan(llm, { messages, tools, signal, onText }, span.link);
   const reply = checkReply(await orAbort(asking, signal));
+  signal.throwIfAborted();
   if (!hasStreamed) onText?.(reply.text ?? '');
   return reply;
 }

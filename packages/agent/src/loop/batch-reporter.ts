@@ -3,8 +3,9 @@ import type { PendingCall } from '../run/checkpoint';
 import type { EventBody } from '../run/events';
 import type { RunScope } from '../run/scope';
 import { recorder, type RunSpan } from '../run/span';
+import type { CallOutcome } from './suspension';
 
-/** Tells the store and the stream's reader what a batch does. A plain run has neither. */
+/** Tells the store and the stream's reader what a batch does. A plain run has neither, and no reporter. */
 export class BatchReporter {
   /** A failed save lets the calls under way finish, starts no other, and then fails the chain. */
   failure: { error: unknown } | undefined;
@@ -31,10 +32,17 @@ export class BatchReporter {
       this.#emit({ type: 'tool_progress', callId, toolName, text });
   }
 
-  answered({ id: callId, name: toolName }: MessageToolCall, result: ToolReturn) {
+  private answered({ id: callId, name: toolName }: MessageToolCall, result: ToolReturn) {
     const { ok, resultForLlm: text, meta, error } = result;
     const details = { ok, text, reason: meta.reason, errorCode: error?.code };
     return this.#emit({ type: 'tool_result', callId, toolName, ...details });
+  }
+
+  /** Saves a call's result, and then tells of it, or of the approval that it waits for. */
+  async settled(call: MessageToolCall, message: Message, { result, suspension }: CallOutcome) {
+    await this.save(message);
+    if (suspension === undefined) await this.answered(call, result);
+    else if (suspension.kind === 'approval') await this.held(suspension.pending);
   }
 
   held(pending: PendingCall) {

@@ -30,7 +30,7 @@ interface Slot {
  */
 export class Batch {
   readonly #slots: Slot[];
-  readonly #reporter: BatchReporter;
+  readonly #reporter: BatchReporter | undefined;
   readonly #subChains: SubChainQueue;
 
   constructor(
@@ -39,12 +39,13 @@ export class Batch {
     private readonly asked: AssistantMessage,
   ) {
     this.#slots = callsOf(asked).map((call) => ({ call }));
-    this.#reporter = new BatchReporter(chain.scope, chain.span);
+    const { scope, span } = chain;
+    if (scope.emit || scope.saveStep) this.#reporter = new BatchReporter(scope, span);
     this.#subChains = new SubChainQueue(chain, tools);
   }
 
   async run(): Promise<Suspension[]> {
-    await this.#reporter.save(this.asked);
+    if (this.#reporter) await this.#reporter.save(this.asked);
     return await this.#answerEach((slot) => this.#start(slot));
   }
 
@@ -78,10 +79,12 @@ export class Batch {
     if (suspension === undefined) return;
     if (suspension.kind !== 'approval') return this.#start(slot);
     const decision = getOwn(this.chain.scope.decisions, call.id);
-    if (decision === undefined) return this.#reporter.held(suspension.pending);
+    if (decision === undefined) return this.#reporter?.held(suspension.pending);
     if (decision.approved) return this.#start(slot);
     const why = decision.message ? `The reason given: ${decision.message}` : '';
-    return this.#settleAndReport(slot, { result: denial(call, suspension, why) });
+    const outcome = { result: denial(call, suspension, why) };
+    const message = this.#settle(slot, outcome);
+    await this.#reporter?.settled(call, message, outcome);
   }
 
   #start(slot: Slot): Promise<void> {
@@ -92,23 +95,21 @@ export class Batch {
       return queue.inTurn(() => this.#attempt(slot, () => queue.run(call, saved)));
     }
     const approval = suspension?.kind === 'approval' ? suspension.pending : undefined;
-    const extras = { approval, onProgress: this.#reporter.progressOf(call) };
+    const extras = { approval, onProgress: this.#reporter?.progressOf(call) };
     return this.#attempt(slot, () => callTool(this.chain, this.tools, call, extras));
   }
 
   async #attempt(slot: Slot, run: () => Promise<CallOutcome>): Promise<void> {
     const reporter = this.#reporter;
-    await reporter.called(slot.call);
-    // What is stored says that this call has not run, which is about to stop being certain.
-    if (slot.suspension) await reporter.save(unknownResult(this.asked, slot.call.id));
-    if (!reporter.failure) await this.#settleAndReport(slot, await run());
-  }
-
-  async #settleAndReport(slot: Slot, outcome: CallOutcome): Promise<void> {
-    await this.#reporter.save(this.#settle(slot, outcome));
-    const { result, suspension } = outcome;
-    if (suspension === undefined) await this.#reporter.answered(slot.call, result);
-    else if (suspension.kind === 'approval') await this.#reporter.held(suspension.pending);
+    if (reporter) {
+      await reporter.called(slot.call);
+      // What is stored says that this call has not run, which is about to stop being certain.
+      if (slot.suspension) await reporter.save(unknownResult(this.asked, slot.call.id));
+      if (reporter.failure) return;
+    }
+    const outcome = await run();
+    const message = this.#settle(slot, outcome);
+    if (reporter) await reporter.settled(slot.call, message, outcome);
   }
 
   /** The one place where a call gets its outcome, whether it ran or not. */
@@ -125,7 +126,7 @@ export class Batch {
 
   #close(): Suspension[] {
     const { journal, intermediate, scope } = this.chain;
-    const { failure } = this.#reporter;
+    const failure = this.#reporter?.failure;
     const slots = this.#slots;
     const results = slots.map((slot) => {
       const { call, message, suspension } = slot;

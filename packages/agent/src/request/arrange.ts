@@ -6,6 +6,8 @@ import { withoutStoredParts } from './well-formed';
 /** The key of `additionalKwargs` that names the position of a prompt's message. */
 export const POSITION = '__position';
 
+const NONE: readonly Message[] = [];
+
 export function promptMessage(position: string, content: Content, input: Message): SystemMessage {
   const id = `${input.id}_${position}`;
   const additionalKwargs = { [POSITION]: position };
@@ -30,7 +32,7 @@ export function arrange(
         : [];
     }
     const content = prompts[slot];
-    return content === undefined ? [] : [promptMessage(slot, content, input)];
+    return content === undefined ? NONE : [promptMessage(slot, content, input)];
   });
   // `flat` copies one item at a time, and is far slower on a long run.
   return ([] as Message[]).concat(...pieces);

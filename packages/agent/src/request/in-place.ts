@@ -6,6 +6,9 @@ import { Snapshot } from './snapshot';
 import type { Sources, Transcript, TranscriptOptions } from './transcript';
 import { wellFormed } from './well-formed';
 
+/** `made` stands for the first `count` live messages. */
+const noLive = () => ({ made: [] as Message[], count: 0, from: new Snapshot() });
+
 /**
  * Puts every prompt and trace in its place afresh. A request is
  * `arrange(order, sources, buildHistory(sources), wellFormed(sources.live))`, and this class only
@@ -14,13 +17,15 @@ import { wellFormed } from './well-formed';
 export class InPlaceTranscript implements Transcript {
   #ids = new CallIds();
   #history: { made: History; from: Snapshot; expanded: Sources['expanded'] } | undefined;
-  #live = { made: [] as Message[], from: new Snapshot() };
+  #live = noLive();
 
   constructor(private readonly options: TranscriptOptions) {}
 
   next(sources: Sources): Message[] {
-    const { live, isLiveUntouched } = sources;
-    if (!isLiveUntouched && !this.#live.from.isStartOf(live)) this.#forget();
+    const { count, from } = this.#live;
+    const isIntact =
+      sources.isLiveUntouched || (from.length === count && from.isStartOf(sources.live));
+    if (!isIntact) this.#forget();
     return arrange(this.options.order, sources, this.#historyOf(sources), this.#liveOf(sources));
   }
 
@@ -42,11 +47,12 @@ export class InPlaceTranscript implements Transcript {
     return made;
   }
 
-  #liveOf({ live }: Sources): Message[] {
-    const { made, from } = this.#live;
-    const added = live.slice(from.length);
+  #liveOf({ live, isLiveUntouched }: Sources): Message[] {
+    const { made, count, from } = this.#live;
+    const added = live.slice(count);
     const sent = wellFormed(added, this.#ids);
-    from.add(added, sent);
+    if (!isLiveUntouched) from.add(added, sent);
+    this.#live.count = live.length;
     for (const message of sent) made.push(message);
     return made;
   }
@@ -54,6 +60,6 @@ export class InPlaceTranscript implements Transcript {
   #forget(): void {
     this.#ids = new CallIds();
     this.#history = undefined;
-    this.#live = { made: [], from: new Snapshot() };
+    this.#live = noLive();
   }
 }
