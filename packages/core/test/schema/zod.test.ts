@@ -1,5 +1,5 @@
-import { z as z4 } from 'zod';
-import * as mini from 'zod/mini';
+import { z as z4 } from 'zod/v4';
+import * as mini from 'zod/v4-mini';
 import { z as z3 } from 'zod/v3';
 import { definitionError, echo } from '../support';
 
