@@ -15,6 +15,8 @@ jest.doMock('class-transformer', () => transformer);
 
 const cents = transformer.Transform(({ value }) => value * 100);
 const Payment = dto({ amount: [IsInt(), cents], count: [IsInt()] });
+// Its own @Transform on an inherited field is nothing that a copy of Payment should have.
+dto({ count: [cents] }, 'Refund', Payment);
 
 it('uses the build that the bare name gives', async () => {
   const result = await echo(Payment).call({ amount: 5, count: 1 });
@@ -31,6 +33,8 @@ function pick(field) {
 }
 
 it('refuses a mapped type that lost a @Transform, and takes one that had none', async () => {
-  expect(definitionError(() => echo(pick('amount'))).message).toMatch(/Picked.amount lost.*alias/);
+  expect(definitionError(() => echo(pick('amount'))).message).toMatch(
+    /amount of Picked lost.*alias/,
+  );
   expect(await echo(pick('count')).call({ count: 1 })).toSucceed();
 });

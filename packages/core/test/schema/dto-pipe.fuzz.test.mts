@@ -182,6 +182,12 @@ it("gives a tool what Nest's ValidationPipe gives, for any input that it accepts
       }
     }
   });
+  // class-validator walks every class that it knows for each object, so each run's are forgotten.
+  const known = is.getMetadataStorage().validationMetadatas;
+  const lasting = new Set(known.keys());
+  property.afterEach(async () => {
+    for (const type of known.keys()) if (!lasting.has(type)) known.delete(type);
+  });
   await fc.assert(property, fuzzing(300));
   expect(KINDS.map((_, kind) => kind).filter((kind) => !acceptedKinds.has(kind))).toEqual([]);
 });

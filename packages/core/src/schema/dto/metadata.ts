@@ -59,7 +59,7 @@ export function rulesOf(dto: DtoClass): FieldRule[] {
 /** The fields that class-validator checks, then those that only Swagger describes. */
 export function fieldsOf(dto: DtoClass): DtoField[] {
   const { transformer, storage } = dtoLibraries();
-  const unseen = whyUnseen(dto, transformer);
+  const unseen = whyUnseen(dto, storage);
   if (unseen) throw new SchemaFault(unseen);
 
   const apis = apiPropertiesOf(dto);

@@ -5,7 +5,6 @@ import {
   hasNotesOn,
   notedFields,
   notesIn,
-  type TransformerBuild,
   type TransformerStorage,
 } from './transformer';
 
@@ -18,15 +17,15 @@ const FIX =
 const ruleStore = () =>
   (globalThis as { classValidatorMetadataStorage?: RuleStore }).classValidatorMetadataStorage;
 
-/** Why `build` may lack what the application declared on the class, if there is a reason. */
-export function whyUnseen(type: DtoClass, build?: TransformerBuild): string | undefined {
-  const [name, storage] = [type.name || 'a class', build?.defaultMetadataStorage];
-  const lost = storage && !build?.isCommonJs ? fieldLostInMapping(type, storage) : undefined;
+/** Why `storage` may lack what the application declared on the class, if there is a reason. */
+export function whyUnseen(type: DtoClass, storage?: TransformerStorage): string | undefined {
+  const name = type.name || 'a class';
+  const lost = storage && fieldLostInMapping(type, storage);
   if (lost !== undefined) {
     return (
-      `${name}.${lost} lost its class-transformer decorators in this bundle, as PartialType and ` +
-      `the like copy them only in the CommonJS build. Bundle that build (in webpack, alias ` +
-      `'class-transformer$' to 'class-transformer/cjs/index.js'), or leave node_modules out of the bundle`
+      `the field ${lost} of ${name} lost its class-transformer decorators, as PartialType and the ` +
+      `like copy them only within one CommonJS build. Install one copy (npm dedupe), and bundle ` +
+      `that build or none: in webpack, alias 'class-transformer$' to 'class-transformer/cjs/index.js'`
     );
   }
   if (otherStorages(storage).some((other) => hasNotesOn(other, type))) {
@@ -43,25 +42,25 @@ export function whyUnseen(type: DtoClass, build?: TransformerBuild): string | un
 /** A mapped type holds plain copies of its source's rules, which lead back to the source. */
 function fieldLostInMapping(type: DtoClass, storage: TransformerStorage): string | undefined {
   const store = ruleStore();
-  const rulesOf = (one: DtoClass) =>
-    store?.getTargetValidationMetadatas(one, '', false, false) ?? [];
   const kept = notedFields(storage, type);
-  const copies = rulesOf(type).filter(
-    (rule) => rule.constructor === Object && !kept.includes(rule.propertyName),
-  );
-  if (copies.length === 0) return undefined;
+  const copies = store
+    ?.getTargetValidationMetadatas(type, '', false, false)
+    .filter((rule) => rule.constructor === Object && !kept.includes(rule.propertyName));
+  if (!store || !copies?.length) return undefined;
 
-  const sources = new Set(notesIn(storage).flatMap((notes) => [...notes.keys()]));
-  const originals = [...sources].flatMap((source) => {
-    const noted = notedFields(storage, source);
-    return rulesOf(source).filter(
-      (rule) => rule.constructor !== Object && noted.includes(rule.propertyName),
-    );
-  });
+  const names = new Set(copies.map((copy) => copy.propertyName));
+  const byClass = Object(store).validationMetadatas as Map<unknown, typeof copies>;
+  const originals = [...byClass.values()].flatMap((rules) =>
+    rules.filter((rule) => rule.constructor !== Object && names.has(rule.propertyName)),
+  );
   const parts = ['propertyName', 'type', 'constraintCls', 'constraints', 'groups'] as const;
-  return copies.find((copy) =>
-    originals.some((rule) => parts.every((part) => rule[part] === copy[part])),
-  )?.propertyName;
+  return copies.find((copy) => {
+    // Two classes may share a custom rule, and then either could be the source.
+    const sources = originals.filter((rule) => parts.every((part) => rule[part] === copy[part]));
+    const isNoted = ({ target }: (typeof sources)[number]) =>
+      notedFields(storage, target as DtoClass).includes(copy.propertyName);
+    return sources.length > 0 && sources.every(isNoted);
+  })?.propertyName;
 }
 
 function otherStorages(own?: TransformerStorage): TransformerStorage[] {

@@ -23,7 +23,7 @@ function rulingOn(type: unknown): TransformerBuild | string | false {
     if (build === 'unreadable') return UNREADABLE_TRANSFORMER;
     if (build === 'absent') return whyUnseen(type as DtoClass) ?? false;
     const storage = build.defaultMetadataStorage;
-    const unseen = whyUnseen(type as DtoClass, build);
+    const unseen = whyUnseen(type as DtoClass, storage);
     return unseen ?? (hasNotesOn(storage, type as DtoClass) && build);
   });
 }

@@ -46,7 +46,6 @@ export interface TransformExecutor {
 }
 
 export interface TransformerBuild {
-  isCommonJs?: boolean;
   defaultMetadataStorage: TransformerStorage;
   TransformOperationExecutor: new (direction: number, options: object) => TransformExecutor;
 }
@@ -55,7 +54,6 @@ export interface TransformerBuild {
 function* builds(): Generator<TransformerBuild> {
   try {
     yield {
-      isCommonJs: true,
       ...require('class-transformer/cjs/storage.js'),
       ...require('class-transformer/cjs/TransformOperationExecutor.js'),
     };
