@@ -74,7 +74,8 @@ export class Project {
     const server = spawn(command, args, { ...this.#options(options), detached: true });
     const closed = once(server, 'close');
     let output = '';
-    for (const stream of [server.stdout, server.stderr]) stream.on('data', (text) => (output += text));
+    for (const stream of [server.stdout, server.stderr])
+      stream.on('data', (text) => (output += text));
     const isRunning = () => server.exitCode === null && server.signalCode === null;
     try {
       while (isRunning()) {

@@ -1,5 +1,5 @@
 import { Injectable, Module } from '@nestjs/common';
-import { ApiHideProperty, ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
+import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { IsNotEmpty, IsOptional } from 'class-validator';
 import { Tool } from 'toolwright';
 import { ToolwrightModule } from 'toolwright/nest';
@@ -14,7 +14,7 @@ export class OpenTicket {
   @IsOptional()
   priority?: string;
 
-  @ApiHideProperty()
+  @ApiPropertyOptional({ readOnly: true })
   @IsOptional()
   internal?: string;
 }
