@@ -26,6 +26,13 @@ const INTERNAL_MEMBERS = readdirSync(CORE, { recursive: true })
   })
   .filter((name) => name !== 'constructor')
   .concat('settings', 'definition', 'hooks');
+/** What `toolwright` and `toolwright/agent` export. */
+const PUBLIC_NAMES = ['core', 'agent'].flatMap((name) => {
+  const entry = readFileSync(new URL(`packages/${name}/src/public.ts`, import.meta.url), 'utf8');
+  return entry.match(/\w+(?=,| \})/g);
+});
+/** Small helpers that know nothing of tools or models. */
+const PLUMBING = ['isRecord', 'preview', 'remember', 'shortHash', 'unknownOptions', 'wellFormed'];
 const PUBLIC_HOOKS = 'A guard uses only the hooks that users get.';
 
 export default typescript.config(
@@ -62,6 +69,23 @@ export default typescript.config(
       'no-restricted-globals': [
         'error',
         ...NODE_GLOBALS.map((name) => ({ name, message: ANYWHERE })),
+      ],
+    },
+  },
+  {
+    files: ['packages/providers/src/**'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            {
+              regex: '/(core|agent)/src$',
+              allowImportNames: [...PUBLIC_NAMES, ...PLUMBING],
+              message: 'A provider uses what users get. Take it from the kit, if it belongs there.',
+            },
+          ],
+        },
       ],
     },
   },

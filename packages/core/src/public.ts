@@ -89,6 +89,9 @@ export {
 } from './types/messages';
 export type { JsonSchema, ObjectSchema, SubSchema } from './types/json-schema';
 export type { LazySignal } from './support/abort';
+export type { WireResponses } from './wire/replies';
+export type { WireResults } from './wire/results';
+export type { ModelFormat, WireSchema, WireTools } from './wire/shapes';
 export type { Logger } from './support/logger';
 export { parseToolCalls, toResultMessages } from './wire/public';
 export type { SchemaFormat } from './wire/shapes';

@@ -1,4 +1,4 @@
-import { isRecord, preview, ToolDefinitionError } from '../../core/src';
+import { isRecord, MAX_TIMER_MS, preview, ToolDefinitionError, unknownNames } from '../../core/src';
 
 type FromDeps<Deps, Value> = Value | ((deps: Deps) => Value | Promise<Value>);
 type Json = string | number | boolean | null | readonly Json[] | { [key: string]: Json };
@@ -48,8 +48,6 @@ const DEFAULTS = { timeoutMs: 60_000, maxResponseBytes: 10 << 20, maxDocumentCha
 
 export type Settings = OpenApiOptions & typeof DEFAULTS;
 
-const MAX_COUNT = 2 ** 31 - 1;
-
 type Rule = [expected: string, holds: (value: unknown) => boolean];
 
 const isFunction = (value: unknown) => typeof value === 'function';
@@ -58,8 +56,8 @@ const isPlain = (value: unknown) => isRecord(value) && !(Symbol.iterator in valu
 const FROM_DEPS: Rule = ['a plain object or a function', (v) => isPlain(v) || isFunction(v)];
 const NAMES: Rule = ['a list of names', (v) => Array.isArray(v) && v.every((n) => n === `${n}`)];
 const COUNT: Rule = [
-  `a whole number from 1 to ${MAX_COUNT}`,
-  (n) => Number.isInteger(n) && Number(n) > 0 && Number(n) <= MAX_COUNT,
+  `a whole number from 1 to ${MAX_TIMER_MS}`,
+  (n) => Number.isInteger(n) && Number(n) > 0 && Number(n) <= MAX_TIMER_MS,
 ];
 
 const RULES: Record<keyof OpenApiOptions, Rule> = {
@@ -96,7 +94,7 @@ export function isHttpUrl(text: string): boolean {
 
 /** A misspelt name would otherwise drop a tool, a credential or a restriction in silence. */
 export function requireKnown(kind: string, names: readonly string[], known: string[]): void {
-  const unknown = names.find((name) => !known.includes(name));
+  const [unknown] = unknownNames(names, known);
   if (unknown === undefined) return;
   const choices = preview([...new Set(known)], 400);
   throw invalidOption(`there is no ${kind} "${unknown}". Use one of ${choices}`);

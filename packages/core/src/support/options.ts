@@ -13,8 +13,12 @@ export function requireCount(option: string, value: number, minimum = 1): number
   throw new RangeError(`${option} must be a whole number of ${minimum} or more, but got ${got}.`);
 }
 
+export function unknownNames(names: readonly string[], known: readonly string[]): string[] {
+  return names.filter((name) => !known.includes(name));
+}
+
 export function unknownOptions(options: unknown, known: readonly string[]): string[] {
-  return Object.keys(Object(options) as object).filter((name) => !known.includes(name));
+  return unknownNames(Object.keys(Object(options) as object), known);
 }
 
 /** A misspelt option would be ignored, and it may be the one that holds a guard. */

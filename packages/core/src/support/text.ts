@@ -76,3 +76,8 @@ export function isShortened(short: string, text: string): boolean {
       short === text.slice(0, index) + note + text.slice(index + Number(omitted)),
   );
 }
+
+/** Half an emoji, left by a tool that sliced a string, is invalid JSON to some servers. */
+export function wellFormed(words: string): string {
+  return words.replace(/\p{Surrogate}/gu, '\ufffd');
+}

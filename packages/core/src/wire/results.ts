@@ -1,4 +1,4 @@
-import { preview } from '../support/text';
+import { preview, wellFormed } from '../support/text';
 import type { ImagePart } from '../types/messages';
 import type { ToolReturn } from '../types/tool-return';
 import { requireFormat } from './formats';
@@ -176,11 +176,6 @@ export function writeResults<Format extends ModelFormat>(
     };
   });
   return WRITERS[format](acceptable);
-}
-
-/** Half an emoji, left by a tool that sliced a string, is invalid JSON to some servers. */
-export function wellFormed(words: string): string {
-  return words.replace(/\p{Surrogate}/gu, '\ufffd');
 }
 
 export function toResultMessages<Format extends ModelFormat>(

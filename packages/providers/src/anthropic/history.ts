@@ -1,9 +1,9 @@
 import type {
-  ContentBlock,
   ContentBlockParam as Block,
+  ContentBlock,
 } from '@anthropic-ai/sdk/resources/messages';
-import { escapeField, renameFields, WIRE_IMAGES, writeResults } from '../../../core/src';
 import { Digest } from '../shared/digest';
+import { ANTHROPIC } from '../shared/formats';
 import type { OpaqueData } from '../shared/opaque';
 import type { Dialogue } from '../shared/system-text';
 import { type Exchange, textPart } from '../shared/turns';
@@ -52,7 +52,7 @@ export function writeHistory(
   for (const turn of turns) {
     if (turn.role === 'user') {
       const content = turn.parts.map((one) =>
-        one.type === 'text' ? one : WIRE_IMAGES.anthropic(one),
+        one.type === 'text' ? one : ANTHROPIC.writeImage(one),
       );
       const last = messages.at(-1);
       if (last?.role === 'user') last.content.push(...content);
@@ -63,7 +63,7 @@ export function writeHistory(
     const isBound = kept !== undefined && kept.prefix === prefix();
     const blocks = kept?.blocks.filter((block) => isBound || !isThinking(block));
     messages.push({ role: 'assistant', content: replyBlocks(turn, blocks) });
-    messages.push(...writeResults('anthropic', turn.results));
+    messages.push(...ANTHROPIC.writeResults(turn.results));
   }
   return { messages, prefix: prefix() };
 }
@@ -73,7 +73,7 @@ function replyBlocks({ text, calls }: Exchange, kept: KeptReply['blocks'] | unde
     type: 'tool_use',
     id,
     name,
-    input: renameFields(input, escapeField),
+    input: ANTHROPIC.writeArguments(input),
   }));
   if (kept) return kept.map((block) => (block.type === 'tool_use' ? uses.shift() : block) as Block);
   return text ? [textPart(text), ...uses] : uses;

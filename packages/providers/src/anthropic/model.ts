@@ -1,8 +1,9 @@
 import type { MessageCreateParamsNonStreaming as Params } from '@anthropic-ai/sdk/resources/messages';
-import { type Model, preview, readReply, type Usage } from '../../../core/src';
+import { type Model, preview, type Usage } from '../../../core/src';
 import { createModel } from '../shared/adapter';
 import { type Endpoint, send } from '../shared/client';
 import { IncompleteReplyError, requireFinish } from '../shared/finish';
+import { ANTHROPIC } from '../shared/formats';
 import { OpaqueData } from '../shared/opaque';
 import { checkOptions, stopStrings, withTools } from '../shared/options';
 import { toDialogue } from '../shared/system-text';
@@ -47,13 +48,13 @@ export function anthropicMessages(options: AnthropicMessagesOptions): Model {
   const { system: ownSystem = [], max_tokens = DEFAULT_MAX_TOKENS + budget, ...passed } = settings;
   const origin = { api: 'messages', model, baseURL: client.baseURL };
   const opaque = new OpaqueData<KeptReply>(PROVIDER, origin);
-  const toolboxOf = toolboxes('anthropic', strict);
+  const toolboxOf = toolboxes(ANTHROPIC, strict);
   const identity = { provider: PROVIDER, modelId: model, preferredLayout: 'append-only' as const };
 
   return createModel(identity, async (request) => {
     const { onText, signal } = request;
     const toolbox = toolboxOf(request.tools);
-    const dialogue = toDialogue(toTurns('anthropic', request.messages));
+    const dialogue = toDialogue(toTurns(ANTHROPIC, request.messages));
     const system = [ownSystem, dialogue.system]
       .flat()
       .flatMap((one) => (typeof one !== 'string' ? [one] : one ? [textPart(one)] : []));
@@ -82,7 +83,7 @@ export function anthropicMessages(options: AnthropicMessagesOptions): Model {
     };
 
     const { content, stop_reason, usage } = await untilDone(ask);
-    const read = readReply('anthropic', { content, stop_reason });
+    const read = ANTHROPIC.readReply({ content, stop_reason });
     const finish = requireFinish(PROVIDER, read);
     const text = content.map((block) => (block.type === 'text' ? block.text : '')).join('');
     const blocks = finish === 'stop' ? keepBlocks(content) : undefined;

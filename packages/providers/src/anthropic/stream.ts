@@ -4,7 +4,7 @@ import type {
   RawContentBlockDelta,
   RawMessageStreamEvent,
 } from '@anthropic-ai/sdk/resources/messages';
-import { renameFields, unescapeField } from '../../../core/src';
+import { ANTHROPIC } from '../shared/formats';
 
 export type Reply = Pick<Message, 'content' | 'stop_reason'> & {
   usage: Partial<Message['usage']>;
@@ -54,7 +54,7 @@ function extend(block: ContentBlock, delta: RawContentBlockDelta): void {
 function inputOf({ type }: ContentBlock, json: string): unknown {
   try {
     const value: unknown = JSON.parse(json);
-    return type === 'tool_use' && renameFields(value, unescapeField) === value ? json : value;
+    return type === 'tool_use' && ANTHROPIC.readArguments(value) === value ? json : value;
   } catch {
     return json;
   }

@@ -1,5 +1,6 @@
 import type { Content, Part } from '@google/genai' with { 'resolution-mode': 'import' };
-import { type CallResult, imageCaption, WIRE_IMAGES, writeResults } from '../../../core/src';
+import { type CallResult, imageCaption } from '../../../kit/src';
+import { GEMINI } from '../shared/formats';
 import type { OpaqueData } from '../shared/opaque';
 import type { Dialogue } from '../shared/system-text';
 import type { Exchange } from '../shared/turns';
@@ -32,7 +33,7 @@ export function toContents(
   return turns.flatMap((turn): Content[] => {
     if (turn.role === 'user') {
       const parts = turn.parts.map((one) =>
-        one.type === 'text' ? { text: one.text } : WIRE_IMAGES.gemini(one),
+        one.type === 'text' ? { text: one.text } : GEMINI.writeImage(one),
       );
       return [{ role: 'user', parts }];
     }
@@ -62,7 +63,7 @@ function replyParts({ text, calls }: Exchange, kept: Part[] | undefined): Part[]
 }
 
 function resultContents(results: CallResult[], resultsTakeImages: boolean): Content[] {
-  const contents: Content[] = writeResults('gemini', results);
+  const contents: Content[] = GEMINI.writeResults(results);
   if (resultsTakeImages) return contents;
   const moved = results.flatMap((result, index): Part[] => {
     const response = contents[0]?.parts?.[index]?.functionResponse ?? {};

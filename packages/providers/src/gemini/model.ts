@@ -5,10 +5,11 @@ import type {
   GenerateContentResponse,
   Part,
 } from '@google/genai' with { 'resolution-mode': 'import' };
-import { type Model, readReply } from '../../../core/src';
+import { type Model } from '../../../core/src';
 import { createModel } from '../shared/adapter';
 import type { ClientMethod } from '../shared/client';
 import { requireFinish } from '../shared/finish';
+import { GEMINI } from '../shared/formats';
 import { OpaqueData } from '../shared/opaque';
 import { checkOptions, stopStrings } from '../shared/options';
 import { toDialogue } from '../shared/system-text';
@@ -42,12 +43,12 @@ export function geminiModel(options: GeminiModelOptions): Model {
   refuseOldClient(client);
   const provider = client.vertexai ? 'gcp.vertex_ai' : 'gcp.gemini';
   const opaque = new OpaqueData<Part[]>(provider, { api: 'generateContent', model });
-  const toolboxOf = toolboxes('gemini', false);
+  const toolboxOf = toolboxes(GEMINI, false);
 
   return createModel({ provider, modelId: model }, async (request) => {
     const { onText, signal } = request;
     const toolbox = toolboxOf(request.tools);
-    const { system, turns } = toDialogue(toTurns('gemini', request.messages));
+    const { system, turns } = toDialogue(toTurns(GEMINI, request.messages));
     const tools = [...toolbox.wire, ...(settings.tools ?? [])];
     const body: GenerateContentParameters = {
       model,
@@ -70,7 +71,7 @@ export function geminiModel(options: GeminiModelOptions): Model {
     );
 
     const { parts, candidate, promptFeedback, usageMetadata: counts } = reply;
-    const read = readReply('gemini', {
+    const read = GEMINI.readReply({
       candidates: [{ finishReason: candidate.finishReason ?? null, content: { parts } }],
       promptFeedback,
     });

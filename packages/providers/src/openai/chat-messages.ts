@@ -2,14 +2,9 @@ import type {
   ChatCompletionMessageParam as ChatMessage,
   ChatCompletionUserMessageParam as UserMessage,
 } from 'openai/resources/chat/completions';
-import {
-  type ContentPart,
-  imagesOf,
-  type Message,
-  textOf,
-  WIRE_IMAGES,
-  writeResults,
-} from '../../../core/src';
+import { type ContentPart, type Message } from '../../../core/src';
+import { imagesOf, textOf } from '../../../kit/src';
+import { CHAT } from '../shared/formats';
 import { asNote } from '../shared/notes';
 import type { OpaqueData } from '../shared/opaque';
 import { toDialogue } from '../shared/system-text';
@@ -29,7 +24,7 @@ export function toChatMessages(
   quirks: Quirks,
   opaque: OpaqueData<ChatExtras>,
 ): ChatMessage[] {
-  const turns = toTurns('openai-chat', messages);
+  const turns = toTurns(CHAT, messages);
   const extras = new Map(
     turns.map((turn) => [turn, turn.role === 'assistant' ? opaque.open(turn.message) : undefined]),
   );
@@ -57,7 +52,7 @@ export function toChatMessages(
 
 function userMessage(parts: ContentPart[]): UserMessage {
   if (imagesOf(parts).length === 0) return { role: 'user', content: textOf(parts) };
-  const content = parts.map((one) => (one.type === 'text' ? one : WIRE_IMAGES['openai-chat'](one)));
+  const content = parts.map((one) => (one.type === 'text' ? one : CHAT.writeImage(one)));
   return { role: 'user', content };
 }
 
@@ -71,7 +66,7 @@ function writeExchange({ text, calls, results }: Exchange, extras: ChatExtras): 
   }));
   return [
     { role: 'assistant', content: text, ...reasoning, ...(calls.length > 0 && { tool_calls }) },
-    ...writeResults('openai-chat', results),
+    ...CHAT.writeResults(results),
   ];
 }
 

@@ -1,8 +1,9 @@
 import type { ChatCompletionCreateParamsNonStreaming as Params } from 'openai/resources/chat/completions';
-import { type Model, readReply, type ToolSchema, toWireTools } from '../../../core/src';
+import { type Model, type ToolSchema } from '../../../core/src';
 import { createModel } from '../shared/adapter';
 import { type Endpoint, send } from '../shared/client';
 import { requireFinish } from '../shared/finish';
+import { CHAT } from '../shared/formats';
 import { OpaqueData } from '../shared/opaque';
 import { checkOptions, stopStrings, withTools } from '../shared/options';
 import { toolboxes } from '../shared/toolbox';
@@ -14,7 +15,6 @@ import {
   collectChat,
   contentOf,
 } from './chat-stream';
-import { inlineReferences } from './inline-references';
 import { type ChatServer, chooseServer, type Quirks, QUIRKS } from './servers';
 import { completionUsage } from './usage';
 
@@ -44,7 +44,7 @@ export function openaiChat(options: OpenAIChatOptions): Model {
     model,
     baseURL: client.baseURL,
   });
-  const toolboxOf = toolboxes('openai-chat', strict, (tools) => toChatTools(tools, strict, quirks));
+  const toolboxOf = toolboxes(CHAT, strict, (tools) => toChatTools(tools, strict, quirks));
 
   return createModel({ provider: server, modelId: model }, async (request) => {
     const { onText, signal } = request;
@@ -67,7 +67,7 @@ export function openaiChat(options: OpenAIChatOptions): Model {
         )
       : await send<ChatReply>(client.chat.completions, body, signal);
 
-    const read = readReply('openai-chat', reply);
+    const read = CHAT.readReply(reply);
     const finish = requireFinish(server, read);
     const message = reply.choices[0]?.message ?? {};
     const [text, extras] = [contentOf(message) || message.refusal || '', extrasOf(message)];
@@ -81,15 +81,11 @@ export function openaiChat(options: OpenAIChatOptions): Model {
   });
 }
 
-function toChatTools(given: readonly ToolSchema[], strict: boolean, quirks: Quirks) {
-  const tools = quirks.losesReferences
-    ? given.map((tool) => ({ ...tool, parameters: inlineReferences(tool.parameters) }))
-    : given;
-  const wire = toWireTools('openai-chat', tools, { strict });
+function toChatTools(tools: readonly ToolSchema[], strict: boolean, quirks: Quirks) {
+  const inline = quirks.losesReferences;
+  const wire = CHAT.writeTools(tools, { strict, inline });
   const isMixed = strict && wire.some((tool) => !tool.function.strict);
-  return isMixed && quirks.isStrictAsAWhole
-    ? toWireTools('openai-chat', tools, { strict: false })
-    : wire;
+  return isMixed && quirks.isStrictAsAWhole ? CHAT.writeTools(tools, { inline }) : wire;
 }
 
 function extrasOf(message: ChatReplyMessage): ChatExtras | undefined {

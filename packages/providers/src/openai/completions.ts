@@ -2,17 +2,12 @@ import type {
   Completion,
   CompletionCreateParamsNonStreaming as Params,
 } from 'openai/resources/completions';
-import {
-  imagesOf,
-  type Model,
-  type ModelRequest,
-  readReply,
-  textOf,
-  wellFormed,
-} from '../../../core/src';
+import { type Model, type ModelRequest, wellFormed } from '../../../core/src';
+import { imagesOf, textOf } from '../../../kit/src';
 import { createModel } from '../shared/adapter';
 import { type Endpoint, send } from '../shared/client';
 import { requireFinish } from '../shared/finish';
+import { CHAT } from '../shared/formats';
 import { checkOptions, stopStrings } from '../shared/options';
 import { chooseServer } from './servers';
 import { completionUsage } from './usage';
@@ -59,7 +54,7 @@ export function openaiCompletions(options: OpenAICompletionsOptions): Model {
       finish_reason = choice?.finish_reason ?? finish_reason;
       usage = piece.usage ?? usage;
     }
-    const read = readReply('openai-chat', { choices: [{ finish_reason, message: {} }] });
+    const read = CHAT.readReply({ choices: [{ finish_reason, message: {} }] });
     return { text, finish: requireFinish(provider, read), usage: completionUsage(usage) };
   });
 }

@@ -2,14 +2,9 @@ import type {
   ResponseInputItem as InputItem,
   ResponseOutputItem as OutputItem,
 } from 'openai/resources/responses/responses';
-import {
-  type ContentPart,
-  imagesOf,
-  type Message,
-  textOf,
-  WIRE_IMAGES,
-  writeResults,
-} from '../../../core/src';
+import { type ContentPart, type Message } from '../../../core/src';
+import { imagesOf, textOf } from '../../../kit/src';
+import { RESPONSES } from '../shared/formats';
 import { asNote } from '../shared/notes';
 import type { OpaqueData } from '../shared/opaque';
 import { type Call, type Exchange, GO_ON, toTurns } from '../shared/turns';
@@ -35,7 +30,7 @@ export function keepItems(output: OutputItem[], isStored: boolean): KeptItem[] |
 
 export function toInput(messages: readonly Message[], opaque: OpaqueData<KeptItem[]>): InputItem[] {
   const sent = new Set<string | undefined>();
-  const input = toTurns('openai-responses', messages).flatMap((turn): InputItem[] => {
+  const input = toTurns(RESPONSES, messages).flatMap((turn): InputItem[] => {
     if (turn.role === 'assistant') {
       // An item's id may appear only once, even if its message was copied.
       const kept = opaque.open(turn.message);
@@ -55,7 +50,7 @@ function userItem(parts: ContentPart[]): InputItem {
   const content = parts.map((part) =>
     part.type === 'text'
       ? { type: 'input_text' as const, text: part.text }
-      : WIRE_IMAGES['openai-responses'](part),
+      : RESPONSES.writeImage(part),
   );
   return { role: 'user', content };
 }
@@ -66,7 +61,7 @@ function writeExchange({ text, calls, results }: Exchange, kept?: KeptItem[]): I
   const reply = kept?.map(
     (item) => (item.type === 'function_call' ? { ...items.shift(), ...item } : item) as InputItem,
   );
-  return [...(reply ?? [...said, ...items]), ...writeResults('openai-responses', results)];
+  return [...(reply ?? [...said, ...items]), ...RESPONSES.writeResults(results)];
 }
 
 function callItem({ id, name, input }: Call): InputItem {

@@ -1,13 +1,14 @@
 import type {
-  Response,
   ResponseCreateParamsNonStreaming as Params,
+  Response,
   ResponseOutputItem,
   ResponseStreamEvent,
 } from 'openai/resources/responses/responses';
-import { type Model, readReply } from '../../../core/src';
+import { type Model } from '../../../core/src';
 import { createModel } from '../shared/adapter';
 import { type Endpoint, send } from '../shared/client';
 import { IncompleteReplyError, requireFinish } from '../shared/finish';
+import { RESPONSES } from '../shared/formats';
 import { OpaqueData } from '../shared/opaque';
 import { checkOptions, withTools } from '../shared/options';
 import { toolboxes } from '../shared/toolbox';
@@ -31,7 +32,7 @@ export function openaiResponses(options: OpenAIResponsesOptions): Model {
   const { client, model, strict = false, settings = {} } = options;
   const origin = { api: 'responses', model, baseURL: client.baseURL };
   const opaque = new OpaqueData<KeptItem[]>(PROVIDER, origin);
-  const toolboxOf = toolboxes('openai-responses', strict);
+  const toolboxOf = toolboxes(RESPONSES, strict);
   const store = settings.store ?? false;
 
   return createModel({ provider: PROVIDER, modelId: model }, async (request) => {
@@ -48,7 +49,7 @@ export function openaiResponses(options: OpenAIResponsesOptions): Model {
       ? await collect(await send(client.responses, body, signal), onText)
       : await send<Response>(client.responses, body, signal);
 
-    const read = readReply('openai-responses', response);
+    const read = RESPONSES.readReply(response);
     const finish = requireFinish(PROVIDER, read, response.error);
     const parts = response.output.flatMap((item) => (item.type === 'message' ? item.content : []));
     const text = parts.map((part) => (part.type === 'refusal' ? part.refusal : part.text)).join('');

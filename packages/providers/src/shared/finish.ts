@@ -1,4 +1,5 @@
-import type { ModelReply, ReadReply } from '../../../core/src';
+import type { ModelReply } from '../../../core/src';
+import type { ReadReply } from '../../../kit/src';
 
 /** A reply that failed, or that ended without saying why. Nothing in it is used. */
 export class IncompleteReplyError extends Error {

@@ -1,4 +1,5 @@
-import { type ContentPart, imagesOf, textOf } from '../../../core/src';
+import type { ContentPart } from '../../../core/src';
+import { imagesOf, textOf } from '../../../kit/src';
 
 /** Text that can neither open nor close a note, and so cannot pass for the application's. */
 export function withoutNoteTags(text: string): string {

@@ -1,4 +1,5 @@
-import { type AssistantMessage, isRecord, textOf } from '../../../core/src';
+import { type AssistantMessage, isRecord } from '../../../core/src';
+import { textOf } from '../../../kit/src';
 import { Digest } from './digest';
 
 const VERSION = 1;

@@ -1,4 +1,4 @@
-import { isRecord, type ModelRequest, preview } from '../../../core/src';
+import { isRecord, type ModelRequest, preview, unknownOptions } from '../../../core/src';
 
 /** The versions of its client that each adapter is tested with. */
 export const SUPPORTED = {
@@ -30,7 +30,7 @@ export function checkOptions(
   if (rest.settings !== undefined && !isRecord(rest.settings)) {
     throw new TypeError(`${adapter}: settings must be an object.`);
   }
-  const stray = Object.keys(rest).find((key) => key !== 'settings' && !ownOptions.includes(key));
+  const [stray] = unknownOptions(rest, ['settings', ...ownOptions]);
   if (stray !== undefined) {
     throw new TypeError(
       `${adapter} has no option "${stray}". The vendor's own go in settings: { ${stray}: … }.`,

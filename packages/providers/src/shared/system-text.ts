@@ -1,4 +1,5 @@
-import { type ContentPart, imagesOf, textOf } from '../../../core/src';
+import type { ContentPart } from '../../../core/src';
+import { imagesOf, textOf } from '../../../kit/src';
 import { asNote } from './notes';
 import { type Exchange, GO_ON, textPart, type Turn } from './turns';
 

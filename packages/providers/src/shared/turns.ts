@@ -1,20 +1,21 @@
 import {
   type AssistantMessage,
-  type CallResult,
   type Content,
   type ContentPart,
-  imageRefusal,
-  imagesOf,
   isRecord,
   type Message,
   type ModelFormat,
-  OUTCOME_UNKNOWN,
   shortHash,
-  textOf,
   type ToolMessage,
   wellFormed,
-  wireName,
 } from '../../../core/src';
+import {
+  type CallResult,
+  imagesOf,
+  OUTCOME_UNKNOWN,
+  textOf,
+  type WireFormat,
+} from '../../../kit/src';
 import { withoutNoteTags } from './notes';
 
 export interface Call {
@@ -38,7 +39,7 @@ export const NO_REPLY = '(no reply)';
 export const GO_ON = '(continue)';
 
 /** A history with nothing in it that a provider would refuse: blanks, odd ids, odd images. */
-export function toTurns(format: ModelFormat, messages: readonly Message[]): Turn[] {
+export function toTurns(format: WireFormat<ModelFormat>, messages: readonly Message[]): Turn[] {
   const ids = new Set<string>();
   return messages.flatMap((message, index): Turn[] => {
     if (message.role === 'tool') return [];
@@ -56,11 +57,11 @@ export function toTurns(format: ModelFormat, messages: readonly Message[]): Turn
 
 export const textPart = (text: string) => ({ type: 'text' as const, text });
 
-function toParts(format: ModelFormat, content: Content): ContentPart[] {
+function toParts(format: WireFormat<ModelFormat>, content: Content): ContentPart[] {
   return (typeof content === 'string' ? [textPart(content)] : content).flatMap(
     (part): ContentPart[] => {
       if (part.type === 'text') return part.text.trim() ? [textPart(wellFormed(part.text))] : [];
-      const refusal = imageRefusal(format, part);
+      const refusal = format.imageRefusal(part);
       return [refusal ? textPart(refusal) : part];
     },
   );
@@ -75,7 +76,7 @@ function resultsAfter(messages: readonly Message[], index: number): Map<string, 
 }
 
 function toExchange(
-  format: ModelFormat,
+  format: WireFormat<ModelFormat>,
   message: AssistantMessage,
   answers: Map<string, ToolMessage>,
   ids: Set<string>,
@@ -85,7 +86,7 @@ function toExchange(
   const text = said.trim() ? said : silence;
   const exchange: Exchange = { role: 'assistant', message, text, calls: [], results: [] };
   for (const call of message.toolCalls ?? []) {
-    const [id, name] = [claimId(call.id, ids), wireName(call.name, format)];
+    const [id, name] = [claimId(call.id, ids), format.writeName(call.name)];
     const answer = answers.get(call.id);
     const content = answer?.content ?? `Error: The call was not answered. ${OUTCOME_UNKNOWN}`;
     exchange.calls.push({ id, name, input: toInput(call.arguments) });

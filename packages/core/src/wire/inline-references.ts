@@ -1,11 +1,5 @@
-import {
-  asObject,
-  type JsonSchema,
-  mapSubschemas,
-  type ObjectSchema,
-  refTarget,
-  type SubSchema,
-} from '../../../core/src';
+import { asObject, mapSubschemas, refTarget } from '../schema/json-schema';
+import type { JsonSchema, ObjectSchema, SubSchema } from '../types/json-schema';
 
 /** Definitions that share others can multiply when copied, so the copying is bounded. */
 const MAX_COPIES = 500;

@@ -1,0 +1,68 @@
+import type { ImagePart } from '../types/messages';
+import type { ToolSchema } from '../types/model';
+import { requireFormat, toWireTools } from './formats';
+import { inlineReferences } from './inline-references';
+import { escapeField, renameFields, unescapeField, wireName } from './names';
+import { type ReadReply, readReply, type WireResponses } from './replies';
+import {
+  type CallResult,
+  imageRefusal,
+  WIRE_IMAGES,
+  type WireResults,
+  writeResults,
+} from './results';
+import type { ModelFormat, WireTools } from './shapes';
+
+/** How one vendor's API spells tools, calls and results. */
+export interface WireFormat<Format extends ModelFormat> {
+  /** A request's `tools`. `inline` copies definitions into place, for a server that loses `$ref`. */
+  writeTools(
+    tools: readonly ToolSchema[],
+    options?: { strict?: boolean; inline?: boolean },
+  ): WireTools[Format];
+  /** A tool's name as the vendor takes it. A registry accepts calls under either. */
+  writeName(name: string): string;
+  /** The arguments of an earlier call, with the field names that `writeTools` gave. */
+  writeArguments(args: Record<string, unknown>): Record<string, unknown>;
+  /** The reverse. It gives `args` itself if no name changes. */
+  readArguments(args: unknown): unknown;
+  /** The arguments of a strict tool's call, without the nulls that stand for absent fields. */
+  dropAbsentNulls(tool: ToolSchema, args: unknown): unknown;
+  /** The calls of a whole response, and how it ended. */
+  readReply(response: WireResponses[Format]): ReadReply;
+  /** The messages that answer one reply's calls. */
+  writeResults(results: readonly CallResult[]): WireResults[Format];
+  writeImage(image: ImagePart): ReturnType<(typeof WIRE_IMAGES)[Format]>;
+  /** Words to send in place of an image of a type that the vendor refuses. */
+  imageRefusal(image: ImagePart): string | undefined;
+}
+
+/** For a `Model` over an API that speaks one of the known formats. */
+export function wireFormat<Format extends ModelFormat>(format: Format): WireFormat<Format> {
+  requireFormat(format, Object.keys(WIRE_IMAGES));
+  const escapes = format === 'anthropic';
+  return {
+    writeTools(tools, { strict = false, inline = false } = {}) {
+      const inlined = (tool: ToolSchema) => ({
+        ...tool,
+        parameters: inlineReferences(tool.parameters),
+      });
+      return toWireTools(format, inline ? tools.map(inlined) : tools, { strict });
+    },
+    writeName: (name) => wireName(name, format),
+    writeArguments: (args) => (escapes ? renameFields(args, escapeField) : args),
+    readArguments: (args) => (escapes ? renameFields(args, unescapeField) : args),
+    // Only OpenAI's strict mode makes the model send null for a field that it would leave out.
+    dropAbsentNulls: ({ parameters }, args) =>
+      format.startsWith('openai') ? dropAbsentNulls(parameters, args) : args,
+    readReply: (response) => readReply(format, response),
+    writeResults: (results) => writeResults(format, results),
+    writeImage: WIRE_IMAGES[format] as WireFormat<Format>['writeImage'],
+    imageRefusal: (image) => imageRefusal(format, image),
+  };
+}
+
+export function dropAbsentNulls(schema: ToolSchema['parameters'], args: unknown): unknown {
+  const nulls = require('./strict/nulls') as typeof import('./strict/nulls');
+  return nulls.dropAbsentNulls(schema, args);
+}
