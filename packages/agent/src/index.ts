@@ -9,6 +9,7 @@ export { TurnQueue } from './brain/turn-queue';
 export { Container, type ContainerMove, type ContainerStep } from './compose/container';
 export { checkMessage } from './run/start';
 export { DEFAULT_MAX_TRACE_CHARS, injectTrace } from './trace/inject';
+export { isPlaceholder } from './trace/pending';
 export * from './trace/record';
 export { indexOf as traceIndexOf } from './trace/trace-index';
 export { spansInOrder } from './trace/tree';

@@ -31,7 +31,7 @@ async function resumeWith(decision, options) {
 }
 
 it.each([
-  ['maxThinks', 'maxThinkTimes', (extra) => new Chain({ name: 'c', llm, ...extra })],
+  ['maxSteps', 'maxThinkTimes', (extra) => new Chain({ name: 'c', llm, ...extra })],
   ['tols', 'tools', (extra) => new DCChains({ ...group, llm, ...extra })],
   ['descripton', 'description', (extra) => new SeqChains({ ...group, ...extra })],
   ['chain', 'chains', (extra) => new ParallelChains({ ...group, ...extra })],

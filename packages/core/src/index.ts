@@ -6,7 +6,7 @@ export { REGISTRY_OPTIONS } from './registry/settings';
 export type { BoundTool } from './registry/bound-tool';
 export { REASON_FIELD } from './call/reason';
 export { renderValue } from './call/render-value';
-export { failure, OUTCOME_UNKNOWN } from './call/tool-return';
+export { CANCELLED_BEFORE_RUN, failure, OUTCOME_UNKNOWN } from './call/tool-return';
 export { guardKindOf } from './guards/guard';
 export { resultLimitOf } from './guards/max-result-chars';
 export {

@@ -1,4 +1,5 @@
 import { type Logger, type Message, preview, type ToolView } from '../../../core/src';
+import { orAbort } from '../run/abort';
 import { type Decisions, openCheckpoint, ResumeError } from '../run/checkpoint';
 import type { Emit, RunEvent } from '../run/events';
 import { noUsage, type Outcome } from '../run/result';
@@ -9,7 +10,7 @@ import { withoutAliases } from './aliases';
 import { Conversation } from './conversation';
 import { withIdleLimit } from './idle-limit';
 import type { LockOptions, Memory, Unlock } from './memory';
-import { findOpenPause, ownIdOf, spareOn } from './pause';
+import { findOpenPause, ownIdOf, type Pause, spareOn } from './pause';
 import { Session } from './session';
 import { cutShort, Turn } from './turn';
 
@@ -59,7 +60,9 @@ export class TurnRun {
         ? { messages: await store.recall(), isWhole: true }
         : { messages, isWhole };
       const turn = new Turn(store, recalled, input, maxRecallChars);
+      const overtaken = findOpenPause(this.setup.memory, pause, recalled.messages);
       await turn.begin(pause);
+      if (overtaken) await this.#auditDenial(overtaken);
       return this.#perform(turn);
     };
     const outcome = await this.#hold(work).catch((error: unknown) => {
@@ -67,6 +70,17 @@ export class TurnRun {
       throw error;
     });
     return this.#withCauseOfStop(outcome);
+  }
+
+  /** A new turn denies what was pending. It goes on even if that cannot be reported. */
+  async #auditDenial({ run }: Pause): Promise<void> {
+    const { deps, conversationId } = this.options;
+    const { signal } = this.#session;
+    await orAbort(this.setup.chain.auditLapse(run, { deps, conversationId }), signal).catch(
+      (error: unknown) => {
+        if (!signal.aborted) this.setup.logger.error('A denied call could not be audited.', error);
+      },
+    );
   }
 
   async resume(decisions: Decisions): Promise<Outcome> {

@@ -19,7 +19,7 @@ import {
   type RunResult,
   toResult,
 } from '../run/result';
-import type { Runnable } from '../run/runnable';
+import type { PausedChild, Runnable } from '../run/runnable';
 import type { RunScope } from '../run/scope';
 import type { RunSpan } from '../run/span';
 import { ChainGroup, type ContainerOptions } from './chain-group';
@@ -79,12 +79,11 @@ export abstract class Container<Deps = unknown, State = unknown> extends ChainGr
   ): ContainerMove<Deps, State> | Promise<ContainerMove<Deps, State>>;
 
   /** @internal */
-  override checkSaved(saved: SavedRun | undefined): void {
-    super.checkSaved(saved);
+  protected pausedChildren(saved: SavedRun): PausedChild[] {
     const { index, position = index, child } = saved as SavedContainer;
     const chain = this.chains[position];
     if (chain === undefined) throw misplaced(child, `"${this.name}" has fewer chains`);
-    chain.checkSaved(child);
+    return [[chain, child]];
   }
 
   /** @internal */

@@ -7,6 +7,7 @@ import {
 } from '../../../core/src';
 import { misplaced, type SavedRun } from '../run/checkpoint';
 import { addUsage, answered, noUsage, type Outcome, type RunState, toResult } from '../run/result';
+import type { PausedChild } from '../run/runnable';
 import type { RunScope } from '../run/scope';
 import type { RunSpan } from '../run/span';
 import { toExchanges, traceOf } from '../trace/record';
@@ -41,12 +42,14 @@ export class ParallelChains<Deps = unknown> extends ChainGroup<Deps> {
   }
 
   /** @internal */
-  override checkSaved(saved: SavedRun | undefined): void {
-    super.checkSaved(saved);
+  protected pausedChildren(saved: SavedRun): PausedChild[] {
     const { branches } = saved as SavedParallel;
     if (branches.length !== this.chains.length)
       throw misplaced(saved, 'its number of chains differs');
-    branches.forEach(({ paused }, index) => paused && this.chains[index]?.checkSaved(paused));
+    return this.chains.flatMap((chain, index): PausedChild[] => {
+      const paused = branches[index]?.paused;
+      return paused ? [[chain, paused]] : [];
+    });
   }
 
   /** @internal */

@@ -22,6 +22,7 @@ interface Slot {
   message?: ToolMessage | undefined;
   result?: ToolReturn;
   suspension?: Suspension | undefined;
+  decidedBy?: string | undefined;
 }
 
 /**
@@ -80,6 +81,7 @@ export class Batch {
     if (suspension.kind !== 'approval') return this.#start(slot);
     const decision = getOwn(this.chain.scope.decisions, call.id);
     if (decision === undefined) return this.#reporter?.held(suspension.pending);
+    slot.decidedBy = decision.by;
     if (decision.approved) return this.#start(slot);
     const why = decision.message ? `The reason given: ${decision.message}` : '';
     const outcome = { result: denial(call, suspension, why) };
@@ -88,14 +90,14 @@ export class Batch {
   }
 
   #start(slot: Slot): Promise<void> {
-    const { call, suspension } = slot;
+    const { call, suspension, decidedBy } = slot;
     if (this.tools.isSubChain(call.name)) {
       const saved = suspension?.kind === 'sub_chain' ? suspension.saved : undefined;
       const queue = this.#subChains;
       return queue.inTurn(() => this.#attempt(slot, () => queue.run(call, saved)));
     }
     const approval = suspension?.kind === 'approval' ? suspension.pending : undefined;
-    const extras = { approval, onProgress: this.#reporter?.progressOf(call) };
+    const extras = { approval, decidedBy, onProgress: this.#reporter?.progressOf(call) };
     return this.#attempt(slot, () => callTool(this.chain, this.tools, call, extras));
   }
 
@@ -116,6 +118,10 @@ export class Batch {
   #settle(slot: Slot, outcome: CallOutcome): ToolMessage {
     const { scope, showsTraces } = this.chain;
     const message = resultMessage(slot.call.id, outcome, showsTraces);
+    if (!outcome.wasDispatched && !outcome.suspension) {
+      const { deps, conversationId } = scope;
+      this.tools.audit(outcome.result, { deps, conversationId, decidedBy: slot.decidedBy });
+    }
     slot.message = message;
     slot.result = outcome.result;
     slot.suspension = outcome.suspension;
@@ -135,8 +141,7 @@ export class Batch {
         return this.#settle(slot, { result });
       }
       if (!suspension || !(failure || scope.cancellation.signal.aborted)) return message;
-      const reason = kwargOf(message, 'reason');
-      return this.#settle(slot, { result: denial(call, suspension, UNDECIDED, reason) });
+      return this.#settle(slot, { result: denial(call, suspension, UNDECIDED) });
     });
     journal.close(this.asked, results);
     intermediate.currentToolOutput = slots.map((one) => one.result).filter((one) => !!one);

@@ -12,6 +12,7 @@ import type { CallOutcome } from './suspension';
 interface Extras {
   /** What a reviewer was shown, and approved. */
   approval: PendingCall | undefined;
+  decidedBy: string | undefined;
   onProgress: CallContext['onProgress'];
 }
 
@@ -20,22 +21,37 @@ export async function callTool(
   { scope, span, intermediate }: RunningChain,
   tools: Toolset,
   call: MessageToolCall,
-  { approval, onProgress }: Extras,
+  { approval, decidedBy, onProgress }: Extras,
 ): Promise<CallOutcome> {
-  const { deps, cancellation } = scope;
+  const { deps, conversationId, cancellation } = scope;
   const { signal } = cancellation;
-  const options: CallContext = { intermediate, deps, signal, parentSpan: span.link, onProgress };
-  if (approval) Object.assign(options, { approved: true, approvedArguments: approval.arguments });
-  const isGuarded = tools.isGuarded(call.name);
+  let isHeld = false;
+  const onHeld = () => void (isHeld = true);
+  const options: CallContext = {
+    intermediate,
+    deps,
+    signal,
+    conversationId,
+    parentSpan: span.link,
+    onProgress,
+    onHeld,
+  };
+  if (approval) {
+    Object.assign(options, { approved: true, approvedArguments: approval.arguments, decidedBy });
+  }
 
   // An interrupt takes effect before anything is awaited, so that the next call does not start.
   const result = await andThen(tools.dispatch(call, options), (ended) => {
     if (ended.error?.code === 'interrupted') cancellation.abort(ended.error.cause);
     return ended;
   });
-  if (result.error?.code !== 'approval_required' || !isGuarded) return { result };
+  if (!isHeld) return { result, wasDispatched: true };
   const pending = toPending(call, result);
-  return { result, suspension: { kind: 'approval', callId: call.id, pending } };
+  return {
+    result,
+    wasDispatched: true,
+    suspension: { kind: 'approval', callId: call.id, pending },
+  };
 }
 
 function toPending({ id: callId }: MessageToolCall, { meta }: ToolReturn): PendingCall {

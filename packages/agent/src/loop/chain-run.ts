@@ -1,6 +1,14 @@
-import { type Message, preview, ToolRegistry, ToolView } from '../../../core/src';
+import {
+  isThenable,
+  type MaybePromise,
+  type Message,
+  preview,
+  ToolRegistry,
+  ToolView,
+} from '../../../core/src';
 import type { LLM } from '../request/llm';
 import { RequestBuilder, type SavedRequests } from '../request/request-builder';
+import { orAbort } from '../run/abort';
 import type { SavedRun } from '../run/checkpoint';
 import { addUsage, type Ending, endingFrom, noUsage, type Outcome } from '../run/result';
 import type { RunScope } from '../run/scope';
@@ -14,6 +22,7 @@ import { ABORTED, endingOf, tooManyThinks } from './ending';
 import { Intermediate } from './intermediate';
 import { Journal } from './journal';
 import { readReply, type Reply } from './reply';
+import { auditUndecided } from './result-message';
 import type { RunningChain } from './running-chain';
 import {
   restoreSuspension,
@@ -24,7 +33,7 @@ import {
 
 export interface ChainSetup {
   llm: LLM<never>;
-  toolsFor(deps: unknown): ToolView<never> | undefined;
+  toolsFor(deps: unknown): MaybePromise<ToolView<never> | undefined>;
   maxThinkTimes: number;
   subChains?: SubChains;
 }
@@ -41,6 +50,12 @@ export interface SavedChain extends SavedRun {
 const CUT_OFF = 'The reply was cut off, so this call was not run. Make it again, with less text.';
 
 const NO_TOOLS = new ToolRegistry();
+
+export function requireTools(given: unknown): ToolView<never> {
+  const tools = given ?? NO_TOOLS;
+  if (tools instanceof ToolView) return tools;
+  throw new TypeError(`A chain's tools function must give a registry, but gave ${preview(tools)}.`);
+}
 
 /** One run of one chain: plan a step, ask, act and decide, until there is an ending. */
 export class ChainRun implements RunningChain {
@@ -81,9 +96,14 @@ export class ChainRun implements RunningChain {
     const { saved } = this;
     if (this.#isAborted && !saved) return ABORTED;
     // If the tools cannot be had, a resume fails before anything is saved, and its pause stays good.
-    const tools = this.#resolveTools();
+    const { deps, cancellation } = this.scope;
+    const given = this.setup.toolsFor(deps);
+    const tools = this.#toolsetOf(
+      isThenable(given) ? await orAbort(given, cancellation.signal) : given,
+    );
     let ending = saved && this.#decide(tools, await this.#resume(tools, saved));
     while (!ending) {
+      if (tools.needsAccessCheck) await orAbort(tools.checkAccess(deps), cancellation.signal);
       const step = this.#plan(tools);
       const reply = await this.#ask(step);
       const suspensions = await this.#act(tools, reply);
@@ -92,14 +112,9 @@ export class ChainRun implements RunningChain {
     return ending;
   }
 
-  /** The one place where a run comes by its tools. */
-  #resolveTools(): Toolset {
+  #toolsetOf(given: unknown): Toolset {
     const { setup, scope } = this;
-    const own = setup.toolsFor(scope.deps) ?? NO_TOOLS;
-    if (!(own instanceof ToolView)) {
-      const got = preview(own);
-      throw new TypeError(`A chain's tools function must give a registry, but gave ${got}.`);
-    }
+    const own = requireTools(given);
     const sources = { own, subChains: setup.subChains?.tools, shared: scope.sharedTools };
     return new Toolset(sources, this.intermediate, this.saved?.foundTools);
   }
@@ -137,6 +152,7 @@ export class ChainRun implements RunningChain {
   }
 
   #pause(tools: Toolset, suspensions: Suspension[]): Ending {
+    this.scope.onLapse.push(() => auditUndecided(tools, suspensions, this.scope));
     const waiting = suspensions.map(saveSuspension);
     const saved: SavedChain = {
       kind: 'chain',

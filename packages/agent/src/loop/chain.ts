@@ -9,16 +9,19 @@ import {
 import { LLM } from '../request/llm';
 import { misplaced, type SavedRun } from '../run/checkpoint';
 import type { Outcome } from '../run/result';
+import type { PausedChild } from '../run/runnable';
 import { Runnable, type RunnableOptions } from '../run/runnable';
-import type { RunScope } from '../run/scope';
+import type { Caller, RunScope } from '../run/scope';
 import type { RunSpan } from '../run/span';
-import { ChainRun, type ChainSetup, type SavedChain } from './chain-run';
 import { modelAttributes } from './ask';
+import { ChainRun, type ChainSetup, requireTools, type SavedChain } from './chain-run';
+import { auditUndecided } from './result-message';
+import { restoreSuspension } from './suspension';
 
 export interface ChainOptions<Deps> extends RunnableOptions {
   llm: LLM<Deps>;
   /** A registry or a view, or a function that picks one for each run. */
-  tools?: ToolView<Deps> | ((deps: Deps) => ToolView<Deps>);
+  tools?: ToolView<Deps> | ((deps: Deps) => ToolView<Deps> | Promise<ToolView<Deps>>);
   /** The most model calls in one run. 20 by default. */
   maxThinkTimes?: number;
 }
@@ -58,15 +61,21 @@ export class Chain<Deps = unknown> extends Runnable<Deps> {
   }
 
   /** @internal */
-  override checkSaved(saved: SavedRun | undefined): void {
-    super.checkSaved(saved);
-    for (const { subChain } of (saved as SavedChain).waiting) {
-      if (subChain === undefined) continue;
+  protected pausedChildren(saved: SavedRun): PausedChild[] {
+    return (saved as SavedChain).waiting.flatMap(({ subChain }): PausedChild[] => {
+      if (subChain === undefined) return [];
       const chain = this.setup.subChains?.chains.find(({ name }) => name === subChain.name);
-      if (chain === undefined)
-        throw misplaced(subChain, `no sub-chain of "${this.name}" has that name`);
-      chain.checkSaved(subChain);
-    }
+      if (chain) return [[chain, subChain]];
+      throw misplaced(subChain, `no sub-chain of "${this.name}" has that name`);
+    });
+  }
+
+  /** @internal */
+  override async auditLapse(saved: SavedRun, caller: Caller): Promise<void> {
+    await super.auditLapse(saved, caller);
+    const suspensions = (saved as SavedChain).waiting.map(restoreSuspension);
+    if (!suspensions.some(({ kind }) => kind === 'approval')) return;
+    auditUndecided(requireTools(await this.setup.toolsFor(caller.deps)), suspensions, caller);
   }
 
   /** @internal */

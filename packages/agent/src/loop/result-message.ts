@@ -1,3 +1,4 @@
+import type { ToolView } from '../../../core/src';
 import {
   contentOf,
   failure,
@@ -6,8 +7,10 @@ import {
   type ToolMessage,
   type ToolReturn,
 } from '../../../core/src';
+import type { PendingCall } from '../run/checkpoint';
+import type { Caller } from '../run/scope';
 import { TraceExpansion } from '../toolset/expand-context';
-import { denialText, isPlaceholder } from '../trace/pending';
+import { denialText, isPlaceholder, UNDECIDED } from '../trace/pending';
 import { KWARG } from '../trace/record';
 import type { CallOutcome, Suspension } from './suspension';
 
@@ -48,14 +51,27 @@ export function notRun(call: MessageToolCall, code: string, message: string): To
   return failure({ code, message }, meta);
 }
 
-/** The result of a suspended call that will not go on. `reason` is the model's, for the call. */
-export function denial(
-  call: MessageToolCall,
-  { kind }: Suspension,
-  why: string,
-  reason?: string,
-): ToolReturn {
-  const text = denialText(kind !== 'approval', why);
-  const result = notRun(call, 'denied', text);
-  return { ...result, resultForLlm: text, meta: { ...result.meta, ...(reason && { reason }) } };
+/** The result of a suspended call that will not go on. */
+export function denial(call: MessageToolCall, suspension: Suspension, why: string): ToolReturn {
+  if (suspension.kind === 'approval') return refusal(suspension.pending, why);
+  const text = denialText(true, why);
+  return { ...notRun(call, 'denied', text), resultForLlm: text };
+}
+
+/** The same for a call that waited for approval. It names what the reviewer was shown. */
+export function refusal(pending: PendingCall, why: string): ToolReturn {
+  const message = denialText(false, why);
+  return failure({ code: 'denied', message }, pending, message);
+}
+
+/** Reports the approvals among these as denied, when their pause ends with no decision. */
+export function auditUndecided(
+  tools: Pick<ToolView, 'audit'>,
+  suspensions: readonly Suspension[],
+  { deps, conversationId }: Caller,
+): void {
+  for (const one of suspensions) {
+    if (one.kind === 'approval')
+      tools.audit(refusal(one.pending, UNDECIDED), { deps, conversationId });
+  }
 }

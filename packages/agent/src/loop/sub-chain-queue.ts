@@ -1,4 +1,4 @@
-import { type MessageToolCall, shortHash } from '../../../core/src';
+import { CANCELLED_BEFORE_RUN, type MessageToolCall, shortHash } from '../../../core/src';
 import type { SavedRun } from '../run/checkpoint';
 import { childInput } from '../run/children';
 import { addUsage } from '../run/result';
@@ -28,7 +28,7 @@ export class SubChainQueue {
     const { input, scope, span, intermediate, usage } = this.planner;
     const callId = call.id;
     if (scope.cancellation.signal.aborted && !saved) {
-      return { result: notRun(call, 'aborted', 'The call was cancelled before it ran.') };
+      return { result: notRun(call, 'aborted', CANCELLED_BEFORE_RUN) };
     }
     if (this.#isPaused) {
       const result = notRun(call, HELD, 'This waits for an earlier sub-chain, which is paused.');
@@ -45,9 +45,10 @@ export class SubChainQueue {
       return outcome;
     });
     // No signal: the sub-chain ends at once on an abort, and must first add its work to the trace.
-    const options = { intermediate, deps: scope.deps, parentSpan: span.link };
+    const { deps, conversationId } = scope;
+    const options = { intermediate, deps, conversationId, parentSpan: span.link };
     const result = await this.tools.dispatch(call, options);
     this.#isPaused = suspension !== undefined;
-    return { result, suspension };
+    return { result, suspension, wasDispatched: true };
   }
 }

@@ -13,6 +13,8 @@ export type Suspension = { callId: string } & (
 export interface CallOutcome {
   result: ToolReturn;
   suspension?: Suspension | undefined;
+  /** It went through a registry, which has audited it. */
+  wasDispatched?: boolean;
 }
 
 /** A suspension as a checkpoint holds it. */

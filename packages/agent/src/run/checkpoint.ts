@@ -18,7 +18,16 @@ export interface PendingCall {
 }
 
 /** By call id. A call that has no decision stays pending. */
-export type Decisions = Record<string, { approved: boolean; message?: string }>;
+export type Decisions = Record<
+  string,
+  {
+    approved: boolean;
+    /** Tells the model why a call was denied. */
+    message?: string;
+    /** Who decided. It is the `decidedBy` of the call's `audit` event. */
+    by?: string;
+  }
+>;
 
 /** Where one chain or container stood. Each kind adds its own fields. */
 export interface SavedRun {
@@ -118,6 +127,7 @@ function checkDecisions(decisions: Decisions, pending: PendingCall[], logger?: L
     if (typeof decision?.approved !== 'boolean') {
       throw refuse(`The decision on ${callId} must be { approved: true } or { approved: false }.`);
     }
-    warnOfUnknownOptions(`The decision on ${callId}`, decision, ['approved', 'message'], logger);
+    const known = ['approved', 'message', 'by'];
+    warnOfUnknownOptions(`The decision on ${callId}`, decision, known, logger);
   }
 }

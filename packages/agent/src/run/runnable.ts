@@ -19,7 +19,7 @@ import {
 } from './checkpoint';
 import { type Emit, type RunStream, streamRun } from './events';
 import { type Outcome, type RunResult, toResult } from './result';
-import type { RunScope } from './scope';
+import type { Caller, RunScope } from './scope';
 import type { RunSpan } from './span';
 import { type RunInput, startRun, toMessage } from './start';
 import { usageAttributes } from './usage-attributes';
@@ -42,6 +42,8 @@ export interface RunnableOptions {
   /** What a planner reads to decide whether to hand it a task. */
   description?: string;
 }
+
+export type PausedChild = [chain: Runnable<never>, saved: SavedRun];
 
 type AnyRunOptions = RunOptions & { deps?: unknown };
 
@@ -101,9 +103,19 @@ export abstract class Runnable<Deps = unknown> {
 
   /** @internal Throws unless the state was saved by a run of this same arrangement of chains. */
   checkSaved(saved: SavedRun | undefined): void {
-    if (saved?.kind === this.kind && saved.name === this.name) return;
-    throw misplaced(saved, `${this.kind} "${this.name}" stands in its place`);
+    if (saved?.kind !== this.kind || saved.name !== this.name) {
+      throw misplaced(saved, `${this.kind} "${this.name}" stands in its place`);
+    }
+    for (const [child, its] of this.pausedChildren(saved)) child.checkSaved(its);
   }
+
+  /** @internal Audits the calls of a pause that will never be resumed, as denied. */
+  async auditLapse(saved: SavedRun, caller: Caller): Promise<void> {
+    for (const [child, its] of this.pausedChildren(saved)) await child.auditLapse(its, caller);
+  }
+
+  /** @internal Each child that was paused, with its saved state. It throws if one is missing. */
+  protected abstract pausedChildren(saved: SavedRun): PausedChild[];
 
   /** @internal Runs as part of a run, under `parent`. */
   async execute(

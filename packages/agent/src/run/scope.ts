@@ -15,6 +15,8 @@ export interface RunScope {
   /** Those of the whole conversation, so that an id names one call for `read_result` and a reviewer. */
   readonly callIds: CallIds;
   readonly decisions: Decisions;
+  /** Each chain that pauses leaves here what to do if the whole run then ends without a pause. */
+  readonly onLapse: (() => void)[];
   readonly emit: Emit | undefined;
   /** Saves a record durably. Nothing goes on until it has. */
   readonly saveStep: ((record: Message) => Promise<void>) | undefined;
@@ -23,3 +25,6 @@ export interface RunScope {
   /** The ids of the messages whose traces this run has expanded, the latest first. */
   expanded: readonly string[];
 }
+
+/** Whose run it is, for the audit. */
+export type Caller = Pick<RunScope, 'deps' | 'conversationId'>;

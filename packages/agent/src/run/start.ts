@@ -66,6 +66,7 @@ export async function startRun(root: Root, start: Start): Promise<Outcome & { sp
     callIds: new CallIds([...conversation, input]),
     cancellation: abortScope(start.signal),
     decisions: resuming?.decisions ?? {},
+    onLapse: [],
     emit: start.emit,
     saveStep: start.saveStep && failingForGood(start.saveStep),
     sharedTools: start.sharedTools,
@@ -79,8 +80,9 @@ export async function startRun(root: Root, start: Start): Promise<Outcome & { sp
     if (run) {
       const parts = { pending, input, conversation, locale: scope.locale, run };
       outcome.checkpoint = createCheckpoint(parts, scope.additionalInfo);
-    } else if (trace && outcome.state !== 'succeeded') {
-      denyPending(trace, UNDECIDED);
+    } else if (outcome.state !== 'succeeded') {
+      if (trace) denyPending(trace, UNDECIDED);
+      for (const lapse of scope.onLapse) lapse();
     }
     return outcome;
   } finally {

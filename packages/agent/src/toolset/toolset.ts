@@ -41,6 +41,10 @@ export class Toolset implements ToolFinder {
   readonly #found: Set<string>;
   #current: { source: Tools; views: ToolView<never>[]; offer: Offer } | undefined;
 
+  /** Those of the chain's own that the caller may use, and the tools that this was asked of. */
+  #allowed: ToolView<never>;
+  #checked: Tools | undefined;
+
   /** Throws if a tool and a sub-chain share a name. */
   constructor(
     private readonly sources: ToolSources,
@@ -48,7 +52,20 @@ export class Toolset implements ToolFinder {
     found: string[] = [],
   ) {
     this.#found = new Set(found);
+    this.#allowed = sources.own;
     this.#arrange();
+  }
+
+  /** Whether the access rules have yet to be asked about the registry as it now is. */
+  get needsAccessCheck(): boolean {
+    const { own } = this.sources;
+    return this.#checked !== own.offered && (own.isRestricted || this.#allowed !== own);
+  }
+
+  async checkAccess(deps: unknown): Promise<void> {
+    const { own } = this.sources;
+    this.#checked = own.offered;
+    this.#allowed = await own.allowed(deps as never);
   }
 
   get maxConcurrency(): number {
@@ -63,25 +80,20 @@ export class Toolset implements ToolFinder {
     return this.sources.subChains?.has(name) ?? false;
   }
 
-  /**
-   * Whether a guard can have held a call of this tool: an interceptor here, or one on the far side
-   * of an imported tool. Otherwise `approval_required` is only the tool's own word.
-   */
-  isGuarded(name: string): boolean {
-    const tool = this.sources.own.get(name) as BoundTool | undefined;
-    return (
-      tool !== undefined && (tool.hooks.intercept.length > 0 || tool.definition.isImported === true)
-    );
-  }
-
   dispatch(call: MessageToolCall, options: CallContext): MaybePromise<ToolReturn> {
     const { views, offer } = this.#arrange();
     const view = views.length > 1 ? views.find((one) => one.get(call.name)?.enabled) : views[0];
     if (view) return view.dispatch(call, options);
-    return unknownTool(
-      call,
-      offer.tools.map(({ name }) => name),
-    );
+    const isHidden = this.sources.own.get(call.name)?.enabled && !this.#allowed.has(call.name);
+    const names = offer.tools.map(({ name }) => name);
+    const result = unknownTool(call, names, isHidden ? 'forbidden' : 'unknown_tool');
+    this.audit(result, options);
+    return result;
+  }
+
+  /** Reports an outcome that no tool gave. */
+  audit(result: ToolReturn, options: CallContext): void {
+    this.sources.own.audit(result, options);
   }
 
   find(query: string, limit: number): LoadedTool[] {
@@ -100,7 +112,7 @@ export class Toolset implements ToolFinder {
   }
 
   #deferred(): ToolView<never> | null {
-    const { own } = this.sources;
+    const own = this.#allowed;
     const isDeferred = (tool: LoadedTool) => tool.deferred;
     return remember(deferredViews, own.offered, () =>
       own.offered.some(isDeferred) ? own.select(isDeferred) : null,
@@ -109,11 +121,12 @@ export class Toolset implements ToolFinder {
 
   /** The views to offer and to call, made again when the registry changes or a tool is found. */
   #arrange() {
-    const { own, subChains, shared } = this.sources;
+    const { subChains, shared } = this.sources;
+    const own = this.#allowed;
     const source = own.offered;
     if (this.#current?.source === source) return this.#current;
 
-    const clash = subChains?.offered.find(({ name }) => own.has(name));
+    const clash = subChains?.offered.find(({ name }) => this.sources.own.has(name));
     if (clash) {
       throw new Error(`A tool and a sub-chain are both named "${clash.name}". Rename one.`);
     }

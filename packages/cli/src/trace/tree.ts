@@ -1,6 +1,7 @@
 import {
   argumentsText,
   callsOf,
+  isPlaceholder,
   kwargOf,
   metaOf,
   spansInOrder,
@@ -37,10 +38,11 @@ const SPAN_STATES: Record<string, NodeState> = {
 const CALL_STATES: Record<string, NodeState> = {
   aborted: 'interrupted',
   interrupted: 'interrupted',
-  approval_required: 'pending',
-  paused: 'paused',
   denied: 'denied',
 };
+
+/** A tool may fail with these codes too, so they count only for a call that a pause holds. */
+const HELD_STATES: Record<string, NodeState> = { approval_required: 'pending', paused: 'paused' };
 
 /** A trace's spans, calls and remarks, parents before children and otherwise in time order. */
 export function treeOf(records: readonly Message[]): TraceNode[] {
@@ -122,7 +124,9 @@ function callNode(
   const images = imagesOf(result.content);
   return {
     ...node,
-    state: getOwn(CALL_STATES, errorCode ?? '') ?? (result.isError ? 'failed' : 'succeeded'),
+    state:
+      getOwn(isPlaceholder(result) ? HELD_STATES : CALL_STATES, errorCode ?? '') ??
+      (result.isError ? 'failed' : 'succeeded'),
     reason: kwargOf(result, 'reason') ?? reasonIn(node.arguments),
     errorCode,
     result: textOf(result.content),

@@ -44,6 +44,8 @@ export class Invocation implements Checking, ServedCall, AuditNotes {
   wentAsync = false;
   /** The call as it stood when an interceptor asked for approval. */
   held: { arguments: unknown } | undefined;
+  /** The tool itself gave `approval_required`. Only an imported one has a guard behind it. */
+  toolAsked = false;
   /** A snapshot of the approved value, and the last value that was found to agree with it. */
   approval: { shown: unknown; cleared?: unknown } | undefined;
   /** What the door would say of this name if there were no such tool. */
@@ -106,8 +108,11 @@ export class Invocation implements Checking, ServedCall, AuditNotes {
 
   returned(value: unknown): ToolReturn {
     try {
-      if (isFinished(value)) return this.#whole({ ...value, meta: this.meta() });
-      return { ok: true, origin: value, resultForLlm: this.#word(value), meta: this.meta() };
+      if (!isFinished(value)) {
+        return { ok: true, origin: value, resultForLlm: this.#word(value), meta: this.meta() };
+      }
+      this.toolAsked = value.error?.code === 'approval_required';
+      return this.#whole({ ...value, meta: this.meta() });
     } catch (cause) {
       const message = `${this.tool.name} ran, but its result cannot be shown: ${messageOf(cause)}.`;
       return this.failed({ code: 'invalid_return', message, cause });

@@ -92,7 +92,13 @@ function validate(invocation: Invocation, call: HookCall): Outcome {
 
 function finish(invocation: Invocation, outcome: ToolReturn): ToolReturn {
   const result = invocation.shortened(outcome);
-  const { settings } = invocation.tool;
+  const { settings, definition } = invocation.tool;
+  if (
+    result.error?.code === 'approval_required' &&
+    (!invocation.toolAsked || definition.isImported)
+  ) {
+    invocation.options.onHeld?.();
+  }
   if (settings.events.hasListened) settings.events.emit('result', result);
   audit(settings, result, invocation.options, invocation);
   return result;

@@ -32,6 +32,7 @@ export interface CallTarget extends LoadedTool {
   readonly nullMeansAbsent: boolean;
   readonly definition: {
     readonly params: Params;
+    readonly isImported: boolean;
     readonly formatOutput: ((value: unknown, toolName: string) => unknown) | undefined;
     run(value: unknown, context: ToolContext): unknown;
   };

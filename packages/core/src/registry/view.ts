@@ -151,16 +151,21 @@ export class ToolView<Deps = unknown> {
     return runCall(invocation);
   }
 
+  /** @internal Whether any tool that it offers has an access rule. */
+  get isRestricted(): boolean {
+    return this.#selection.current.restricted.length > 0;
+  }
+
   /** @internal Like `allowed`, but this same view, at once, if none of its tools has a rule. */
   allowedIfRestricted(deps: unknown): MaybePromise<ToolView<Deps>> {
-    if (this.#selection.current.restricted.length === 0) return this;
+    if (!this.isRestricted) return this;
     return andThen(this.#selection.forCaller(deps), (selection) => new ToolView(selection));
   }
 
   /** @internal Likewise for a door that cannot wait. It trusts a view that `allowed` gave. */
   allowedNow(deps: unknown, door: string): ToolView<Deps> {
     const selection = this.#selection;
-    if (selection.hasCaller || selection.current.restricted.length === 0) return this;
+    if (selection.hasCaller || !this.isRestricted) return this;
     return new ToolView(selection.forCallerNow(deps, door));
   }
 

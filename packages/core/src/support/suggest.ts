@@ -18,8 +18,10 @@ function rank(name: string, available: readonly string[]) {
   return { near: names(near), nearest: names(ranked) };
 }
 
+/** For a name that is no slip of any, one that begins alike says more than the fewest edits. */
 export function nearestName(name: string, available: readonly string[]): string | undefined {
-  return rank(name, available).nearest[0];
+  const { near, nearest } = rank(name, available);
+  return near[0] ?? available.find((one) => one.startsWith(name.slice(0, 3))) ?? nearest[0];
 }
 
 /** A sentence that names the nearest of `available`, with a space before it. */

@@ -26,6 +26,8 @@ export interface CallOptions {
   decidedBy?: string | undefined;
   /** @internal Gets each value of a generator, which waits for it. */
   onProgress?: ((result: ToolReturn) => Promise<void> | void) | undefined;
+  /** @internal Told if the result is a guard's request for approval, and no tool's own word. */
+  onHeld?: (() => void) | undefined;
   /** @internal */
   parentSpan?: SpanLink | undefined;
   /** @internal In place of `signal`, for a door that stops waiting by its own means. */
