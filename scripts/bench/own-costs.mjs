@@ -16,7 +16,7 @@ import {
 } from './side-by-side/work.mjs';
 
 const { defineTool, ToolRegistry, userMessage } = built();
-const { Chain, ChatLLM, DCChains } = built('./agent');
+const { Chain, ChatLLM, DCChains, ParallelChains } = built('./agent');
 
 const ROUNDS = 5;
 
@@ -171,15 +171,18 @@ export async function growth() {
 }
 
 /** A planner that hands `count` tasks, one to a reply, to a chain that makes one call for each. */
-function delegatingChain(count) {
-  let thinks = 0;
-  const work = async () =>
+function delegatingChain(count, workers = 1) {
+  const work = (thinks) => async () =>
     ++thinks % 2 ? { toolCalls: [{ name: 'find', arguments: VALID }] } : { text: 'found' };
   const plan = async () =>
     count-- > 0 ? { toolCalls: [{ name: 'worker', arguments: { task: 'go' } }] } : { text: 'done' };
   const llmOn = (generate) => new ChatLLM({ model: { generate } });
   const tools = new ToolRegistry().register(toolOf(jsonSchema()));
-  const chains = [new Chain({ name: 'worker', llm: llmOn(work), tools })];
+  const team = Array.from(
+    { length: workers },
+    () => new Chain({ name: 'worker', llm: llmOn(work(0)), tools }),
+  );
+  const chains = workers === 1 ? team : [new ParallelChains({ name: 'worker', chains: team })];
   return new DCChains({ name: 'planner', llm: llmOn(plan), chains, maxThinkTimes: Infinity });
 }
 
@@ -196,6 +199,7 @@ export async function runGrowth() {
     'Tools, registered and offered': offering,
     Steps: (count) => steppingChain(count, ({ messages }) => messages.length),
     Delegations: delegatingChain,
+    'Delegations to two chains in parallel': (count) => delegatingChain(count, 2),
   };
   const rows = [];
   for (const [name, chainOf] of Object.entries(chains)) {

@@ -11,6 +11,7 @@ import type { PausedChild } from '../run/runnable';
 import type { RunScope } from '../run/scope';
 import type { RunSpan } from '../run/span';
 import { toExchanges, traceOf } from '../trace/record';
+import { forkRecords } from '../trace/trace-index';
 import { ChainGroup, CONTAINER_OPTIONS, type ContainerOptions } from './chain-group';
 
 /** A child at the time of a pause: paused itself, or ended. */
@@ -65,17 +66,20 @@ export class ParallelChains<Deps = unknown> extends ChainGroup<Deps> {
     const owners = new Map(saved?.flatMap((one) => one.recordIds.map((id) => [id, one] as const)));
     const ownedBy = (owner?: SavedBranch) =>
       trace?.records.filter(({ id }) => owners.get(id) === owner) ?? [];
-    const before = ownedBy(undefined);
+    const before = saved ? ownedBy(undefined) : (trace?.records ?? []);
 
     const branches = await Promise.all(
       this.chains.map(async (chain, index): Promise<Branch> => {
         const earlier = saved?.[index];
         const own = earlier ? ownedBy(earlier) : [];
         if (earlier?.ended) return { outcome: restore(earlier.ended, input, own), records: own };
-        const fork = trace && { records: before.concat(own), view: cloneJson(trace.view) };
+        const { records: copy, release } = forkRecords(before);
+        for (const record of own) copy.push(record);
+        const fork = trace && { records: copy, view: cloneJson(trace.view) };
         const given = fork ? { ...input, intermediateTrace: fork } : input;
         const outcome = await chain.execute(given, scope, span, earlier?.paused);
         const records = fork?.records.slice(before.length) ?? [];
+        release();
         return { outcome: { ...outcome, input }, records, view: fork?.view };
       }),
     );

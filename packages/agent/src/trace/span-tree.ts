@@ -23,6 +23,21 @@ export class SpanTree<Span extends { callerId: string | null; startedAt: number 
     if (!parent) remember(this.#orphans, span.callerId, () => []).push(node);
   }
 
+  /** Undoes the latest `add`. */
+  remove(id: string): void {
+    const node = this.#nodes.get(id);
+    if (node === undefined) return;
+    this.#nodes.delete(id);
+    const siblings = node.parent?.children ?? this.#roots;
+    siblings.splice(siblings.lastIndexOf(node), 1);
+    const orphans = this.#orphans.get(node.span.callerId);
+    if (orphans?.at(-1) === node) orphans.pop();
+    for (const child of node.children) {
+      child.parent = undefined;
+      insertByTime(this.#roots, child);
+    }
+  }
+
   /** From the last line of the drawn tree up to the first. */
   *fromTheEnd(): Generator<{ span: Span; depth: number }> {
     const path: { node?: Node<Span>; unread: number }[] = [{ unread: this.#roots.length }];
