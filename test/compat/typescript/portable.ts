@@ -5,6 +5,7 @@ import { Chain, ChatLLM } from 'toolwright/agent';
 import { callTool, scriptedModel } from 'toolwright/testing';
 
 export * as file from 'toolwright/file';
+export * as kit from 'toolwright/kit';
 export * as openapi from 'toolwright/openapi';
 export { mainJob } from './job';
 
