@@ -5,7 +5,7 @@ import { checkSmall } from '../expected.mjs';
 export async function nest10(project, { unbundled, farSide }) {
   await project.run(['tsc']);
   assert.deepEqual(await project.report(['node', 'dist/main.js']), unbundled);
-  await project.run(['jest', '--preset', 'ts-jest', '--runInBand'], {
+  await project.run(['jest', '--preset', 'ts-jest', '--runInBand', '--testTimeout=60000'], {
     env: { SERVER_URL: farSide },
   });
 }
