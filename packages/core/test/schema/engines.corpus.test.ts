@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { fromOpenApi } from 'toolwright/openapi';
 import { CORPUS, readCorpus, report } from '../../../../test/support/corpus';
 import { onBothEngines } from './both-engines';
@@ -26,7 +27,17 @@ function sampleOf(schema, root, turn, depth = 0) {
   if (type === 'array') return [sample(schema.items)];
   if (type === 'number' || type === 'integer') return schema.minimum ?? 1;
   if (type === 'null') return null;
+  if (schema.pattern) return textMatching(schema.pattern);
   return { boolean: true, object: {} }[type] ?? '1'.repeat(schema.minLength ?? 1);
+}
+
+function textMatching(pattern) {
+  try {
+    return fc.sample(fc.stringMatching(new RegExp(pattern)), { seed: 1, numRuns: 1 })[0];
+  } catch {
+    // fast-check cannot follow every pattern, and a text that fails is compared as well.
+    return 'x';
+  }
 }
 
 /** Copies of the value, each with one place removed, replaced, quoted or added to. */
