@@ -26,6 +26,7 @@ const Params = {
 } as const;
 
 @Tool({
+  name: 'search_tools',
   description: 'Finds more tools than those listed. The ones that it finds can then be called.',
   params: Params,
 })
