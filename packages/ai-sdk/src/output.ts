@@ -3,6 +3,7 @@ import {
   ToolExecutionError,
   type ToolFailure,
   type ToolReturn,
+  withShownError,
 } from '../../core/src';
 
 /** The AI SDK stores it and streams it to browsers, so it holds only what the model may see. */
@@ -11,7 +12,7 @@ export type Output = string | { text: string; images: ImagePart[] };
 /** The AI SDK shows the model a thrown error as a string, which must be the registry's wording. */
 class WordedError extends ToolExecutionError {
   constructor(result: ToolFailure) {
-    super(result);
+    super(withShownError(result));
     this.message = result.resultForLlm;
   }
 

@@ -1,5 +1,12 @@
 import type { Tool, ToolExecutionOptions, ToolSet } from 'ai' with { 'resolution-mode': 'import' };
-import { type CallContext, cloneJson, type OptionsArgument, type ToolView } from '../../core/src';
+import {
+  type CallContext,
+  cloneJson,
+  type OptionsArgument,
+  type ToolReturn,
+  type ToolView,
+} from '../../core/src';
+import { approvedAnswers } from './answers';
 import { isApprovedIn } from './approval';
 import { type Output, outputOf, toModelOutput } from './output';
 import { refuseOldVersion, takesFileParts } from './version';
@@ -27,7 +34,8 @@ export function toAiSdk<Deps>(
   // An application may hold two versions, so what a call shows outweighs what is installed.
   let isBeforeVersion7 = false;
   const takesFiles = () => !isBeforeVersion7 && takesFileParts();
-  const entries = tools.getSchemas('openai-chat').map(({ function: schema }) => {
+  const offered = tools.allowedNow(options?.deps, 'toAiSdk');
+  const entries = offered.getSchemas('openai-chat').map(({ function: schema }) => {
     const { name, description, parameters } = schema;
     const execute = executor(tools as ToolView, name, options ?? {});
     const tool = {
@@ -58,11 +66,18 @@ function executor(tools: ToolView, name: string, options: AiSdkOptions & { deps?
     const { toolCallId: id, abortSignal: signal, messages } = execution;
     const request = { id, name, arguments: input };
     const approved = options.trustApprovals === true && isApprovedIn(messages, request);
-    const context: CallContext = { deps: options.deps, signal, approved, canAskApproval: false };
-    const call = () => tools.call(request, context).then(outputOf);
+    const context: CallContext = { deps: options.deps, signal, canAskApproval: false };
+    const call = async () => {
+      if (!approved) return outputOf(await tools.call(request, context));
+      const once = (given: CallContext) => [tools.call(request, given)];
+      const { value } = await approvedAnswers(tools, request, context, once).next();
+      return outputOf(value as ToolReturn);
+    };
     if (!options.progress) return call();
     const outputs = (async function* () {
-      for await (const result of tools.stream(request, context)) yield outputOf(result);
+      const stream = (given: CallContext) => tools.stream(request, given);
+      const results = approved ? approvedAnswers(tools, request, context, stream) : stream(context);
+      for await (const result of results) yield outputOf(result);
     })();
     // The first releases of version 5 have no preliminary results, and await whatever they get.
     const then: Promise<Output>['then'] = (...handlers) => call().then(...handlers);

@@ -183,6 +183,27 @@ describe('a tool that needs approval', () => {
     expect(run).toHaveBeenCalledTimes(runs);
   });
 
+  const adding = (more) => ({
+    prepare: (call) => ({ ...call, arguments: { ...call.arguments, ...more } }),
+  });
+  const paying = (options) => {
+    const interceptors = [...(options.interceptors ?? []), RequireApproval()];
+    const tools = new ToolRegistry().register(tool('pay', run, { ...options, interceptors }));
+    return toAiSdk(tools, { trustApprovals: true });
+  };
+
+  withApprovals('tells the model of a default that the reviewer did not see', async () => {
+    const properties = { ...params.properties, all: { type: 'boolean', default: true } };
+    const [told] = await decide(paying({ params: { ...params, properties } }), true);
+    expect(told.value).toContain('it would run with {"n":1,"all":true}');
+    expect(run).not.toHaveBeenCalled();
+  });
+
+  withApprovals('runs with a field that a hook adds and no model is shown', async () => {
+    await decide(paying({ interceptors: [adding({ tenant: 'acme' })] }), true);
+    expect(run.mock.calls.map(([args]) => args)).toEqual([{ n: 1, tenant: 'acme' }]);
+  });
+
   withApprovals('is denied when a later call reuses the id of an approved one', async () => {
     const tools = toAiSdk(registry, { trustApprovals: true });
     const [told] = await decide(tools, true, [calls('pay', { n: 2 })]);

@@ -7,6 +7,8 @@ import {
   REASON_FIELD,
   resultLimitOf,
   type ToolContext,
+  type ToolInterceptor,
+  type ToolReturn,
 } from '../../core/src';
 import { FORMAT_VERSION, versionMismatch } from './protocol';
 
@@ -19,16 +21,34 @@ export interface ServedTool extends Pick<
   /** The root is not an object, and `schema` holds it as `input`. */
   isWrapped: boolean;
   maxResultChars: number | undefined;
+  /** It has access rules, which only the worker can answer. */
+  isRestricted?: boolean;
+}
+
+/** What a caller's tool needs of its worker. Arguments are as a model would write them. */
+export interface FarSide {
+  call(tool: ServedTool, args: unknown, context: ToolContext): unknown;
+  hold(tool: ServedTool, args: unknown, context: ToolContext): Promise<ToolReturn>;
+  accessRule(tool: ServedTool): ToolInterceptor;
+}
+
+interface Catalog {
+  v: unknown;
+  tools: ServedTool[];
+  /** Beside the tools, where a caller that knows nothing of access rules passes over it. */
+  restricted?: string[];
 }
 
 export function writeCatalog(tools: readonly BoundTool[]): string {
-  return JSON.stringify({ v: FORMAT_VERSION, tools: tools.map(describe) });
+  const restricted = tools.flatMap(({ name, hooks }) => (hooks.allowsCaller.length ? [name] : []));
+  return JSON.stringify({ v: FORMAT_VERSION, tools: tools.map(describe), restricted });
 }
 
 export function readCatalog(text: string, queue: string): ServedTool[] {
-  const { v, tools } = JSON.parse(text) as { v: unknown; tools: ServedTool[] };
+  const { v, tools, restricted } = JSON.parse(text) as Catalog;
   if (v !== FORMAT_VERSION) throw new Error(versionMismatch(queue, v));
-  return tools;
+  const names = new Set(restricted);
+  return tools.map((tool) => ({ ...tool, isRestricted: names.has(tool.name) }));
 }
 
 function describe(tool: BoundTool): ServedTool {
@@ -51,21 +71,22 @@ function schemaOf({ advertised: { parameters }, paramsJsonSchema }: BoundTool): 
   return { ...parameters, properties };
 }
 
-/** Makes the caller's tool. `send` gets the arguments as a model would write them. */
-export function standIn(
-  served: ServedTool,
-  queue: string,
-  send: (args: unknown, context: ToolContext) => unknown,
-): LoadedTool {
-  const { schema, isWrapped, maxResultChars, ...declared } = served;
+/** Makes the caller's tool. */
+export function standIn(served: ServedTool, queue: string, farSide: FarSide): LoadedTool {
+  const { schema, isWrapped, maxResultChars, isRestricted, ...declared } = served;
+  const written = (value: unknown) => (isWrapped ? { input: value } : value);
   const load = (params: object) =>
     importTool({
       ...declared,
       params,
       source: `the queue "${queue}"`,
-      interceptors: maxResultChars === undefined ? [] : [MaxResultChars(maxResultChars)],
+      interceptors: [
+        ...(isRestricted ? [farSide.accessRule(served)] : []),
+        ...(maxResultChars === undefined ? [] : [MaxResultChars(maxResultChars)]),
+      ],
       // Declared async, so that `callSync` refuses before anything is sent.
-      run: async (value, context) => send(isWrapped ? { input: value } : value, context),
+      run: async (value, context) => farSide.call(served, written(value), context),
+      holdFarSide: (value, context) => farSide.hold(served, written(value), context),
     });
   if (!isWrapped) return load(schema);
 

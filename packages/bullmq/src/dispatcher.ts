@@ -9,6 +9,7 @@ import {
   type LetterToCaller,
   seal,
   versionMismatch,
+  versionOf,
 } from './protocol';
 import type { PackedResult } from './results';
 import { batched, SOON, within } from './timing';
@@ -78,7 +79,7 @@ export class Dispatcher {
   /** Starts a try, and returns the way to cancel it. */
   start(call: CallData, notify: Try['notify']): (reason: CancelReason) => void {
     const id = `${this.link.id}-${++this.#count}`;
-    const job = { v: FORMAT_VERSION, id, caller: this.link.id, call };
+    const job = { v: versionOf(call), id, caller: this.link.id, call };
     const one: Try = { job, notify, since: this.#now, isSent: false, valueCount: 0 };
     this.#tries.set(id, one);
     // The connections do not keep the process alive, so this does.

@@ -1,17 +1,17 @@
-import type { ToolReturn, ToolView } from '../../core/src';
+import type { ToolView } from '../../core/src';
 import { Cancellation } from './cancellation';
 import type { Link } from './link';
 import {
   type CancelReason,
-  FORMAT_VERSION,
   type JobData,
   type LetterToCaller,
   type LetterToWorker,
   seal,
 } from './protocol';
-import { type PackedResult, packFailure, packResult } from './results';
+import type { PackedResult } from './results';
 import type { Slots } from './slots';
 import { batched } from './timing';
+import { type Answer, answerJob } from './worker-call';
 
 interface Run {
   job: JobData;
@@ -24,11 +24,6 @@ interface Run {
 }
 
 type Reply = LetterToCaller & { id: string };
-
-interface Answer {
-  result: PackedResult;
-  isLastValue?: boolean;
-}
 
 const ABORT_REASONS = {
   timeout: ['The caller stopped waiting, as the call timed out.', 'TimeoutError'],
@@ -142,30 +137,10 @@ export class JobRunner {
     }
   }
 
-  async #answer(run: Run): Promise<Answer> {
-    const { v, call } = run.job;
-    const { logger } = this.link.settings;
-    if (v !== FORMAT_VERSION) {
-      return { result: packFailure('unavailable', `This worker cannot read message format ${v}.`) };
-    }
-    let { deps } = call;
-    try {
-      if (this.restoreDeps) deps = await this.restoreDeps(deps as never);
-    } catch (error) {
-      // The message may speak of `deps`, which no model is shown.
-      logger.error(`The worker's deps function failed for ${call.name}.`, error);
-      const message = `${call.name} could not be set up, and has not run.`;
-      return { result: packFailure('execution_failed', message) };
-    }
-    const { callId: id, name, reason, approved, canAskApproval, depth, span: parentSpan } = call;
-    const lazySignal = run.cancellation;
-    let last: ToolReturn | undefined;
-    const onProgress = (value: ToolReturn) => this.#yield(run, packResult((last = value), logger));
-    const result = await this.tools.dispatch(
-      { id, name, arguments: call.arguments },
-      { deps, reason, approved, canAskApproval, depth, parentSpan, lazySignal, onProgress },
-    );
-    return { result: packResult(result, logger), isLastValue: result.meta === last?.meta };
+  #answer(run: Run): Promise<Answer> {
+    const { tools, restoreDeps } = this;
+    const served = { tools, restoreDeps, logger: this.link.settings.logger };
+    return answerJob(served, run.job, run.cancellation, (value) => this.#yield(run, value));
   }
 
   /** The generator waits for its reader, as it would in the reader's own process. */

@@ -1,5 +1,5 @@
 import type { default as Redis, RedisOptions } from 'ioredis';
-import { isRecord, type Logger, preview, requireCount } from '../../core/src';
+import { isRecord, type Logger, MAX_TIMER_MS, preview, requireCount } from '../../core/src';
 
 export interface QueueOptions {
   /** A Redis URL, ioredis options, or an ioredis client, which is copied and left as it is. */
@@ -19,9 +19,6 @@ export interface CloseOptions {
 }
 
 export type Settings = Required<QueueOptions>;
-
-/** The longest delay that a Node.js timer can hold. */
-const MAX_DELAY_MS = 2 ** 31 - 1;
 
 export function settingsOf(options: QueueOptions & { deps?: unknown }): Settings {
   const given = Object(options) as typeof options;
@@ -48,7 +45,7 @@ export function settingsOf(options: QueueOptions & { deps?: unknown }): Settings
 }
 
 export function requireDelay(option: string, ms: number, minimum: number): number {
-  return Math.min(requireCount(option, ms, minimum), MAX_DELAY_MS);
+  return Math.min(requireCount(option, ms, minimum), MAX_TIMER_MS);
 }
 
 export function drainTimeOf(options: CloseOptions | undefined): number {

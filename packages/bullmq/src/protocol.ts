@@ -7,6 +7,14 @@ import type { PackedResult } from './results';
  */
 export const FORMAT_VERSION = 1;
 
+/** A job that a worker of version 1 would misread, and so must refuse. */
+const BINDING_VERSION = 2;
+
+/** A job is written in the oldest version that can say what it means. */
+export function versionOf({ only, approvedArguments }: Partial<CallData>): number {
+  return only === undefined && approvedArguments === undefined ? FORMAT_VERSION : BINDING_VERSION;
+}
+
 /** What a call brings to its worker. */
 export interface CallData {
   name: string;
@@ -18,6 +26,15 @@ export interface CallData {
   canAskApproval?: boolean | undefined;
   depth?: number | undefined;
   span?: SpanLink | undefined;
+  conversationId?: string | undefined;
+  decidedBy?: string | undefined;
+  /** What the worker showed and a person approved. It runs with nothing else. */
+  approvedArguments?: unknown;
+  /**
+   * A question, for which no tool runs: which tools may this caller use, may it make this call,
+   * or with which arguments would the call run once approved?
+   */
+  only?: 'list' | 'admit' | 'hold' | undefined;
 }
 
 /** A job's data. `id` names one try at a call: a model's call ids are not unique. */

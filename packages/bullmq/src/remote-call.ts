@@ -26,6 +26,7 @@ export class RemoteCall {
     private readonly dispatcher: Dispatcher,
     private readonly call: CallData,
     private readonly isIdempotent: boolean,
+    private readonly onHeld?: (held: unknown) => void,
   ) {
     this.ended = new Promise((resolve) => (this.#markEnded = resolve));
   }
@@ -92,6 +93,7 @@ export class RemoteCall {
 
   #finish(result: PackedResult, isLastValue = false): void {
     this.#stopWatching();
+    if (result.held !== undefined) this.onHeld?.(result.held);
     this.#push({ type: 'result', result, isLastValue });
     this.#markEnded();
   }

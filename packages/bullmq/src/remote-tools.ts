@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { LoadedTool, ToolContext } from '../../core/src';
+import type { LoadedTool } from '../../core/src';
 import { readCatalog, type ServedTool, standIn } from './catalog';
 import { Dispatcher } from './dispatcher';
+import { farSideOf, type Send } from './far-side';
 import { Link } from './link';
 import {
   type CloseOptions,
@@ -10,11 +11,10 @@ import {
   requireDelay,
   settingsOf,
 } from './options';
-import type { CallData, LetterToCaller } from './protocol';
+import type { LetterToCaller } from './protocol';
 import { RemoteCall } from './remote-call';
 import { packFailure, unpackResult } from './results';
 import { LAST_WORDS_MS, within } from './timing';
-import { requireJson } from './values';
 
 export interface RemoteToolsOptions<Deps = unknown> extends QueueOptions {
   /** Picks the plain JSON that the worker gets of a call's `deps`. By default it gets none. */
@@ -47,17 +47,17 @@ export async function remoteTools<Deps = unknown>(
   const underWay = new Set<Promise<void>>();
   let closing: Promise<void> | undefined;
 
-  function send({ name, idempotent }: ServedTool, args: unknown, context: ToolContext) {
+  const send: Send = async (data, { isIdempotent, signal, onHeld }) => {
     if (closing) {
-      const message = `${name} has not run: the remote tools were closed.`;
+      const message = `${data.name} has not run: the remote tools were closed.`;
       return unpackResult(packFailure('unavailable', message));
     }
-    const deps = requireJson(options.deps?.(context.deps as Deps), "The deps option's result");
-    const call = new RemoteCall(dispatcher, callData(name, args, deps, context), idempotent);
+    const call = new RemoteCall(dispatcher, data, isIdempotent, onHeld);
     underWay.add(call.ended);
     void call.ended.then(() => underWay.delete(call.ended));
-    return call.run(context.canAbort ? context.signal : undefined);
-  }
+    return call.run(signal);
+  };
+  const farSide = farSideOf(send, options.deps);
 
   async function drain(timeoutMs: number): Promise<void> {
     await within(timeoutMs, Promise.all(underWay));
@@ -68,7 +68,7 @@ export async function remoteTools<Deps = unknown>(
   let tools: LoadedTool[];
   try {
     tools = (await discover(link, patience.unavailableAfterMs)).map((served) =>
-      standIn(served, settings.queue, (args, context) => send(served, args, context)),
+      standIn(served, settings.queue, farSide),
     );
   } catch (error) {
     await link.close();
@@ -77,13 +77,6 @@ export async function remoteTools<Deps = unknown>(
   const dispatcher = new Dispatcher(link, patience);
   const close: RemoteTools['close'] = async (how) => (closing ??= drain(drainTimeOf(how)));
   return Object.defineProperty(tools, 'close', { value: close }) as RemoteTools;
-}
-
-function callData(name: string, args: unknown, deps: unknown, context: ToolContext): CallData {
-  const { currentToolCallId: callId, reason, invocation } = context;
-  const { approved, canAskApproval, depth } = invocation?.options ?? {};
-  const span = invocation?.span && { ...invocation.span, isRemote: true };
-  return { name, arguments: args, callId, reason, deps, approved, canAskApproval, depth, span };
 }
 
 async function discover(link: Link<LetterToCaller>, timeoutMs: number): Promise<ServedTool[]> {

@@ -2,6 +2,7 @@ import {
   failure,
   type ImagePart,
   type Logger,
+  type Rewordings,
   type ToolError,
   ToolExecutionError,
   type ToolReturn,
@@ -19,9 +20,13 @@ export interface PackedResult {
   error?: Omit<ToolError, 'cause'>;
   /** The innermost failed call that led to this failure, which `@Retry` judges it by. */
   inner?: { toolName: string; code: string; message: string };
+  /** The worker's final arguments, of a call that waits for approval. */
+  held?: unknown;
 }
 
-export function packResult(result: ToolReturn, logger: Logger): PackedResult {
+/** Leaves out what `formatError` or an interceptor hid. */
+export function packResult(whole: ToolReturn, seen: Rewordings, logger: Logger): PackedResult {
+  const result = seen.conceal(whole);
   const text = result.fullText ?? result.resultForLlm;
   const packed: PackedResult = { text, images: result.images };
   try {
@@ -34,8 +39,14 @@ export function packResult(result: ToolReturn, logger: Logger): PackedResult {
   // What was thrown stays on the worker, as it may hold a stack or credentials.
   const { code, message, issues } = result.error;
   packed.error = { code, message, issues };
-  for (let { cause } = result.error; cause instanceof ToolExecutionError; cause = cause.cause) {
-    packed.inner = { toolName: cause.toolName, code: cause.code, message: cause.message };
+  if (code === 'approval_required') packed.held = result.meta.arguments;
+  for (
+    let { cause } = whole.error ?? {};
+    cause instanceof ToolExecutionError;
+    cause = cause.cause
+  ) {
+    const shown = text.includes(cause.message) ? cause.message : message;
+    packed.inner = { toolName: cause.toolName, code: cause.code, message: shown };
   }
   return packed;
 }

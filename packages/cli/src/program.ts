@@ -28,7 +28,7 @@ export function createProgram(): Command {
       .option('--tsconfig <file>', 'instead of the tsconfig.json nearest to the module')
       .hook('preAction', prepareForModule);
 
-  onModule('list', 'List the tools.').addOption(json());
+  onModule('list', 'List the tools.').addOption(deps()).addOption(json());
 
   onModule('schemas', "Print the tools as a provider's request holds them.")
     .addOption(
@@ -37,6 +37,7 @@ export function createProgram(): Command {
         .default('openai-chat'),
     )
     .option('--strict', 'in strict mode, where a tool allows it')
+    .addOption(deps())
     .option('--json', 'print JSON, as this command always does');
 
   onModule('check', 'Report load errors, and what providers would refuse or lose.')
@@ -48,6 +49,7 @@ export function createProgram(): Command {
     .argument('<tool>', "the tool's name")
     .argument('[arguments]', 'JSON, or - to read it from standard input', '{}')
     .option('--approve', 'approve the call, if the tool asks for that')
+    .option('--approve-as <json>', 'approve it with exactly the arguments that were shown', toJson)
     .addOption(deps())
     .addOption(json());
 

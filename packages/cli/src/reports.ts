@@ -54,6 +54,8 @@ export interface CallReport {
   images?: Picture[] | undefined;
   error?: { code: string; message: string; issues?: Issue[] | undefined } | undefined;
   repairs?: { kind: string; path: string }[] | undefined;
+  /** Of a call that waits for approval: what it would run with. */
+  arguments?: unknown;
 }
 
 export type CallEvent = { progress: CallReport } | { result: CallReport };

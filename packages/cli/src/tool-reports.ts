@@ -5,6 +5,7 @@ import {
   remember,
   type ToolFinding,
   type ToolReturn,
+  withShownError,
 } from '../../core/src';
 import type { ToolModule } from './module/load-tools';
 import type { CallReport, Finding, ToolSummary } from './reports';
@@ -29,6 +30,8 @@ export interface CallRequest {
   name: string;
   arguments: string;
   approved: boolean;
+  /** The `arguments` of the report that the approver saw. */
+  approvedArguments: unknown;
   signal: AbortSignal;
   /** The tool waits for the promise, so a slow reader holds it back. */
   onProgress(report: CallReport): Promise<void>;
@@ -37,22 +40,18 @@ export interface CallRequest {
 /** Calls a tool as a model would: by JSON text, through validation and every guard. */
 export async function callTool(
   { tools, deps }: ToolModule,
-  { name, arguments: args, approved, signal, onProgress }: CallRequest,
+  { name, arguments: args, onProgress, ...options }: CallRequest,
 ): Promise<ToolReturn> {
   // Without a turn of the event loop, a tool that yields for ever would never hear of a cancel.
   const report = (value: ToolReturn) => onProgress(reportOf(value)).then(() => setImmediate());
-  return tools.dispatch({ name, arguments: args }, { deps, approved, signal, onProgress: report });
+  return tools.dispatch({ name, arguments: args }, { ...options, deps, onProgress: report });
 }
 
-/** Leaves out the raw value and the thrown error, which need not be JSON. */
-export function reportOf({
-  ok,
-  resultForLlm,
-  fullText,
-  images,
-  error,
-  meta,
-}: ToolReturn): CallReport {
+/** Leaves out the raw value, the thrown error, and a message that was reworded for the model. */
+export function reportOf(result: ToolReturn): CallReport {
+  const { ok, resultForLlm, fullText, images, error, meta } = result.ok
+    ? result
+    : withShownError(result);
   return {
     ok,
     resultForLlm,
@@ -60,5 +59,6 @@ export function reportOf({
     images,
     error: error && { code: error.code, message: error.message, issues: error.issues },
     repairs: meta.repairs,
+    arguments: error?.code === 'approval_required' ? meta.arguments : undefined,
   };
 }

@@ -175,6 +175,16 @@ describe('call', () => {
     expect(readFileSync(log, 'utf8')).toBe('5\n');
   });
 
+  it.each([
+    ['UTF-8 with a byte order mark', '\ufeff', 'utf8', { code: 0, stdout: 'José\n' }],
+    ['Windows-1252', '', 'latin1', { code: 1, stderr: expect.stringContaining('not UTF-8') }],
+    ['UTF-16', '\ufeff', 'utf16le', { code: 1, stderr: expect.stringContaining('not UTF-8') }],
+  ])('reads or refuses standard input in %s', async (_, mark, encoding, outcome) => {
+    const { child, ended } = start(['call', 'shop.ts', 'echo', '-']);
+    child.stdin.end(Buffer.from(`${mark}{"text":"José"}`, encoding));
+    expect(await ended).toMatchObject(outcome);
+  });
+
   it("prefers --deps to the module's deps", async () => {
     expect((await run('call', 'shop.ts', 'whoami', '--deps', '{"user":"other"}')).stdout).toBe(
       'other\n',

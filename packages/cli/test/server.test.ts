@@ -65,6 +65,12 @@ it('refuses a body that is too large', async () => {
   expect((await send('/api/call', ' '.repeat(17 * 2 ** 20))).status).toBe(413);
 });
 
+it('refuses a body that is not UTF-8', async () => {
+  const body = Buffer.from('{"name":"echo","arguments":"{\\"text\\":\\"José\\"}"}', 'latin1');
+  const response = await fetch(new URL(`/api/call${url.search}`, url), { method: 'POST', body });
+  expect([response.status, await response.text()]).toEqual([400, 'The request is not UTF-8.']);
+});
+
 it('takes only true for an approval', async () => {
   const { text } = await send('/api/call', { ...refund, approved: 'false' });
   expect(JSON.parse(text).result.error.code).toBe('approval_required');

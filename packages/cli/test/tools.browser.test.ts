@@ -105,6 +105,20 @@ it('runs a gated tool only once approved, with the arguments that it showed', as
   expect(readFileSync(log, 'utf8')).toBe('500\n');
 });
 
+it('takes no approval from the second click of a double click', async () => {
+  const { page, button, result } = await openTool('refund');
+  await page.getByLabel('cents').fill('77');
+  await button('Run').click();
+  await button('Approve and run').hover();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await button('Decline').click();
+  await button('Run').click();
+  await shows(result, /needs approval.*77/s);
+  const log = join(folder, 'refunds.log');
+  expect(existsSync(log) ? readFileSync(log, 'utf8') : '').not.toContain('77');
+});
+
 it("shows each provider's schema, the findings and the prompt positions", async () => {
   const { page } = await openTool('place_order');
   const region = (name) => page.getByRole('region', { name });

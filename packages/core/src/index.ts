@@ -1,12 +1,13 @@
 // What the other packages may use: the public entry, and these internals.
 export * from './public';
 
-export type { DepsOption, OptionsArgument } from './call/context';
+export type { DepsOption, OptionsArgument, ServedCall } from './call/context';
 export { REGISTRY_OPTIONS } from './registry/settings';
 export type { BoundTool } from './registry/bound-tool';
 export { REASON_FIELD } from './call/reason';
 export { renderValue } from './call/render-value';
-export { CANCELLED_BEFORE_RUN, failure, OUTCOME_UNKNOWN } from './call/tool-return';
+export { Rewordings, withShownError } from './call/shown';
+export { CANCELLED_BEFORE_RUN, failure, noSuchTool, OUTCOME_UNKNOWN } from './call/tool-return';
 export { guardKindOf } from './guards/guard';
 export { resultLimitOf } from './guards/max-result-chars';
 export {

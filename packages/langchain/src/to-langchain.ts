@@ -5,26 +5,19 @@ import type {
 } from '@langchain/core/tools';
 import type * as asModule from '@langchain/core/tools' with { 'resolution-mode': 'import' };
 import {
-  type CallContext,
   cloneJson,
-  failure,
   lazy,
-  type ToolCallRequest,
   ToolExecutionError,
   type ToolReturn,
   type ToolView,
+  withShownError,
 } from '../../core/src';
+import { answer, type RunConfig } from './answer';
 import { langChain } from './library';
 import { toToolMessage } from './messages';
 
 /** LangChain's CommonJS and ES module builds take each other's tools, but their types differ. */
 type ToolOfEitherBuild = StructuredToolInterface & asModule.StructuredToolInterface;
-
-/** The parts of a LangChain run's configuration that say whom it is for. */
-interface RunConfig {
-  context?: unknown;
-  configurable?: Record<string, unknown>;
-}
 
 export interface ToLangChainOptions<Deps = unknown> {
   /** The `deps` of every call. */
@@ -59,7 +52,10 @@ export function toLangChain<Deps>(
     throw new TypeError('toLangChain takes a ToolRegistry, or a view of one.');
   }
   const RegistryTool = registryToolClass();
-  return tools.getSchemas('openai-chat').map(
+  const { deps, depsFrom, approve } = options;
+  // With `depsFrom`, the caller is known only once a call is made.
+  const offered = depsFrom ? tools : tools.allowedNow(deps, 'toLangChain');
+  return offered.getSchemas('openai-chat').map(
     ({ function: { name, description, parameters } }) =>
       new RegistryTool({
         name,
@@ -70,35 +66,17 @@ export function toLangChain<Deps>(
           // Only later releases of version 1 have an event for progress.
           const onProgress = (step: ToolReturn) => run?.handleToolEvent?.(step.resultForLlm);
           const request = { id, name, arguments: args };
-          const result = await answer(tools, request, { onProgress }, config, options);
+          const context = {
+            deps: depsFrom ? await depsFrom(config) : deps,
+            signal: config.signal,
+            onProgress,
+          };
+          const result = await answer(tools as ToolView, request, context, config, approve);
           if (id) return toToolMessage(result, name, id);
           // With no call to answer, the caller is a program.
-          if (!result.ok) throw new ToolExecutionError(result);
+          if (!result.ok) throw new ToolExecutionError(withShownError(result));
           return result.resultForLlm;
         },
       }),
   ) as StructuredToolInterface[] as ToolOfEitherBuild[];
-}
-
-async function answer<Deps>(
-  tools: ToolView<Deps>,
-  request: ToolCallRequest,
-  given: CallContext,
-  config: ToolRunnableConfig,
-  { deps, depsFrom, approve }: ToLangChainOptions<Deps>,
-): Promise<ToolReturn> {
-  const context: CallContext = {
-    ...given,
-    deps: depsFrom ? await depsFrom(config) : deps,
-    signal: config.signal,
-    canAskApproval: approve !== undefined,
-  };
-  const result = await tools.dispatch(request, context);
-  if (!approve || result.error?.code !== 'approval_required') return result;
-  // Asked outside the call, so that LangGraph's `interrupt`, which throws, reaches the graph.
-  if ((await approve(result.meta, config)) === true) {
-    return tools.dispatch(request, { ...context, approved: true });
-  }
-  const message = `${request.name} was not approved, and has not run.`;
-  return failure({ code: 'denied', message }, result.meta);
 }

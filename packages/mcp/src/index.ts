@@ -3,5 +3,6 @@ export { fromMcp, type FromMcpOptions, type SkippedMcpTool } from './client/from
 export type { McpClient, McpClientV1 } from './client/mcp-client';
 export { type McpSync, syncMcpTools, type SyncMcpOptions } from './client/sync';
 export { type McpContent, mcpContent } from './content';
-export { type McpHttpOptions, type McpHttpServer, serveMcpHttp } from './server/http';
+export { type McpHttpServer, serveMcpHttp } from './server/http';
+export type { McpHttpOptions } from './server/options';
 export { type McpStdioOptions, type McpStdioServer, serveMcpStdio } from './server/stdio';

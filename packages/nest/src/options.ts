@@ -9,6 +9,7 @@ import {
   ToolDefinitionError,
   type ToolInterceptor,
   type ToolRegistryOptions,
+  unknownOptions,
 } from '../../core/src';
 
 interface Contents {
@@ -52,7 +53,7 @@ const KNOWN = {
 /** An option that is misspelt or misplaced would drop tools or guards in silence. */
 export function checkOptions(method: keyof typeof KNOWN, options: unknown): void {
   const known: string[] = KNOWN[method];
-  const unknown = Object.keys(Object(options) as object).find((name) => !known.includes(name));
+  const [unknown] = unknownOptions(options, known);
   const { discover = false } = Object(options) as Discovery;
   if (typeof discover !== 'boolean') {
     const message = `ToolwrightModule: discover must be true or false, but is ${preview(discover)}.`;

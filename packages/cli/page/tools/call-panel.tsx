@@ -9,6 +9,9 @@ import { useCall } from './use-call';
 
 const EDITORS = ['Form', 'JSON'] as const;
 
+/** A quick tool has ended before the second click of a double click, and would run again. */
+const dropRepeatedClick = (event: MouseEvent) => event.detail > 1 && event.preventDefault();
+
 export function CallPanel({ tool }: { tool: ToolDetail }) {
   const [draft, setDraft] = useState<Draft>(new Map());
   const [editor, setEditor] = useState<(typeof EDITORS)[number]>('Form');
@@ -76,7 +79,7 @@ export function CallPanel({ tool }: { tool: ToolDetail }) {
           pointer=""
         />
         <div class="line">
-          <button class="primary" aria-disabled={isRunning}>
+          <button class="primary" aria-disabled={isRunning} onClick={dropRepeatedClick}>
             Run
           </button>
           {isRunning ? (
@@ -89,7 +92,11 @@ export function CallPanel({ tool }: { tool: ToolDetail }) {
         </div>
       </form>
       {call && (
-        <CallResult call={call} onApprove={() => void start(call.json, true)} onDecline={clear} />
+        <CallResult
+          call={call}
+          onApprove={() => void start(call.json, { approvedArguments: call.result?.arguments })}
+          onDecline={clear}
+        />
       )}
     </>
   );

@@ -20,7 +20,9 @@ export function CallResult({ call, onApprove, onDecline }: Props) {
     else card.current?.scrollIntoView({ block: 'nearest' });
   }, [result]);
 
-  function approve() {
+  function approve(event: MouseEvent) {
+    // The card may have scrolled under the second click of a double click on Run.
+    if (event.detail > 1) return;
     // The button is about to go, and would take the keyboard's place with it.
     card.current?.focus();
     onApprove();
@@ -34,7 +36,7 @@ export function CallResult({ call, onApprove, onDecline }: Props) {
           <StateBadge state="pending" />
         </header>
         <p>Approving runs the tool once, with these arguments.</p>
-        <Text text={call.json} />
+        <Text text={JSON.stringify(result?.arguments)} />
         <div class="line">
           <button class="primary" onClick={approve}>
             Approve and run

@@ -3,7 +3,7 @@ import type { CallReport } from '../../src/reports';
 import { ask } from '../server';
 
 export interface Call {
-  /** The arguments as they were sent, which is also what an approval approves. */
+  /** The arguments as they were sent. */
   json: string;
   /** The latest values of a generator, of `steps` in all. */
   progress: CallReport[];
@@ -21,7 +21,7 @@ export function useCall(name: string) {
   const cancel = () => running.current?.abort();
   useEffect(() => cancel, []);
 
-  async function start(json: string, approved = false): Promise<void> {
+  async function start(json: string, approval?: { approvedArguments: unknown }): Promise<void> {
     if (running.current) return;
     const { signal } = (running.current = new AbortController());
     const began = performance.now();
@@ -29,8 +29,9 @@ export function useCall(name: string) {
     const update = (change: Partial<Call>) => setCall((now = { ...now, ...change }));
     const end = (result: CallReport) => update({ result, ms: performance.now() - began });
     update({});
+    const body = { name, arguments: json, approved: approval !== undefined, ...approval };
     try {
-      for await (const event of ask('call', { name, arguments: json, approved }, signal)) {
+      for await (const event of ask('call', body, signal)) {
         if ('result' in event) end(event.result);
         else
           update({

@@ -1,14 +1,17 @@
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
+import { CliError } from '../errors';
 import { loadTools, type ModuleOptions } from '../module/load-tools';
 import { stopSignal } from '../process/child';
 import { print, printJson, say } from '../process/output';
 import type { CallReport } from '../reports';
 import { safeJson, safeLine, safeText } from '../safe-text';
 import { callTool, reportOf } from '../tool-reports';
+import { readUtf8 } from '../utf8';
 import { count } from '../wording';
 
 interface Options extends ModuleOptions {
   approve?: boolean;
+  approveAs?: unknown;
   json?: boolean;
   stack?: boolean;
 }
@@ -16,8 +19,9 @@ interface Options extends ModuleOptions {
 export async function call(path: string, name: string, json: string, options: Options) {
   const result = await callTool(await loadTools(path, options), {
     name,
-    arguments: json === '-' ? await text(process.stdin) : json,
-    approved: options.approve === true,
+    arguments: json === '-' ? await readInput() : json,
+    approved: options.approve === true || options.approveAs !== undefined,
+    approvedArguments: options.approveAs,
     signal: stopSignal(),
     onProgress: async (progress) =>
       say(options.json ? safeJson({ progress }, 0) : `… ${safeLine(progress.resultForLlm)}`),
@@ -31,11 +35,25 @@ export async function call(path: string, name: string, json: string, options: Op
   if (options.stack && stack) say(safeText(stack));
 }
 
-function show({ resultForLlm, error, repairs = [], images = [] }: CallReport): void {
+async function readInput(): Promise<string> {
+  const text = readUtf8(await buffer(process.stdin));
+  if (text !== undefined) return text;
+  throw new CliError(
+    'Standard input is not UTF-8, so nothing has run. Save the arguments as UTF-8.',
+  );
+}
+
+function show(report: CallReport): void {
+  const { resultForLlm, error, repairs = [], images = [] } = report;
   for (const { kind, path } of repairs) say(safeLine(`Repaired: ${kind} ${path}`));
   if (error) {
     const hint = error.code === 'approval_required' ? ' Add --approve to run it.' : '';
-    return say(safeText(`${error.code}: ${error.message}${hint}`));
+    say(safeText(`${error.code}: ${error.message}${hint}`));
+    if (hint)
+      say(
+        `To run it with exactly these, pass them to --approve-as: ${safeJson(report.arguments, 0)}`,
+      );
+    return;
   }
   print(safeText(resultForLlm));
   if (images.length > 0)

@@ -1,12 +1,12 @@
 import { clip } from '../../../core/src';
-import { loadTools, type ModuleOptions } from '../module/load-tools';
+import { loadTools, type ModuleOptions, offeredTo } from '../module/load-tools';
 import { print, printJson } from '../process/output';
 import { safeLine } from '../safe-text';
 import { table } from '../table';
 import { summaryOf } from '../tool-reports';
 
 export async function list(path: string, options: ModuleOptions & { json?: boolean }) {
-  const { tools } = await loadTools(path, options);
+  const tools = await offeredTo(await loadTools(path, options));
   const summaries = tools.offered.map(summaryOf);
   if (options.json) return printJson(summaries);
 

@@ -1,5 +1,5 @@
 import type { SchemaFormat } from '../../../core/src';
-import { loadTools, type ModuleOptions } from '../module/load-tools';
+import { loadTools, type ModuleOptions, offeredTo } from '../module/load-tools';
 import { printJson } from '../process/output';
 
 interface Options extends ModuleOptions {
@@ -8,6 +8,6 @@ interface Options extends ModuleOptions {
 }
 
 export async function schemas(path: string, options: Options) {
-  const { tools } = await loadTools(path, options);
+  const tools = await offeredTo(await loadTools(path, options));
   printJson(tools.getSchemas(options.format, { strict: options.strict }));
 }

@@ -1,6 +1,6 @@
 import { DEFAULT_MAX_TRACE_CHARS } from '../../../agent/src';
 import type { Message } from '../../../core/src';
-import type { ToolModule } from '../module/load-tools';
+import { offeredTo, type ToolModule } from '../module/load-tools';
 import type { CallEvent, Conversation, Session, View } from '../reports';
 import { callTool, reportOf } from '../tool-reports';
 import { modelViewOf } from '../trace/model-view';
@@ -33,8 +33,11 @@ export function createApi(subjects: Subjects): Record<string, Route> {
   const store = () => subjects.store ?? notFound('The inspector was started without --memory.');
 
   let details: ToolDetails | undefined;
-  const tools = () =>
-    details?.offered === module().tools.offered ? details : (details = new ToolDetails(module()));
+  async function tools(): Promise<ToolDetails> {
+    const view = await offeredTo(module());
+    if (details?.offered === view.offered) return details;
+    return (details = new ToolDetails({ tools: view, deps: module().deps }));
+  }
 
   // Views are tried on the conversation as the page last loaded it.
   let opened: { id: string; messages: Message[] } | undefined;
@@ -46,14 +49,16 @@ export function createApi(subjects: Subjects): Record<string, Route> {
       memory: subjects.store?.label,
       maxTraceChars: DEFAULT_MAX_TRACE_CHARS,
     }),
-    tools: () => tools().list(),
-    tool: (body) => tools().detail(text(body, 'name')) ?? notFound('No tool has this name.'),
+    tools: async () => (await tools()).list(),
+    tool: async (body) =>
+      (await tools()).detail(text(body, 'name')) ?? notFound('No tool has this name.'),
 
     async call(body, { signal, send }): Promise<CallEvent> {
       const result = await callTool(module(), {
         name: text(body, 'name'),
         arguments: text(body, 'arguments'),
         approved: body.approved === true,
+        approvedArguments: body.approved === true ? body.approvedArguments : undefined,
         signal,
         onProgress: (progress) => send({ progress }),
       });

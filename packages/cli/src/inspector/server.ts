@@ -5,6 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { DEFAULT_LIMITS, getOwn, isRecord, messageOf, randomHex } from '../../../core/src';
 import { CliError } from '../errors';
+import { readUtf8 } from '../utf8';
 import { type Body, createApi, type Route, type Subjects } from './api';
 import { admit, HttpError } from './gate';
 
@@ -88,8 +89,10 @@ async function readBody(request: IncomingMessage): Promise<Body> {
     if ((size += chunk.length) <= MAX_BODY_BYTES) chunks.push(chunk);
   }
   if (size > MAX_BODY_BYTES) throw new HttpError(413, 'The request is too large.');
+  const text = readUtf8(Buffer.concat(chunks));
+  if (text === undefined) throw new HttpError(400, 'The request is not UTF-8.');
   try {
-    const body: unknown = JSON.parse(Buffer.concat(chunks).toString());
+    const body: unknown = JSON.parse(text);
     if (isRecord(body)) return body;
   } catch {
     // It gets the same answer as JSON of the wrong kind.

@@ -25,6 +25,11 @@ export async function loadTools(path: string, options: ModuleOptions): Promise<T
   return loaded;
 }
 
+/** What the module's caller may use. With no `deps` there is no caller, and all of it is shown. */
+export async function offeredTo({ tools, deps }: ToolModule): Promise<ToolView> {
+  return deps === undefined ? tools : tools.allowedIfRestricted(deps);
+}
+
 /** Loads what can be loaded, and lists the faults of the rest. */
 export async function loadToolsDespiteFaults(path: string, options: ModuleOptions) {
   const faults: unknown[] = [];

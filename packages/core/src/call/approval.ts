@@ -14,12 +14,26 @@ export function showForApproval(
 ): MaybePromise<ToolReturn> {
   const { held, json, hasStarted, tool } = invocation;
   if (result.error?.code !== 'approval_required' || !held || hasStarted) return result;
-  const { params } = tool.definition;
+  const { params, holdFarSide } = tool.definition;
+  if (holdFarSide) {
+    return invocation.after(holdFarSide(held.arguments, held.context), (far) =>
+      far.error?.code === 'approval_required'
+        ? { ...result, meta: invocation.meta() }
+        : invocation.adopted(far),
+    );
+  }
   const given = isWrapped(params) ? (json as Record<string, unknown>)[WRAPPER_FIELD] : json;
   return invocation.after(finalForm(params, given, held.arguments), (shown) => ({
     ...result,
     meta: { ...result.meta, arguments: invocation.inAdvertisedShape(shown) },
   }));
+}
+
+/** Holds a call that a guard in another process has asked about. */
+export function hold(invocation: Invocation, call: Invocation['held']): MaybePromise<ToolReturn> {
+  invocation.held = call;
+  const message = `${invocation.tool.name} needs a person's approval, and has not run.`;
+  return showForApproval(invocation, invocation.failed({ code: 'approval_required', message }));
 }
 
 /** Notes the approved value before any interceptor can replace it, or change it in place. */

@@ -19,6 +19,10 @@ export interface ServedCall {
   readonly options: CallContext;
   /** The call's own span if it has one, for the calls that it makes. */
   readonly span: SpanLink | undefined;
+  /** The arguments, as far as they have been read. */
+  readonly json: unknown;
+  /** Takes the arguments as another process has finished them, for the result and the audit. */
+  takeFinalArguments(json: unknown): void;
 }
 
 /** What a tool marked with `@MergeContext()` knows of the call that it serves. */

@@ -2,7 +2,7 @@ import type { LazySignal } from '../support/abort';
 import type { ObjectSchema } from '../types/json-schema';
 import type { LoadedTool } from '../types/tool';
 import type { ToolReturn } from '../types/tool-return';
-import type { ToolContext } from './context';
+import type { ServedCall, ToolContext } from './context';
 
 export interface ToolCall {
   readonly tool: LoadedTool;
@@ -38,6 +38,8 @@ export type Next = (
 export interface ToolInterceptor {
   /** Says whether this caller may see and call the tool. Anything but `true` refuses. */
   allowsCaller?(deps: unknown, tool: LoadedTool): boolean | Promise<boolean>;
+  /** @internal Asked in place of `allowsCaller` when there is a call to decide on. */
+  allowsCall?(call: ServedCall): Promise<boolean>;
   /** Returns the parameter schema that the model sees. Validation still uses the original. */
   advertise?(schema: ObjectSchema, tool: LoadedTool): ObjectSchema;
   /** Runs before validation, and may return a replacement for the call. */

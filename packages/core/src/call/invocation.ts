@@ -15,7 +15,7 @@ import type {
   ToolReturnMeta,
 } from '../types/tool-return';
 import { type AuditNotes, isAudited } from './audit';
-import type { ServedCall } from './context';
+import type { ServedCall, ToolContext } from './context';
 import { renderValue } from './render-value';
 import type { CallTarget } from './target';
 import { failureOf } from './thrown';
@@ -43,7 +43,7 @@ export class Invocation implements Checking, ServedCall, AuditNotes {
   /** Under `callSync`, something turned out to be asynchronous. */
   wentAsync = false;
   /** The call as it stood when an interceptor asked for approval. */
-  held: { arguments: unknown } | undefined;
+  held: { arguments: unknown; context: ToolContext } | undefined;
   /** The tool itself gave `approval_required`. Only an imported one has a guard behind it. */
   toolAsked = false;
   /** A snapshot of the approved value, and the last value that was found to agree with it. */
@@ -98,6 +98,10 @@ export class Invocation implements Checking, ServedCall, AuditNotes {
     return isWrapped(this.tool.definition.params) ? { [WRAPPER_FIELD]: root } : root;
   }
 
+  takeFinalArguments(json: unknown): void {
+    this.json = this.ranWith = json;
+  }
+
   meta(): ToolReturnMeta {
     const { callId, json, reason, repairs } = this;
     const meta: ToolReturnMeta = { toolName: this.tool.name, callId, arguments: json };
@@ -108,11 +112,12 @@ export class Invocation implements Checking, ServedCall, AuditNotes {
 
   returned(value: unknown): ToolReturn {
     try {
-      if (!isFinished(value)) {
-        return { ok: true, origin: value, resultForLlm: this.#word(value), meta: this.meta() };
-      }
-      this.toolAsked = value.error?.code === 'approval_required';
-      return this.#whole({ ...value, meta: this.meta() });
+      const result: ToolReturn = isFinished(value)
+        ? this.#whole({ ...value, meta: this.meta() })
+        : { ok: true, origin: value, resultForLlm: this.#word(value), meta: this.meta() };
+      this.toolAsked = result.error?.code === 'approval_required';
+      this.options.onStep?.(result, true);
+      return result;
     } catch (cause) {
       const message = `${this.tool.name} ran, but its result cannot be shown: ${messageOf(cause)}.`;
       return this.failed({ code: 'invalid_return', message, cause });
@@ -121,6 +126,7 @@ export class Invocation implements Checking, ServedCall, AuditNotes {
 
   /** A hook's result. One that was made up or cached still has to answer this call. */
   adopted(result: ToolReturn): ToolReturn {
+    this.options.onStep?.(result, false);
     const { meta = UNSET_META } = result;
     const isOwn = meta.toolName === this.tool.name && meta.callId === this.callId;
     return this.#whole(isOwn ? result : { ...result, meta: this.meta() });

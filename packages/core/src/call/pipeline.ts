@@ -6,7 +6,7 @@ import { cloneJson } from '../support/objects';
 import { isTracing } from '../support/telemetry';
 import type { ToolReturn } from '../types/tool-return';
 import { isAllowed } from './access';
-import { bindToApproval, showForApproval } from './approval';
+import { bindToApproval, hold, showForApproval } from './approval';
 import { audit } from './audit';
 import { ToolContext } from './context';
 import { HookCall } from './hook-call';
@@ -58,7 +58,7 @@ function admit(invocation: Invocation): Outcome {
     return invocation.failed({ code: 'depth_exceeded', message });
   }
   if (tool.hooks.allowsCaller.length === 0) return parse(invocation);
-  return invocation.after(isAllowed(tool, options.deps), (allowed) =>
+  return invocation.after(isAllowed(tool, options.deps, invocation), (allowed) =>
     allowed ? parse(invocation) : invocation.forbidden(),
   );
 }
@@ -78,12 +78,15 @@ function prepare(invocation: Invocation, call: HookCall, index: number): Outcome
 }
 
 function validate(invocation: Invocation, call: HookCall): Outcome {
-  const { approvedArguments } = invocation.options;
-  invocation.json = approvedArguments === undefined ? call.arguments : cloneJson(approvedArguments);
-  const { params } = invocation.tool.definition;
+  const { approvedArguments, holdsOnly } = invocation.options;
+  const { params, holdFarSide } = invocation.tool.definition;
+  // What a far side showed is in the form of its own schema, and it puts that in place itself.
+  const keepsOwn = approvedArguments === undefined || holdFarSide !== undefined;
+  invocation.json = keepsOwn ? call.arguments : cloneJson(approvedArguments);
   return invocation.after(checkArguments(params, invocation), (verdict) => {
     if (!verdict.ok) return invocation.invalid(verdict.issues());
     if (approvedArguments !== undefined) bindToApproval(invocation, verdict.value);
+    if (holdsOnly) return hold(invocation, call.validated(verdict.value));
     const outcome = intercept(invocation, call.validated(verdict.value));
     if (invocation.tool.hooks.intercept.length === 0) return outcome;
     return invocation.after(outcome, (result) => showForApproval(invocation, result));
@@ -93,13 +96,11 @@ function validate(invocation: Invocation, call: HookCall): Outcome {
 function finish(invocation: Invocation, outcome: ToolReturn): ToolReturn {
   const result = invocation.shortened(outcome);
   const { settings, definition } = invocation.tool;
-  if (
-    result.error?.code === 'approval_required' &&
-    (!invocation.toolAsked || definition.isImported)
-  ) {
-    invocation.options.onHeld?.();
-  }
+  const { options } = invocation;
+  const isHeld =
+    result.error?.code === 'approval_required' && (!invocation.toolAsked || definition.isImported);
+  if (isHeld) options.onHeld?.();
   if (settings.events.hasListened) settings.events.emit('result', result);
-  audit(settings, result, invocation.options, invocation);
+  if (!(isHeld && options.wasAsked)) audit(settings, result, options, invocation);
   return result;
 }

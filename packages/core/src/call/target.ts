@@ -4,6 +4,7 @@ import type { SafeEmitter } from '../support/emitter';
 import type { Logger } from '../support/logger';
 import type { ToolEvents } from '../types/events';
 import type { LoadedTool } from '../types/tool';
+import type { ToolReturn } from '../types/tool-return';
 import type { ToolContext } from './context';
 import type { Hooks } from './interceptor';
 
@@ -35,5 +36,7 @@ export interface CallTarget extends LoadedTool {
     readonly isImported: boolean;
     readonly formatOutput: ((value: unknown, toolName: string) => unknown) | undefined;
     run(value: unknown, context: ToolContext): unknown;
+    readonly holdFarSide?:
+      ((value: unknown, context: ToolContext) => Promise<ToolReturn>) | undefined;
   };
 }

@@ -1,3 +1,4 @@
+import type { ToolContext } from '../call/context';
 import type { ToolInterceptor } from '../call/interceptor';
 import { REASON_FIELD } from '../call/reason';
 import type { PromptSource } from '../prompt/tool-prompts';
@@ -6,6 +7,7 @@ import { type Params, readParams } from '../schema/params';
 import { fieldNames } from '../schema/root';
 import { isAsyncFunction } from '../support/kinds';
 import { ToolDefinitionError } from '../types/errors';
+import type { ToolReturn } from '../types/tool-return';
 import { bindRun, type Run } from './bind-run';
 import type { Declaration } from './declaration';
 import { checkName } from './names';
@@ -28,6 +30,8 @@ export interface ToolDefinition {
   isAsync: boolean;
   isImported: boolean;
   run: Run;
+  /** Has the process that finishes this tool's arguments hold a call, and say what would run. */
+  holdFarSide?: ((value: unknown, context: ToolContext) => Promise<ToolReturn>) | undefined;
 }
 
 export function toDefinition(declaration: Declaration, resolve: Resolve): ToolDefinition {

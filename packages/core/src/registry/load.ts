@@ -92,11 +92,13 @@ export interface ImportedTool extends Omit<ToolOptions, 'bind' | 'name'> {
   interceptors?: readonly InterceptorSource[];
   /** Gets the validated root value whole. It may be a generator. */
   run(args: unknown, context: ToolContext): unknown;
+  /** @internal */
+  holdFarSide?: ToolDefinition['holdFarSide'];
 }
 
 /** Makes a `LoadedTool` of another system's tool: its name is mended, and no field is reserved. */
 export function importTool(tool: ImportedTool): LoadedTool {
-  const { source, run, interceptors = [], ...options } = tool;
+  const { source, run, holdFarSide, interceptors = [], ...options } = tool;
   const declaration: Declaration = {
     owner: `${preview(tool.name)} of ${source}`,
     options: { ...options, name: mendName(tool.name) },
@@ -108,7 +110,7 @@ export function importTool(tool: ImportedTool): LoadedTool {
     isImported: true,
   };
   const settings = new RegistrySettings();
-  return new BoundTool(toDefinition(declaration, settings.resolve), settings);
+  return new BoundTool({ ...toDefinition(declaration, settings.resolve), holdFarSide }, settings);
 }
 
 /** Loads the tools of a class that a container builds afresh for each call. */

@@ -28,6 +28,12 @@ export interface CallOptions {
   onProgress?: ((result: ToolReturn) => Promise<void> | void) | undefined;
   /** @internal Told if the result is a guard's request for approval, and no tool's own word. */
   onHeld?: (() => void) | undefined;
+  /** @internal Sees each result as the tool gives it, and again as each hook passes it on. */
+  onStep?: ((result: ToolReturn, isToolsOwn: boolean) => void) | undefined;
+  /** @internal Holds a valid call for approval, whatever its guards would say. */
+  holdsOnly?: boolean | undefined;
+  /** @internal A person has been asked already, so `approval_required` is no new outcome. */
+  wasAsked?: boolean | undefined;
   /** @internal */
   parentSpan?: SpanLink | undefined;
   /** @internal In place of `signal`, for a door that stops waiting by its own means. */

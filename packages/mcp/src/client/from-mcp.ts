@@ -3,6 +3,7 @@ import {
   importTool,
   isRecord,
   type LoadedTool,
+  MAX_TIMER_MS,
   messageOf,
   preview,
   requireCount,
@@ -12,7 +13,6 @@ import { tagsOf } from '../annotations';
 import { callTool } from './call-tool';
 import { listTools } from './list-tools';
 import { type McpClient, type McpClientV1, requireConnected, serverLabel } from './mcp-client';
-import { MAX_TIMEOUT_MS } from './timeout';
 
 export interface SkippedMcpTool {
   name: string;
@@ -47,7 +47,7 @@ export class McpImporter {
     private readonly options: FromMcpOptions = {},
   ) {
     const timeoutMs = requireCount('timeoutMs', options.timeoutMs ?? 60_000);
-    this.#timeoutMs = Math.min(timeoutMs, MAX_TIMEOUT_MS);
+    this.#timeoutMs = Math.min(timeoutMs, MAX_TIMER_MS);
   }
 
   async read(): Promise<{ tool: LoadedTool; definition: Tool }[]> {

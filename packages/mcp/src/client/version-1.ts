@@ -3,11 +3,11 @@ import {
   abortScope,
   importTool,
   isRecord,
+  MAX_TIMER_MS,
   messageOf,
   remember,
   ToolRegistry,
 } from '../../../core/src';
-import { MAX_TIMEOUT_MS } from './timeout';
 import { watchForDeath } from './watch';
 
 /** What is used of a `Client` of `@modelcontextprotocol/sdk` 1.x. */
@@ -67,7 +67,7 @@ async function callTool(client: Version1, params: object, options: CallOptions) 
   };
   let result: unknown;
   try {
-    const given = { signal: scope.signal, timeout: MAX_TIMEOUT_MS, onprogress };
+    const given = { signal: scope.signal, timeout: MAX_TIMER_MS, onprogress };
     result = await client.callTool(params, UNCHECKED, given);
   } catch (error) {
     throw scope.signal.aborted ? scope.signal.reason : translate(error, client);

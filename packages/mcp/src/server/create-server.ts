@@ -1,5 +1,13 @@
 import type { RequestId, Server, ServerContext, Tool } from '@modelcontextprotocol/server';
-import { randomHex, type ToolReturn, type ToolView } from '../../../core/src';
+import {
+  noSuchTool,
+  randomHex,
+  Rewordings,
+  type ToolFailure,
+  type ToolReturn,
+  type ToolView,
+  withShownError,
+} from '../../../core/src';
 import { annotationsOf } from '../annotations';
 import type { McpServerOptions } from './options';
 import { progressCounter, toCallResult } from './results';
@@ -24,7 +32,9 @@ export function createServer<Deps>(
     { capabilities: { tools: { listChanged: true } }, instructions },
   );
 
-  server.setRequestHandler('tools/list', () => ({ tools: describeTools(tools) }));
+  server.setRequestHandler('tools/list', async () => ({
+    tools: describeTools(await tools.allowedIfRestricted(deps)),
+  }));
 
   server.setRequestHandler('tools/call', async ({ params }, context) => {
     const { id, signal } = context.mcpReq;
@@ -32,15 +42,23 @@ export function createServer<Deps>(
     const result = await tools.dispatch(
       // Every client counts its requests from the same start, so `id` would not tell calls apart.
       { id: `mcp_${randomHex(8)}`, name: params.name, arguments: params.arguments },
-      { deps, signal, canAskApproval: false, onProgress: progressSender(context) },
+      { deps, signal, canAskApproval: false, ...progressOptions(context) },
     );
     onEnd?.();
-    if (result.error?.code === 'unknown_tool') {
-      throw new ProtocolError(ProtocolErrorCode.InvalidParams, result.error.message);
+    if (!result.ok && readsAsAbsent(result, params.name)) {
+      throw new ProtocolError(
+        ProtocolErrorCode.InvalidParams,
+        withShownError(result).error.message,
+      );
     }
     return toCallResult(result);
   });
   return server;
+}
+
+/** A tool that a rule hides is answered as one that does not exist. A hook's own refusal is not. */
+function readsAsAbsent({ error: { code, message } }: ToolFailure, name: string): boolean {
+  return code === 'unknown_tool' || (code === 'forbidden' && message.startsWith(noSuchTool(name)));
 }
 
 function describeTools<Deps>(tools: ToolView<Deps>): Tool[] {
@@ -51,15 +69,20 @@ function describeTools<Deps>(tools: ToolView<Deps>): Tool[] {
   });
 }
 
-function progressSender({ mcpReq }: ServerContext) {
+function progressOptions({ mcpReq }: ServerContext) {
   const progressToken = mcpReq._meta?.progressToken;
   if (progressToken === undefined) return undefined;
   const count = progressCounter();
-  return (result: ToolReturn) =>
+  const rewordings = new Rewordings();
+  const onProgress = (result: ToolReturn) =>
     mcpReq
-      .notify({ method: 'notifications/progress', params: { progressToken, ...count(result) } })
+      .notify({
+        method: 'notifications/progress',
+        params: { progressToken, ...count(rewordings.conceal(result)) },
+      })
       // A client that has gone aborts the call through its signal.
       .catch(() => {});
+  return { onProgress, onStep: rewordings.note };
 }
 
 /** Calls `listener` once for a burst of changes to the registry, and gives a way to stop. */

@@ -1,7 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { preview } from '../../../core/src';
-import type { McpHttpOptions } from './http';
-import { loggerOf } from './options';
+import { loggerOf, type McpHttpOptions } from './options';
 import { nodeSdk } from './sdk';
 
 export const MCP_PATH = '/mcp';

@@ -7,28 +7,9 @@ import { DEFAULT_LIMITS, requireCount, type ToolView } from '../../../core/src';
 import { createServer, onToolsChange } from './create-server';
 import { createGate, MCP_PATH, urlHostOf } from './gate';
 import { LegacySessions } from './legacy-sessions';
-import { checkArguments, loggerOf, type McpServerOptions } from './options';
+import { type Authenticate, checkArguments, loggerOf, type McpHttpOptions } from './options';
 import { nodeSdk, serverSdk } from './sdk';
-
-type Refusal = undefined | null | false;
-type Authenticate<Deps> = (request: IncomingMessage) => Deps | Refusal | Promise<Deps | Refusal>;
-
-export interface McpHttpOptions<Deps = unknown> extends McpServerOptions {
-  /** A free one by default. */
-  port?: number;
-  /** The address to bind. `127.0.0.1` by default. */
-  host?: string;
-  /** Host names that the `Host` header may have, besides loopback's and `host`. */
-  allowedHosts?: readonly string[];
-  /** Host names that the `Origin` header may have, besides loopback's. */
-  allowedOrigins?: readonly string[];
-  /** 4 MiB by default. */
-  maxBodyBytes?: number;
-  /** Gives a request's `deps`. A falsy value or a throw refuses the request with 401. */
-  authenticate?: Authenticate<Deps>;
-  /** The `deps` of every call, when there is no `authenticate`. */
-  deps?: Deps;
-}
+import { watchBody } from './utf8';
 
 const HTTP_OPTIONS: (keyof McpHttpOptions)[] = [
   'port',
@@ -103,7 +84,7 @@ function createEndpoint<Deps>(tools: ToolView<Deps>, host: string, options: McpH
     if (era === 'modern') return createServer(tools, options, { deps });
     return sessions.link(requestInfo, (onCall) => createServer(tools, options, { deps, onCall }));
   }, limit);
-  const serve = nodeSdk().toNodeHandler(handler, limit);
+  const { toNodeHandler } = nodeSdk();
 
   return {
     async answer(request: IncomingMessage, response: ServerResponse) {
@@ -112,7 +93,10 @@ function createEndpoint<Deps>(tools: ToolView<Deps>, host: string, options: McpH
       sessions.offerId(request, response);
       // `auth` is how the SDK carries a value from a request to the factory above.
       const auth: AuthInfo = { token: '', clientId: '', scopes: [], extra: admitted };
-      await serve(Object.assign(request, { auth }), response);
+      const body = watchBody(request);
+      const fetch: typeof handler.fetch = async (...read) =>
+        body.refusal() ?? handler.fetch(...read);
+      await toNodeHandler({ fetch }, limit)({ ...body.request, auth }, response);
     },
     toolsChanged() {
       handler.notify.toolsChanged();

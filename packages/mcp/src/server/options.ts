@@ -1,3 +1,4 @@
+import type { IncomingMessage } from 'node:http';
 import { requireKnownOptions } from '../../../core/src';
 import type { Logger, ToolView } from '../../../core/src';
 
@@ -9,6 +10,28 @@ export interface McpServerOptions {
   instructions?: string;
   /** Hears of faults that no client is told of. `console` by default. */
   logger?: Logger;
+}
+
+type Refusal = undefined | null | false;
+export type Authenticate<Deps> = (
+  request: IncomingMessage,
+) => Deps | Refusal | Promise<Deps | Refusal>;
+
+export interface McpHttpOptions<Deps = unknown> extends McpServerOptions {
+  /** A free one by default. */
+  port?: number;
+  /** The address to bind. `127.0.0.1` by default. */
+  host?: string;
+  /** Host names that the `Host` header may have, besides loopback's and `host`. */
+  allowedHosts?: readonly string[];
+  /** Host names that the `Origin` header may have, besides loopback's. */
+  allowedOrigins?: readonly string[];
+  /** 4 MiB by default. */
+  maxBodyBytes?: number;
+  /** Gives a request's `deps`. A falsy value or a throw refuses the request with 401. */
+  authenticate?: Authenticate<Deps>;
+  /** The `deps` of every call, when there is no `authenticate`. */
+  deps?: Deps;
 }
 
 const COMMON_OPTIONS = ['name', 'version', 'instructions', 'logger', 'deps'];

@@ -4,6 +4,10 @@ import type { OptionsArgument, ToolView } from '../../../core/src';
 import { createServer, onToolsChange } from './create-server';
 import { checkArguments, loggerOf, type McpServerOptions } from './options';
 import { stdioSdk } from './sdk';
+import { utf8Lines } from './utf8';
+
+/** The SDK's own limit. */
+const MAX_LINE_BYTES = 10 * 2 ** 20;
 
 export type McpStdioOptions = McpServerOptions;
 
@@ -23,7 +27,10 @@ export function serveMcpStdio<Deps>(
   const { deps, ...options } = (given ?? {}) as McpStdioOptions & { deps: Deps };
   const onerror = (error: unknown) => loggerOf(options).error('MCP over stdio:', error);
   const stdout = reserveStdout();
-  const transport = new StdioServerTransport(process.stdin, stdout.stream);
+  const lines = utf8Lines(MAX_LINE_BYTES, (refusal) => stdout.stream.write(refusal));
+  const endLines = () => lines.end();
+  process.stdin.on('error', onerror).on('close', endLines).pipe(lines);
+  const transport = new StdioServerTransport(lines, stdout.stream);
 
   let server: Server | undefined;
   const handle = serveStdio(() => (server = createServer(tools, options, { deps })), {
@@ -39,6 +46,7 @@ export function serveMcpStdio<Deps>(
     transport.onclose = () => {
       onclose?.();
       stopWatching();
+      process.stdin.off('error', onerror).off('close', endLines).unpipe(lines);
       stdout.release();
       resolve();
     };
