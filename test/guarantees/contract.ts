@@ -1,0 +1,111 @@
+import { startTracing } from '../../packages/core/test/telemetry-sdk';
+import { SECRET } from './world';
+
+export interface Door {
+  /** `record` takes what world.ts reports. */
+  open(record): Promise<Opened> | Opened;
+  /** Why it has no list of tools. */
+  cannotList?: string;
+  /** Why it has nobody to ask. It must then answer `denied`. */
+  cannotAsk?: string;
+  /** Why its reviewer sees only the model's input. It must then deny any other arguments. */
+  showsOnlyInput?: string;
+  /** Why a reviewer's "no" never reaches the registry. */
+  missesDenial?: string;
+}
+
+interface Opened {
+  list?(): Promise<string[]> | string[];
+  /** Makes one call, asks `decide` if it is held, and gives all that left the program. */
+  call(name: string, args: object, decide: (shown: unknown) => boolean): Promise<unknown>;
+  /** Reports from another process. */
+  records?(): object[];
+}
+
+/** The guarantees, as tests of one way to reach a tool. */
+export function describeDoor(name: string, door: Door) {
+  const unless = (reason, title, body) =>
+    reason ? it.skip(`${title} (${reason})`, body) : it(title, body);
+
+  async function attempt(tool, args = { euros: 49 }, approves = false) {
+    const [records, shown] = [[], []];
+    const opened = await door.open((entry) => records.push(entry));
+    const decide = (seen) => (shown.push(seen), approves);
+    const outside = JSON.stringify(await opened.call(tool, args, decide));
+    records.push(...(opened.records?.() ?? []));
+    const audits = (side) => records.filter((one) => one.audited === tool && one.side === side);
+    const outcomes = (side) => audits(side).map(({ outcome }) => outcome);
+    // A registry behind the door hears of an outcome at most once, and of each run.
+    const ran = records.filter((one) => one.ran).map((one) => one.args);
+    expect(outcomes('back')).toEqual([...new Set(outcomes('back'))]);
+    expect(outcomes('front')).toEqual(expect.arrayContaining(outcomes('back')));
+    return { ran, shown, outside, outcomes: outcomes('front'), audits: audits('front') };
+  }
+  // The AI SDK asks its reviewer before the registry sees the call.
+  const held = door.showsOnlyInput ? [] : ['approval_required'];
+
+  describe(`through ${name}`, () => {
+    it('an allowed call runs once', async () => {
+      expect(await attempt('count')).toMatchObject({
+        ran: [{ euros: 49 }],
+        outcomes: ['ok'],
+        outside: expect.stringContaining('Done.'),
+      });
+    });
+
+    it.each([
+      ['invalid arguments', 'count', 'invalid_arguments', /arguments for count are invalid/],
+      ['a forbidden tool, even with invalid arguments', 'vault', 'forbidden', /no tool named/],
+      ['a disabled tool', 'retired', 'unknown_tool', /no tool named/],
+    ])('nothing runs for %s', async (_, tool, code, told) => {
+      const args = { euros: tool === 'retired' ? 49 : 'many' };
+      const { ran, outcomes, outside } = await attempt(tool, args);
+      expect({ ran, outcomes }).toEqual({ ran: [], outcomes: [code] });
+      expect(outside).toMatch(told);
+      if (tool !== 'vault') expect(outside).not.toContain('vault');
+    });
+
+    unless(door.cannotList, 'a forbidden or disabled tool is not listed', async () => {
+      const names = await (await door.open(() => {})).list();
+      expect(names.sort()).toEqual(['count', 'crash', 'pay', 'pay_fee', 'peek', 'refuse']);
+    });
+
+    it('an unapproved call never runs', async () => {
+      const { ran, outcomes } = await attempt('pay');
+      const denied = door.missesDenial ? [] : ['denied'];
+      expect(ran).toEqual([]);
+      expect(outcomes).toEqual(door.cannotAsk ? ['denied'] : [...held, ...denied]);
+    });
+
+    unless(door.cannotAsk, 'an approved call runs once', async () => {
+      expect(await attempt('pay', { euros: 49 }, true)).toMatchObject({
+        shown: [{ euros: 49 }],
+        ran: [{ euros: 49 }],
+        outcomes: [...held, 'ok'],
+      });
+    });
+
+    unless(door.cannotAsk, 'what a hook or a default makes runs only as it was shown', async () => {
+      const { ran, shown, outcomes, audits } = await attempt('pay_fee', { euros: 49 }, true);
+      if (door.showsOnlyInput) {
+        return expect({ ran, outcomes }).toEqual({ ran: [], outcomes: ['denied'] });
+      }
+      expect(shown).toEqual([{ euros: 50, key: expect.any(String) }]);
+      expect(ran).toEqual(shown);
+      expect(outcomes).toEqual(['approval_required', 'ok']);
+      expect(audits.map(({ args }) => args)).toEqual([shown[0], shown[0]]);
+    });
+
+    it.each([
+      ['an error that formatError', 'crash', 'execution_failed'],
+      ['an error that an interceptor', 'refuse', 'declined'],
+      ['a value that an interceptor', 'peek', 'ok'],
+    ])('%s hid stays hidden', async (_, tool, code) => {
+      const spans = startTracing();
+      const { ran, outcomes, outside, audits } = await attempt(tool);
+      expect({ runs: ran.length, outcomes }).toEqual({ runs: 1, outcomes: [code] });
+      expect(outside).toContain('***');
+      expect(outside + spans.text() + JSON.stringify(audits)).not.toContain(SECRET);
+    });
+  });
+}
