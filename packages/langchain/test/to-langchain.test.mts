@@ -148,3 +148,32 @@ describe('a tool that needs approval', () => {
     expect(run).toHaveBeenCalledTimes(runs);
   });
 });
+
+describe('arguments that are drawn afresh each time', () => {
+  let draws = 0;
+  const draw = { prepare: (call) => ({ ...call, arguments: { n: ++draws } }) };
+  function paying(approve) {
+    const run = jest.fn(() => 'paid');
+    const interceptors = [draw, RequireApproval()];
+    const registry = new ToolRegistry().register(tool('pay', run, { interceptors }));
+    return { tools: toLangChain(registry, { approve }), ran: () => run.mock.calls.map(([a]) => a) };
+  }
+
+  it('run as they were shown before the interrupt', async () => {
+    const { tools, ran } = paying((call) => interrupt(call));
+    const { agent } = agentOf(tools, [{ n: 0 }], { checkpointer: new MemorySaver() });
+    const thread = { configurable: { thread_id: 't' } };
+    await agent.invoke(input, thread);
+    const shown = { n: draws };
+    await agent.invoke(new Command({ resume: true }), thread);
+    expect(ran()).toEqual([shown]);
+  });
+
+  it('run as they were shown for several calls, in a graph with no checkpointer', async () => {
+    const shown = [];
+    const { tools, ran } = paying((call) => shown.push(call.arguments) > 0);
+    await agentOf(tools, [{ n: 0 }, { n: 0 }]).agent.invoke(input);
+    expect(ran()).toHaveLength(2);
+    expect(ran()).toEqual(expect.arrayContaining(shown));
+  });
+});
