@@ -13,7 +13,8 @@ export type Output = string | { text: string; images: ImagePart[] };
 class WordedError extends ToolExecutionError {
   constructor(result: ToolFailure) {
     super(withShownError(result));
-    this.message = result.resultForLlm;
+    // After an approval, version 6 shows the model the error's JSON instead.
+    Object.defineProperty(this, 'message', { value: result.resultForLlm, enumerable: true });
   }
 
   override toString(): string {

@@ -195,7 +195,8 @@ describe('a tool that needs approval', () => {
   withApprovals('tells the model of a default that the reviewer did not see', async () => {
     const properties = { ...params.properties, all: { type: 'boolean', default: true } };
     const [told] = await decide(paying({ params: { ...params, properties } }), true);
-    expect(told.value).toContain('it would run with {"n":1,"all":true}');
+    const { message = told.value } = JSON.parse(JSON.stringify(told.value));
+    expect(message).toContain('it would run with {"n":1,"all":true}');
     expect(run).not.toHaveBeenCalled();
   });
 
