@@ -147,6 +147,25 @@ describe('a pause stays closed', () => {
   });
 });
 
+it('a kill just as an older message is stored again leaves no pause', async () => {
+  const first = userMessage('Cancel everything.');
+  const brain = brainOf(['Done.', calls(pay(49))]);
+  for (const input of [first, 'Pay.']) await brain.run(input, turn);
+  const killed = brainOf([], { memory: dying('after', 'commitMessage') });
+  await expect(killed.run(first, turn)).rejects.toThrow('killed');
+  expect(await brain.pending('a')).toEqual([]);
+});
+
+it('a pause that is written again after its call has run stays closed', async () => {
+  const brain = brainOf([calls(pay(49)), 'Paid.']);
+  await brain.run('Pay.', turn);
+  const pause = await sound.loadPause('a');
+  await brain.resume(decide(true, 'c1'));
+  await sound.savePause('a', pause);
+  await expect(brain.resume(decide(true, 'c1'))).rejects.toMatchObject({ code: 'nothing_pending' });
+  expect(paid).toEqual([49]);
+});
+
 it('two brains on a store with no lock run an approved call once', async () => {
   const memory = storeWith(sound, (_, call) => call(), ['lock']);
   await brainOf([calls(pay(49))], { memory }).run('Pay.', turn);

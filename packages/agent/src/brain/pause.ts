@@ -42,14 +42,18 @@ export function findOpenPause(
   return (stored ? [stored] : messages.flatMap(sparesIn)).find(isOpen);
 }
 
-/** Takes no lock, and writes nothing. */
-export async function pendingIn(memory: Memory, conversationId: string): Promise<PendingCall[]> {
+/**
+ * Takes no lock, and writes nothing. With `maxChars` it is quicker, but misses the spare copy on an
+ * old message that was sent again.
+ */
+export async function pendingIn(
+  memory: Memory,
+  conversationId: string,
+  maxChars?: number,
+): Promise<PendingCall[]> {
   if (!memory.loadPause) return [];
   const stored = await memory.loadPause(conversationId);
-  let messages = await memory.recall(conversationId, { maxChars: 1 });
-  if (stored && !messages.some(({ id }) => id === stored.input?.id)) {
-    messages = await memory.recall(conversationId);
-  }
+  const messages = await memory.recall(conversationId, stored ? {} : { maxChars });
   return findOpenPause(memory, stored, messages)?.pending ?? [];
 }
 

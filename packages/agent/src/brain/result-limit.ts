@@ -1,7 +1,7 @@
 import type { Message, ToolMessage } from '../../../core/src';
 import { KWARG } from '../trace/record';
 
-/** In characters. A turn must fit in one JavaScript string twice, as its checkpoint holds it so. */
+/** In characters. A turn must fit in one JavaScript string, with room for the escapes of JSON. */
 const MAX_RESULT_CHARS = 64_000_000;
 const MAX_TURN_CHARS = 200_000_000;
 /** A result this short takes no more room than its refusal would. */

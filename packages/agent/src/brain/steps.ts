@@ -8,12 +8,12 @@ import type { ResultLimit } from './result-limit';
 export class Steps {
   /** Until a resumed run has begun, none of its calls has run, and none was denied. */
   hasBegun: boolean;
-  /** Why a step was not saved. */
+  /** Why the first step was not saved. */
   failure: { error: unknown } | undefined;
   /** The calls of the sub-chains that a pause holds. */
   readonly #held = new Set<string>();
   readonly #postponed: Message[] = [];
-  #catchingUp: Promise<void> | undefined;
+  #first: Promise<void> | undefined;
 
   constructor(
     private readonly store: Conversation,
@@ -29,38 +29,38 @@ export class Steps {
   }
 
   readonly save = async (record: Message): Promise<void> => {
-    if (this.#canWait(record)) return void this.#postponed.push(record);
-    // A write whose reply is lost may have landed, and a denial is never taken back.
-    if (kwargOf(record, 'errorCode') === 'denied') this.hasBegun = true;
-    try {
-      await this.store.session.unlessStalled(this.#write(this.limit.admit(record)));
-      // Its call will not start now, so the pause can be kept.
-      if (!this.hasBegun) this.store.session.signal.throwIfAborted();
-    } catch (error) {
-      this.failure ??= { error };
+    if (!this.hasBegun && !this.#first) {
+      if (this.#canWait(record)) return void this.#postponed.push(record);
+      return (this.#first = this.#begin(record));
     }
-    if (this.failure) throw this.failure.error;
-    this.hasBegun = true;
-    if (this.limit.refusal) throw this.limit.refusal;
+    // Only one step can be the first, so that its fate alone says whether the pause is still good.
+    if (!this.hasBegun) await this.#first;
+    await this.#write(record);
   };
 
   /** To go back into a paused sub-chain starts no call yet, so it leaves the pause open. */
   #canWait(record: Message): boolean {
     if (record.role !== 'tool' || !this.#held.has(record.toolCallId)) return false;
-    const isOpenEnded = isPlaceholder(record) || kwargOf(record, 'errorCode') === 'aborted';
-    return isOpenEnded && !this.hasBegun && !this.#catchingUp;
+    return isPlaceholder(record) || kwargOf(record, 'errorCode') === 'aborted';
+  }
+
+  async #begin(record: Message): Promise<void> {
+    // A write whose reply is lost may have landed, and a denial is never taken back.
+    const isDenial = kwargOf(record, 'errorCode') === 'denied';
+    try {
+      for (const one of [record, ...this.#postponed]) await this.#write(one);
+      if (!isDenial) this.store.session.signal.throwIfAborted();
+    } catch (error) {
+      this.failure = { error };
+      throw error;
+    } finally {
+      this.hasBegun = isDenial || !this.failure;
+    }
   }
 
   async #write(record: Message): Promise<void> {
-    const { store, inputId } = this;
-    if (this.#postponed.length === 0) {
-      await this.#catchingUp;
-      return store.saveStep(inputId, record);
-    }
-    const records = [record, ...this.#postponed.splice(0)];
-    const writeAll = async () => {
-      for (const one of records) await store.saveStep(inputId, one);
-    };
-    return (this.#catchingUp = writeAll());
+    const { store, inputId, limit } = this;
+    await store.session.unlessStalled(store.saveStep(inputId, limit.admit(record)));
+    if (limit.refusal) throw limit.refusal;
   }
 }

@@ -74,13 +74,15 @@ export function createCheckpoint(
   parts: Omit<Checkpoint, 'version' | 'id' | 'additionalInfo'>,
   additionalInfo: Map<string, unknown>,
 ): Checkpoint {
-  const checkpoint: Checkpoint = {
+  const { input, conversation, ...state } = parts;
+  const json = JSON.stringify({
     version: CHECKPOINT_VERSION,
     id: randomHex(8),
-    ...parts,
+    ...state,
     additionalInfo: [...additionalInfo].filter(([, value]) => isJson(value)),
-  };
-  return JSON.parse(JSON.stringify(checkpoint)) as Checkpoint;
+  });
+  // Large results in the traces could together be more than one string can hold.
+  return { ...(JSON.parse(json) as Checkpoint), ...cloneJson({ input, conversation }) };
 }
 
 /** A Map or a client would come back as something else, which is worse than not coming back. */

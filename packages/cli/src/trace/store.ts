@@ -34,7 +34,7 @@ export function openStore(location: string, options: StoreOptions): Store {
     list: async () =>
       mapLimited(await memory.listConversations().catch(unreadable), READS_AT_ONCE, async (one) => {
         // One damaged conversation must not hide the others. Opening it tells what is wrong.
-        const pending = await pendingIn(memory, one.id).catch(() => []);
+        const pending = await pendingIn(memory, one.id, 1).catch(() => []);
         return { ...one, pending: pending.length };
       }),
     async recall(conversationId) {

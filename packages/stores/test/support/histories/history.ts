@@ -2,7 +2,7 @@ import fc from 'fast-check';
 
 /** Few ids, so that the model uses each of them again and again. */
 const toolCall = fc.record({
-  name: fc.constantFrom('pay', 'pay', 'look', 'team'),
+  name: fc.constantFrom('pay', 'pay', 'look', 'team', 'team'),
   id: fc.constantFrom('c1', 'c2', undefined),
   isLarge: fc.constantFrom(false, false, true),
 });
@@ -17,10 +17,10 @@ const replies = fc.array(
 /** What happens at the store operation of that number, if the action gets so far. */
 const fault = fc.option(
   fc.record({
-    at: fc.oneof(fc.nat(7), fc.nat(16)),
+    at: fc.oneof(fc.nat(7), fc.integer({ min: 4, max: 6 }), fc.nat(16)),
     kind: fc.constantFrom('crash before', 'crash after', 'error', 'lost reply', 'abort'),
   }),
-  { nil: undefined, freq: 2 },
+  { nil: undefined, freq: 3 },
 );
 
 const turn = fc.record({
@@ -54,7 +54,7 @@ const approveOld = fc.record({
 const repeat = fc.record({ type: fc.constant('repeat'), replies, fault });
 
 export const history = fc.record({
-  shape: fc.constantFrom('chain', 'chain', 'sequence', 'parallel', 'planner', 'nested'),
+  shape: fc.constantFrom('chain', 'sequence', 'parallel', 'planner', 'nested'),
   maxRecallChars: fc.constantFrom(undefined, 1, 40),
   actions: fc.array(
     fc.oneof({ weight: 4, arbitrary: turn }, { weight: 5, arbitrary: decide }, approveOld, repeat),

@@ -57,6 +57,8 @@ class Game {
 
     deepEqual(app.badRequests, []);
     if (app.wasOutrun) ledger.close(before);
+    const saved = [...app.saved].join();
+    ledger.close(before.filter(({ callId }) => saved.includes(`<${callId}>`)));
     ledger.noteRuns(app, decisions, app.isDead || options.signal.aborted);
     if (app.isDead) this.store = this.openStore();
     else ledger.show(ending.pending ?? []);
@@ -94,7 +96,7 @@ class Game {
       return { [shown[which % shown.length] ?? 'c1']: { approved: true } };
     const all = this.#pending.map(({ callId }, at) => [
       callId,
-      { approved: verdicts[at % verdicts.length] },
+      { approved: verdicts[at % verdicts.length], message: `<${callId}>` },
     ]);
     return Object.fromEntries(all.filter(([, { approved }]) => approved !== undefined));
   }
@@ -119,9 +121,12 @@ class Game {
       return;
     }
     const approved = decided.filter(({ callId }) => decisions[callId].approved);
-    const hasStarted = serialsOf(before).some(
-      (serial) => !['denied', 'approval_required'].includes(calls.get(serial).code),
-    );
+    const mayHaveStarted = app.isDead || app.options.signal.aborted || app.ran.length > 0;
+    const hasStarted =
+      mayHaveStarted &&
+      serialsOf(before).some(
+        (serial) => !['denied', 'approval_required'].includes(calls.get(serial).code),
+      );
     if (!hasStarted && approved.length === decided.length) {
       deepEqual(this.#pending, before, 'A pause was lost before any of its calls had started.');
       this.totals.keptPauses += Number(app.hasMetFault);
