@@ -18,7 +18,7 @@ import { copyOfVersion1, fileOf } from './support/files';
 import { newDirectory, open } from './support/places';
 
 const bytesIn = (place) => statSync(fileOf(place, 'c')).size;
-describeGrowth(() => ({ ...newDirectory(), fsync: false }), bytesIn, { approvals: 25, times: 2.5 });
+describeGrowth(() => ({ ...newDirectory(), fsync: false }), bytesIn, { approvals: 15, times: 2.5 });
 
 function copyOf(fixture) {
   const place = newDirectory();

@@ -24,6 +24,7 @@ import { FileLease } from './file-lease';
 import { fileNameOf } from './format';
 import { listFiles, summarize } from './list';
 import { Log } from './log';
+import { Logs } from './logs';
 
 export interface FileMemoryOptions extends LeaseOptions {
   /** It is created by the first write. */
@@ -32,9 +33,6 @@ export interface FileMemoryOptions extends LeaseOptions {
   fsync?: boolean;
 }
 
-/** How many idle conversations' tables of contents are kept. */
-const REMEMBERED_LOGS = 256;
-
 /** Keeps each conversation as a JSON Lines file, which the processes of one machine can share. */
 export class FileMemory implements Required<Memory> {
   /** As an absolute path. */
@@ -42,8 +40,10 @@ export class FileMemory implements Required<Memory> {
   readonly #leaseMs: number;
   readonly #fsync: boolean;
   readonly #turns: Turns<FileLease>;
-  /** In the order of their last use. */
-  readonly #logs = new Map<string, Log>();
+  readonly #logs: Logs = new Logs(
+    (id) => new Log(this.#pathOf(id), id, this.#fsync),
+    (id) => this.#turns.held(id) !== undefined,
+  );
 
   constructor(options: FileMemoryOptions) {
     if (typeof options?.directory !== 'string' || options.directory === '') {
@@ -72,9 +72,11 @@ export class FileMemory implements Required<Memory> {
       const run = this.#lease(conversationId, 'run');
       // Asked before and after, since a run may end or begin while the file is read.
       const wasRunning = await run.isTaken();
-      const stored = await this.#log(conversationId).read((file) =>
-        file.messages(recentTurns(file.contents.messages, maxChars, ({ chars }) => chars)),
-      );
+      const stored = await this.#logs
+        .of(conversationId)
+        .read((file) =>
+          file.messages(recentTurns(file.contents.messages, maxChars, ({ chars }) => chars)),
+        );
       if (!stored) return recentTurns([], maxChars);
       const isRunning = wasRunning || (await run.isTaken());
       return stored.map((one) => recalled(one, isRunning));
@@ -113,7 +115,7 @@ export class FileMemory implements Required<Memory> {
 
   loadPause(conversationId: string): Promise<Checkpoint | undefined> {
     return this.#turns.inOrder(conversationId, () =>
-      this.#log(conversationId).read((file) => file.pause()),
+      this.#logs.of(conversationId).read((file) => file.pause()),
     );
   }
 
@@ -140,7 +142,7 @@ export class FileMemory implements Required<Memory> {
           if (codeOf(error) !== 'damaged') throw error;
         });
         await this.#checkStillHeld(conversationId, writing);
-        this.#logs.delete(conversationId);
+        this.#logs.forget(conversationId);
         const wasThere = await unlessMissing(unlink(path).then(() => true));
         if (this.#fsync) await syncDirectory(this.directory);
         return wasThere ?? false;
@@ -152,7 +154,7 @@ export class FileMemory implements Required<Memory> {
     const left = await this.#turns.inOrder(conversationId, () =>
       // The write lock waits out a last step from the run that has just been replaced.
       this.#withWriteLock(conversationId, () =>
-        this.#log(conversationId).read((file) => file.messages(file.contents.withSteps)),
+        this.#logs.of(conversationId).read((file) => file.messages(file.contents.withSteps)),
       ),
     );
     for (const stored of left ?? []) {
@@ -181,7 +183,7 @@ export class FileMemory implements Required<Memory> {
     const lines = entryLines(entry);
     return this.#turns.inOrder(id, () =>
       this.#withWriteLock(id, (writing) =>
-        this.#log(id).append(lines, async (contents) => {
+        this.#logs.of(id).append(lines, async (contents) => {
           await this.#checkStillHeld(id, writing);
           options?.signal?.throwIfAborted();
           return isWanted(contents);
@@ -206,17 +208,6 @@ export class FileMemory implements Required<Memory> {
   /** A run holds the one lock from its start to its end, and any writer the other for a moment. */
   #lease(conversationId: string, kind: 'run' | 'write'): FileLease {
     return new FileLease(`${this.#pathOf(conversationId)}.${kind}-lock`, this.#leaseMs);
-  }
-
-  #log(id: string): Log {
-    const log = this.#logs.get(id) ?? new Log(this.#pathOf(id), id, this.#fsync);
-    this.#logs.delete(id);
-    for (const oldest of this.#logs.keys()) {
-      if (this.#logs.size < REMEMBERED_LOGS) break;
-      if (!this.#turns.held(oldest)) this.#logs.delete(oldest);
-    }
-    this.#logs.set(id, log);
-    return log;
   }
 
   #pathOf(conversationId: string): string {
