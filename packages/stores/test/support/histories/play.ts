@@ -148,7 +148,9 @@ async function send(brain, input, options, { isStreamed }) {
 
 function checkCalmEnding({ type, replies }, { thrown, state, error, asked, pending = [] }, stored) {
   if (thrown) return ok(type !== 'turn' && thrown.name === 'ResumeError', thrown);
-  const mayFail = error?.message.includes('The model is down') && state === 'failed';
+  // A resume also reports a parallel chain that an earlier fault had failed.
+  const causes = type === 'turn' ? /model is down/ : /model is down|reply was lost|did not get it/;
+  const mayFail = state === 'failed' && causes.test(error.message);
   ok(state === 'succeeded' || state === 'paused' || mayFail, error ?? state);
   if (type === 'turn' && replies.length === 0) equal(state, 'succeeded');
   deepEqual(pending, stored);
