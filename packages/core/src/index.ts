@@ -1,7 +1,7 @@
 // What the other packages may use: the public entry, and these internals.
 export * from './public';
 
-export type { DepsOption, OptionsArgument, ServedCall } from './call/context';
+export type { OptionsArgument, ServedCall } from './call/context';
 export { REGISTRY_OPTIONS } from './registry/settings';
 export type { BoundTool } from './registry/bound-tool';
 export { REASON_FIELD } from './call/reason';

@@ -20,8 +20,11 @@ export { Retry, type RetryOptions } from './guards/retry';
 export { Timeout } from './guards/timeout';
 
 export type { CallContext, CallOptions } from './types/tool';
-export { ToolContext } from './call/context';
-export type { AuditEvent, ToolChange, ToolEvents } from './types/events';
+export { type DepsOption, ToolContext } from './call/context';
+export type { FormatError } from './call/target';
+export type { Resolve } from './declare/resolve';
+export type { RenderedPrompts } from './prompt/tool-prompts';
+export type { AuditEvent, RegistryEvents, ToolChange, ToolEvents } from './types/events';
 export type { ToolLimits, ToolRegistryOptions } from './registry/settings';
 export type {
   Class,
