@@ -2,7 +2,7 @@
 export * from './public';
 
 export { checkConversationId, noSuchUserMessage } from './brain/memory';
-export { orAbort } from './brain/or-abort';
+export { orAbort } from './run/abort';
 export { pendingIn } from './brain/pause';
 export { recentTurns } from './brain/recent-turns';
 export { TurnQueue } from './brain/turn-queue';

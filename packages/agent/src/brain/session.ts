@@ -1,6 +1,6 @@
 import { abortScope, type AbortScope, onAbort, unlessAborted } from '../../../core/src';
+import { orAbort } from '../run/abort';
 import type { LockOptions, OperationOptions, Unlock } from './memory';
-import { orAbort } from './or-abort';
 
 /** After an abort, how long the store may be silent before the caller stops waiting for it. */
 const CALLER_PATIENCE_MS = 500;
