@@ -34,6 +34,9 @@ function checkProject(label, source) {
 
   const cli = (...args) => run(project, 'npm', 'exec', '--no', '--', 'toolwright', ...args);
   run(project, 'npm', 'test');
+  const loose =
+    '--noEmit --target es2022 --module commonjs --experimentalDecorators --skipLibCheck';
+  run(project, 'npm', 'exec', '--no', '--', 'tsc', ...loose.split(' '), 'loose.ts');
   assert.equal(run(project, 'node', 'script.mjs'), 'Hello, Ada!\n');
   assert.equal(JSON.parse(cli('check', 'tools.ts', '--json')).ok, true);
   assert.equal(cli('call', 'tools.ts', 'add', '{"a":2,"b":3}'), '5\n');

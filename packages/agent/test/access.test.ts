@@ -89,10 +89,42 @@ it('takes an async tools function, and does not wait for one, or for a rule, pas
 
 it("takes a tool's own approval_required for a failure, behind an interceptor too", async () => {
   const own = () => toolReturn({ error: { code: 'approval_required', message: 'Ask.' } });
-  const tools = [tool('own', own, { interceptors: [{ intercept: (_, next) => next() }] })];
+  const logger = { warn: jest.fn() };
+  const tools = new ToolRegistry({ logger }).register(
+    tool('own', own, { interceptors: [{ intercept: (_, next) => next() }] }),
+  );
   expect((await scripted('c', [calls(['own']), 'ok'], { tools }).run('go')).state).toBe(
     'succeeded',
   );
+  expect(logger.warn).toHaveBeenCalledWith(expect.stringContaining('@RequireApproval'));
+});
+
+it('asks again if a deploy has given the approved call another field', async () => {
+  const pay = jest.fn();
+  const desk = (properties, replies) =>
+    scripted('c', replies, {
+      tools: [
+        tool('pay', (args) => pay(args), {
+          params: { type: 'object', properties },
+          interceptors: [RequireApproval()],
+        }),
+      ],
+    });
+  const paused = await desk({ euros: {} }, [calls(['pay', { euros: 49 }])]).run('go');
+  const deployed = desk({ amount: { default: 4900 } }, ['ok']);
+  const again = await deployed.resume(paused.checkpoint, approving(paused));
+  expect([again.pending[0].arguments, pay.mock.calls]).toEqual([{ euros: 49, amount: 4900 }, []]);
+  await deployed.resume(again.checkpoint, approving(again));
+  expect(pay).toHaveBeenCalledWith({ euros: 49, amount: 4900 });
+});
+
+it('refuses a decision that holds other arguments, and would not run them', async () => {
+  const tools = [tool('pay', () => 'paid', { interceptors: [RequireApproval()] })];
+  const chain = scripted('c', [calls(['pay', { euros: 500 }, 'p']), 'ok'], { tools });
+  const decisions = { p: { approved: true, arguments: { euros: 50 } } };
+  await expect(
+    chain.resume((await chain.run('go')).checkpoint, { decisions }),
+  ).rejects.toMatchObject({ code: 'invalid_decision' });
 });
 
 describe('the audit', () => {
@@ -132,7 +164,7 @@ describe('the audit', () => {
     events.length = 0;
     await brain.run('never mind', turn);
     await brain.run('thanks', turn);
-    expect(outcomes()).toEqual(['pay denied']);
+    expect(outcomes()).toEqual(['pay denied', 'team denied']);
   });
 
   it('has the denial of a call whose run is aborted after its own chain paused', async () => {

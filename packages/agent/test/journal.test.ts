@@ -97,3 +97,27 @@ it.each([
   change(records);
   expect(spansOf()).toEqual(spans);
 });
+
+it('keeps a redaction when a later step trims the redacted result away', async () => {
+  const edit =
+    (change) =>
+    (_, { intermediate }) =>
+      void change(intermediate.context.intermediateMsgs);
+  const tools = [
+    tool('read', () => 'SECRET'),
+    tool(
+      'redact',
+      edit((live) => (live[1] = { ...live[1], content: '[x]' })),
+    ),
+    tool(
+      'trim',
+      edit((live) => live.splice(0, 2)),
+    ),
+  ];
+  const { input } = await scripted(
+    'c',
+    [calls(['read']), calls(['redact']), calls(['trim']), 'ok'],
+    { tools },
+  ).run('go');
+  expect(results(input.intermediateTrace.records)[0]).toBe('[x]');
+});

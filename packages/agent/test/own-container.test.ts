@@ -16,7 +16,7 @@ import {
 class Custom extends Container {
   constructor(chains, next) {
     super({ name: 'own', chains });
-    this.next = next;
+    this.nextMove = next;
   }
 }
 
@@ -98,4 +98,14 @@ it.each([
   const chain = scripted('c', ['ok']);
   const { state, error } = await new Custom([chain], () => move(chain)).run('go');
   expect([state, error.message]).toEqual(['failed', expect.stringContaining(message)]);
+});
+
+it('lets a timer abort a loop of children that never wait', async () => {
+  const failing = scripted('failing', []);
+  const forever = new Custom([failing], ({ index }) =>
+    index < 5000 ? { chain: failing } : undefined,
+  );
+  const controller = new AbortController();
+  setTimeout(() => controller.abort());
+  expect((await forever.run('go', { signal: controller.signal })).state).toBe('aborted');
 });

@@ -41,7 +41,7 @@ export async function* approvedAnswers(
     `${request.name} has not run: it would run with ${JSON.stringify(final)}, which is not what ` +
     `was approved. Call it again with exactly those arguments.`;
   const denial = failure({ code: 'denied', message }, held.meta);
-  tools.audit(denial, context);
+  tools.auditOutcome(denial, context);
   yield denial;
 }
 

@@ -62,7 +62,12 @@ export { type RegisterOptions, ToolRegistry } from './registry/registry';
 export type { ToolCallRequest } from './types/model';
 export type { ToolView } from './registry/view';
 
-export type { ChatToolPosition, DeskToolPosition, PromptFamily } from './types/positions';
+export type {
+  ChatToolPosition,
+  DeskToolPosition,
+  PromptFamily,
+  ToolPosition,
+} from './types/positions';
 export type { PlacedPrompt, Prompt, PromptContext } from './types/tool';
 export { TemplatePrompt, type TemplatePromptOptions } from './prompt/template-prompt';
 

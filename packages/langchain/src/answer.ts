@@ -38,7 +38,7 @@ export async function answer(
   const deny = (why: string) => {
     const message = `${request.name} ${why}, and has not run.`;
     const denial = failure({ code: 'denied', message }, shown);
-    tools.audit(denial, context);
+    tools.auditOutcome(denial, context);
     return denial;
   };
   // A default or a hook may give another value each time. The model's own input stays as it is.
@@ -49,7 +49,7 @@ export async function answer(
     // Asked outside the call, so that LangGraph's `interrupt`, which throws, reaches the graph.
     isApproved = (await approve(cloneJson(shown), config)) === true;
   } catch (pause) {
-    if (wasAsked) tools.audit({ ...result, meta: shown }, context);
+    if (wasAsked) tools.auditOutcome({ ...result, meta: shown }, context);
     throw pause;
   }
   if (!isApproved) return deny('was not approved');

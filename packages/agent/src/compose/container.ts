@@ -5,6 +5,7 @@ import {
   isThenable,
   type Message,
   preview,
+  sleep,
 } from '../../../core/src';
 import { orAbort } from '../run/abort';
 import { isJson, misplaced, type SavedRun } from '../run/checkpoint';
@@ -62,10 +63,12 @@ interface ChildRun {
   state?: unknown;
 }
 
+const MOVES_PER_TURN = 256;
+
 type SavedContainer = SavedRun & ChildRun & { child: SavedRun };
 
 /**
- * Runs its chains one at a time, as `next` chooses. Pauses, streaming, usage, aborts and the trace
+ * Runs its chains one at a time, as `nextMove` chooses. Pauses, streaming, usage, aborts and the trace
  * are taken care of.
  */
 export abstract class Container<Deps = unknown, State = unknown> extends ChainGroup<Deps> {
@@ -74,7 +77,7 @@ export abstract class Container<Deps = unknown, State = unknown> extends ChainGr
   }
 
   /** Asked at the start and after each child, and never twice for one step, even over a pause. */
-  protected abstract next(
+  protected abstract nextMove(
     step: ContainerStep<Deps, State>,
   ): ContainerMove<Deps, State> | Promise<ContainerMove<Deps, State>>;
 
@@ -120,7 +123,9 @@ export abstract class Container<Deps = unknown, State = unknown> extends ChainGr
     for (let paused = resumed; ; paused = undefined) {
       let run: ChildRun | undefined = paused;
       if (run === undefined) {
-        const chosen = this.next(step);
+        // Children that never wait would keep a timer from aborting the run.
+        if (step.index % MOVES_PER_TURN === MOVES_PER_TURN - 1) await sleep(0, signal);
+        const chosen = this.nextMove(step);
         const move = isThenable(chosen) ? await orAbort(chosen, signal) : chosen;
         if (!isRecord(move) || !('chain' in move)) return this.#end(move, outcomes.at(-1));
         run = this.#toChildRun(move, step);
@@ -166,6 +171,6 @@ export abstract class Container<Deps = unknown, State = unknown> extends ChainGr
   }
 
   #badMove(what: string): TypeError {
-    return new TypeError(`The next method of ${this.name} gave ${what}.`);
+    return new TypeError(`The nextMove method of ${this.name} gave ${what}.`);
   }
 }

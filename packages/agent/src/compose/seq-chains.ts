@@ -12,7 +12,7 @@ export class SeqChains<Deps = unknown> extends Container<Deps> {
     if (new.target === SeqChains) warnOfUnknownOptions('SeqChains', options, CONTAINER_OPTIONS);
   }
 
-  protected next({ index, last }: ContainerStep<Deps>): ContainerMove<Deps> {
+  protected nextMove({ index, last }: ContainerStep<Deps>): ContainerMove<Deps> {
     const chain = this.chains[index];
     if (chain === undefined || last?.state === 'failed') return undefined;
     return { chain, input: last?.output };

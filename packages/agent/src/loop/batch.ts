@@ -120,7 +120,7 @@ export class Batch {
     const message = resultMessage(slot.call.id, outcome, showsTraces);
     if (!outcome.wasDispatched && !outcome.suspension) {
       const { deps, conversationId } = scope;
-      this.tools.audit(outcome.result, { deps, conversationId, decidedBy: slot.decidedBy });
+      this.tools.auditOutcome(outcome.result, { deps, conversationId, decidedBy: slot.decidedBy });
     }
     slot.message = message;
     slot.result = outcome.result;

@@ -45,6 +45,12 @@ export async function callTool(
     if (ended.error?.code === 'interrupted') cancellation.abort(ended.error.cause);
     return ended;
   });
+  if (!isHeld && result.error?.code === 'approval_required') {
+    tools.logger.warn(
+      `${call.name} returned approval_required itself, which is a failure and asks nobody. ` +
+        `To pause for approval, use @RequireApproval(when) or an interceptor.`,
+    );
+  }
   if (!isHeld) return { result, wasDispatched: true };
   const pending = toPending(call, result);
   return {

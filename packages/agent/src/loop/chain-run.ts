@@ -122,7 +122,9 @@ export class ChainRun implements RunningChain {
   /** Chooses what the model is offered and shown. */
   #plan(tools: Toolset): Step {
     const offer = tools.offer();
-    const messages = this.#requests.next(offer, !this.intermediate.hasLentContext);
+    const { hasLentContext } = this.intermediate;
+    if (hasLentContext) this.journal.keepRewrites();
+    const messages = this.#requests.next(offer, !hasLentContext);
     return { llm: this.setup.llm, tools: offer.schemas, messages };
   }
 

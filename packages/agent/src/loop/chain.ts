@@ -30,7 +30,7 @@ export const CHAIN_OPTIONS = ['name', 'description', 'llm', 'tools', 'maxThinkTi
 
 /** Warnings go to the logger of the chain's registry, if that is known before a run. */
 export function loggerOf(options: Pick<ChainOptions<never>, 'tools'> | undefined): Logger {
-  return options?.tools instanceof ToolView ? options.tools.settings.logger : console;
+  return options?.tools instanceof ToolView ? options.tools.registrySettings.logger : console;
 }
 
 /** Thinks, does the calls that the model asks for, and thinks again, until there is an answer. */
@@ -74,7 +74,6 @@ export class Chain<Deps = unknown> extends Runnable<Deps> {
   override async auditLapse(saved: SavedRun, caller: Caller): Promise<void> {
     await super.auditLapse(saved, caller);
     const suspensions = (saved as SavedChain).waiting.map(restoreSuspension);
-    if (!suspensions.some(({ kind }) => kind === 'approval')) return;
     auditUndecided(requireTools(await this.setup.toolsFor(caller.deps)), suspensions, caller);
   }
 

@@ -73,6 +73,15 @@ export class Journal {
     return isUntouched ? view : merge(this.#entries, view);
   }
 
+  /** A rewrite may be a redaction, so it has to outlast a later trim of the view. */
+  keepRewrites(): void {
+    const { view } = this;
+    if (view.every((message, at) => message === this.#entries[at]?.message)) return;
+    const shown = new Map(view.toReversed().map((message) => [keyOf(message), message]));
+    for (const entry of this.#entries)
+      entry.message = shown.get(keyOf(entry.message)) ?? entry.message;
+  }
+
   #add(message: Message, calls = callsOf(message)): void {
     this.#entries.push({ message, calls: calls.slice() });
   }

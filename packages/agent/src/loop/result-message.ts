@@ -2,6 +2,7 @@ import type { ToolView } from '../../../core/src';
 import {
   contentOf,
   failure,
+  mendName,
   type MessageToolCall,
   newMessageId,
   type ToolMessage,
@@ -64,14 +65,16 @@ export function refusal(pending: PendingCall, why: string): ToolReturn {
   return failure({ code: 'denied', message }, pending, message);
 }
 
-/** Reports the approvals among these as denied, when their pause ends with no decision. */
+/** Reports the calls that had been asked about as denied, when their pause ends with no decision. */
 export function auditUndecided(
-  tools: Pick<ToolView, 'audit'>,
+  tools: Pick<ToolView, 'auditOutcome'>,
   suspensions: readonly Suspension[],
   { deps, conversationId }: Caller,
 ): void {
   for (const one of suspensions) {
-    if (one.kind === 'approval')
-      tools.audit(refusal(one.pending, UNDECIDED), { deps, conversationId });
+    if (one.kind === 'queued') continue;
+    const name = one.kind === 'approval' ? one.pending.toolName : mendName(one.saved.name);
+    const call = { id: one.callId, name, arguments: undefined };
+    tools.auditOutcome(denial(call, one, UNDECIDED), { deps, conversationId });
   }
 }

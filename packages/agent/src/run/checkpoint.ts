@@ -1,4 +1,5 @@
 import {
+  canonicalJson,
   cloneJson,
   isRecord,
   type Logger,
@@ -123,11 +124,18 @@ function checkDecisions(decisions: Decisions, pending: PendingCall[], logger?: L
   };
   if (!isRecord(decisions)) throw refuse('resume needs decisions: { [callId]: { approved } }.');
   for (const [callId, decision] of Object.entries(decisions)) {
-    if (!pending.some((call) => call.callId === callId)) {
+    const call = pending.find((one) => one.callId === callId);
+    if (call === undefined) {
       throw refuse(`The call ${preview(callId)} is not waiting for a decision.`);
     }
     if (typeof decision?.approved !== 'boolean') {
       throw refuse(`The decision on ${callId} must be { approved: true } or { approved: false }.`);
+    }
+    const { arguments: edited = call.arguments } = decision as { arguments?: unknown };
+    if (decision.approved && canonicalJson(edited) !== canonicalJson(call.arguments)) {
+      throw refuse(
+        `The decision on ${callId} has other arguments than its call. Deny it, and say what to ask for.`,
+      );
     }
     const known = ['approved', 'message', 'by'];
     warnOfUnknownOptions(`The decision on ${callId}`, decision, known, logger);

@@ -3,6 +3,7 @@ import {
   type CallContext,
   type IntermediateResult,
   type LoadedTool,
+  type Logger,
   type MaybePromise,
   type MessageToolCall,
   promptWriters,
@@ -68,6 +69,10 @@ export class Toolset implements ToolFinder {
     this.#allowed = await own.allowed(deps as never);
   }
 
+  get logger(): Logger {
+    return this.sources.own.registrySettings.logger;
+  }
+
   get maxConcurrency(): number {
     return this.sources.own.maxConcurrency;
   }
@@ -87,13 +92,13 @@ export class Toolset implements ToolFinder {
     const isHidden = this.sources.own.get(call.name)?.enabled && !this.#allowed.has(call.name);
     const names = offer.tools.map(({ name }) => name);
     const result = unknownTool(call, names, isHidden ? 'forbidden' : 'unknown_tool');
-    this.audit(result, options);
+    this.auditOutcome(result, options);
     return result;
   }
 
   /** Reports an outcome that no tool gave. */
-  audit(result: ToolReturn, options: CallContext): void {
-    this.sources.own.audit(result, options);
+  auditOutcome(result: ToolReturn, options: CallContext): void {
+    this.sources.own.auditOutcome(result, options);
   }
 
   find(query: string, limit: number): LoadedTool[] {
@@ -147,7 +152,7 @@ export class Toolset implements ToolFinder {
 /** The runtime's tools follow a registry's settings, but stay clear of its interceptors and events. */
 function underSettingsOf(own: ToolView<never>, tools: ToolView): ToolView<never> {
   const byRegistry = remember(siblings, tools, () => new WeakMap());
-  return remember(byRegistry, own.settings, () => own.createSibling(tools.offered));
+  return remember(byRegistry, own.registrySettings, () => own.createSibling(tools.offered));
 }
 
 /** Where two views have a tool of one name, the earlier one's is offered. */

@@ -1,66 +1,63 @@
 import { Completer } from '../schema/complete';
-import { someSchema } from '../schema/json-schema';
 import type { Params } from '../schema/params';
 import { andThen, type MaybePromise } from '../support/maybe-async';
-import { canonicalJson, cloneJson, getOwn, isRecord, setOwn } from '../support/objects';
+import { canonicalJson, cloneJson, isRecord } from '../support/objects';
+import { Fields } from './fields';
 import { snapshot } from './snapshot';
+
+export interface FinalForm {
+  json: unknown;
+  /** The path of a field that will get a value which `json` has no way to show. */
+  unshown: string | undefined;
+}
 
 /**
  * The arguments as a reviewer must see them: what was `given`, with the defaults and changes that
  * made it into `value`. They stay in the form that the schema takes, so that the call can be made
  * again from them, with defaults that are drawn afresh each time now fixed.
  */
-export function finalForm(params: Params, given: unknown, value: unknown): MaybePromise<unknown> {
-  const final = snapshot(value);
-  const names = declaredNames(params);
+export function finalForm(params: Params, given: unknown, value: unknown): MaybePromise<FinalForm> {
+  const ran = snapshot(value);
+  if (canonicalJson(ran) === canonicalJson(given)) return { json: given, unshown: undefined };
+  const fields = new Fields(params);
   const withDefaults = (json: unknown) =>
     new Completer(params.matcher).withDefaults(params.root, json);
-  const candidates = [
-    withDefaults(withMissing(given, final, names)),
-    withDefaults(given),
-    withMissing(declaredPart(final, given, names), final, names),
-  ];
-  const firstFaithful = (index: number): MaybePromise<unknown> => {
-    if (index === candidates.length) return given;
-    return andThen(params.validate(cloneJson(candidates[index])), (verdict) =>
-      verdict.ok && runsAsShown(params, snapshot(verdict.value), final)
-        ? candidates[index]
-        : firstFaithful(index + 1),
+  const valueOf = (json: unknown) =>
+    andThen(params.validate(cloneJson(json)), (verdict) =>
+      verdict.ok ? snapshot(verdict.value) : undefined,
     );
-  };
-  return firstFaithful(0);
+
+  return andThen(valueOf(given), (validated) => {
+    const final = withoutAdditions(fields, ran, validated);
+    const kept = fields.withoutUndeclared(given, final);
+    const candidates = [
+      fields.withoutUndeclared(final, given),
+      fields.withMissing(kept, final),
+      kept,
+      given,
+    ].map(withDefaults);
+    const firstFaithful = ([json, ...others]: unknown[]): MaybePromise<FinalForm> =>
+      andThen(valueOf(json), (again) => {
+        if (canonicalJson(again) === canonicalJson(final)) {
+          return { json, unshown: fields.firstMissing(json, final) };
+        }
+        if (others.length > 0) return firstFaithful(others);
+        const unshown = fields.firstMissing(given, final) ?? fields.firstMissing(given, json);
+        return { json: given, unshown };
+      });
+    return firstFaithful(candidates);
+  });
 }
 
 /** Compares two snapshots. A field that was not shown and is not in the schema does not count. */
 export function runsAsShown(params: Params, shown: unknown, final: unknown): boolean {
-  return canonicalJson(shown) === canonicalJson(declaredPart(final, shown, declaredNames(params)));
+  return canonicalJson(shown) === canonicalJson(withoutAdditions(new Fields(params), final, shown));
 }
 
-function declaredNames({ jsonSchema }: Params): Set<string> {
-  const names = new Set<string>();
-  someSchema(jsonSchema, ({ properties = {} }) => {
-    for (const name of Object.keys(properties)) names.add(name);
-    return false;
-  });
-  return names;
-}
-
-function declaredPart(final: unknown, shown: unknown, names: Set<string>): unknown {
-  if (!isRecord(final) || !isRecord(shown)) return final;
-  const counts = ([key]: [string, unknown]) => names.has(key) || Object.hasOwn(shown, key);
+/** Leaves out what an interceptor added beside the arguments. */
+function withoutAdditions(fields: Fields, final: unknown, validated: unknown): unknown {
+  if (!isRecord(final) || !isRecord(validated)) return final;
+  const counts = ([key]: [string, unknown]) =>
+    fields.declares(key) || Object.hasOwn(validated, key);
   return Object.fromEntries(Object.entries(final).filter(counts));
-}
-
-function withMissing(given: unknown, final: unknown, names: Set<string>): unknown {
-  if (Array.isArray(given) && Array.isArray(final)) {
-    return given.map((item, index) => withMissing(item, final[index], names));
-  }
-  if (!isRecord(given) || !isRecord(final)) return given;
-  const filled = { ...given };
-  for (const [key, field] of Object.entries(final)) {
-    const own = getOwn(given, key);
-    if (own !== undefined) setOwn(filled, key, withMissing(own, field, names));
-    else if (names.has(key)) setOwn(filled, key, field);
-  }
-  return filled;
 }

@@ -1,3 +1,4 @@
+import { snapshot } from '../arguments/snapshot';
 import type { AuditEvent } from '../types/events';
 import type { CallContext } from '../types/tool';
 import type { ToolReturn } from '../types/tool-return';
@@ -23,7 +24,7 @@ export function audit(
   const event: AuditEvent = {
     toolName: meta.toolName,
     callId: meta.callId,
-    arguments: notes?.ranWith ?? meta.arguments,
+    arguments: notes?.ranWith ?? snapshot(meta.arguments),
     ...(meta.reason !== undefined && { reason: meta.reason }),
     outcome: error?.code ?? 'ok',
     durationMs: notes?.startedAt === undefined ? 0 : performance.now() - notes.startedAt,

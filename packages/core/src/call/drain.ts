@@ -69,7 +69,9 @@ function report(invocation: Invocation, call: ToolCall): MaybePromise<ToolReturn
     const own = invocation.adopted(result);
     const interceptor = hooks.progress[index];
     if (interceptor) {
-      return invocation.after(interceptor.progress?.(own, call), (out) => passOut(out, index - 1));
+      return invocation.after(interceptor.progress?.(own, call), (out) =>
+        passOut(out === undefined ? own : out, index - 1),
+      );
     }
     const shown = invocation.shortened(own);
     settings.events.emit('progress', shown);

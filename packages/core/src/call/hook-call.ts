@@ -20,7 +20,7 @@ export class HookCall implements ToolCall {
     this.arguments = args;
     this.reason = invocation.reason;
     this.context = context;
-    this.approved = invocation.options.approved === true;
+    this.approved = invocation.isApproved;
     this.canAskApproval = invocation.options.canAskApproval ?? true;
     this.#invocation = invocation;
   }
@@ -30,7 +30,8 @@ export class HookCall implements ToolCall {
   }
 
   validated(value: unknown): HookCall {
-    return value === this.arguments ? this : this.with({ arguments: value });
+    const isSame = value === this.arguments && this.approved === this.#invocation.isApproved;
+    return isSame ? this : this.with({ arguments: value });
   }
 
   /** The call that inner hooks get. Fields of a hook's own travel with it. */
@@ -48,7 +49,8 @@ export class HookCall implements ToolCall {
   /** A spread copy of a context has lost its signal and its neural, which inner hooks rely on. */
   #adopt(given: ToolContext): ToolContext {
     if (ToolContext.serves(given, this.#invocation)) return given;
-    const { signal, neural, ...changes } = { ...given } as Partial<ToolContext>;
+    const own = Object.getOwnPropertyNames(given).map((key) => [key, Reflect.get(given, key)]);
+    const { signal, neural, ...changes } = Object.fromEntries(own) as Partial<ToolContext>;
     const isBuilt = Object.getPrototypeOf(given) === ToolContext.prototype;
     const context = this.context.derive(isBuilt && given.canAbort ? given.signal : signal, changes);
     return neural ? Object.defineProperty(context, 'neural', { value: neural }) : context;

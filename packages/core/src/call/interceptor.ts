@@ -46,8 +46,11 @@ export interface ToolInterceptor {
   prepare?(call: ToolCall): ToolCall | void | Promise<ToolCall | void>;
   /** Wraps the validated call. It may run `next` once, again, or not at all. */
   intercept?(call: ToolCall, next: Next): ToolReturn | Promise<ToolReturn>;
-  /** Returns what the reader gets for a value of a generator, or nothing to hold it back. */
-  progress?(result: ToolReturn, call: ToolCall): ToolReturn | void | Promise<ToolReturn | void>;
+  /** Returns what the reader gets for a value of a generator, or `null` to hold it back. */
+  progress?(
+    result: ToolReturn,
+    call: ToolCall,
+  ): ToolReturn | null | void | Promise<ToolReturn | null | void>;
 }
 
 export type Class<Instance = object> = new (...args: never[]) => Instance;

@@ -1,9 +1,10 @@
 import { type Checking, isWrapped } from '../arguments/check';
 import type { ArgumentLimits } from '../arguments/limits';
+import { snapshot } from '../arguments/snapshot';
 import { WRAPPER_FIELD } from '../schema/root';
 import { abandon, isThenable, type MaybePromise } from '../support/maybe-async';
 import type { SpanLink } from '../support/telemetry';
-import { isShortened, messageOf, preview, shorten } from '../support/text';
+import { isShortened, preview, shorten } from '../support/text';
 import { ProtocolError } from '../types/errors';
 import type { CallContext } from '../types/tool';
 import type {
@@ -16,9 +17,9 @@ import type {
 } from '../types/tool-return';
 import { type AuditNotes, isAudited } from './audit';
 import type { ServedCall, ToolContext } from './context';
-import { renderValue } from './render-value';
+import { renderValue, UnrenderableValue } from './render-value';
 import type { CallTarget } from './target';
-import { failureOf } from './thrown';
+import { failureOf, unshowable } from './thrown';
 import {
   CANCELLED_BEFORE_RUN,
   failure,
@@ -46,8 +47,9 @@ export class Invocation implements Checking, ServedCall, AuditNotes {
   held: { arguments: unknown; context: ToolContext } | undefined;
   /** The tool itself gave `approval_required`. Only an imported one has a guard behind it. */
   toolAsked = false;
-  /** A snapshot of the approved value, and the last value that was found to agree with it. */
-  approval: { shown: unknown; cleared?: unknown } | undefined;
+  isApproved: boolean;
+  /** A snapshot of the value that a reviewer approved. */
+  approvedValue: unknown;
   /** What the door would say of this name if there were no such tool. */
   describeAbsence: (() => MaybePromise<string>) | undefined;
   readonly startedAt: number | undefined;
@@ -62,6 +64,7 @@ export class Invocation implements Checking, ServedCall, AuditNotes {
   ) {
     this.reason = options.reason;
     this.span = options.parentSpan;
+    this.isApproved = options.approved === true;
     if (isAudited(tool.settings)) this.startedAt = performance.now();
   }
 
@@ -99,7 +102,8 @@ export class Invocation implements Checking, ServedCall, AuditNotes {
   }
 
   takeFinalArguments(json: unknown): void {
-    this.json = this.ranWith = json;
+    this.json = json;
+    this.ranWith = snapshot(json);
   }
 
   meta(): ToolReturnMeta {
@@ -119,8 +123,7 @@ export class Invocation implements Checking, ServedCall, AuditNotes {
       this.options.onStep?.(result, true);
       return result;
     } catch (cause) {
-      const message = `${this.tool.name} ran, but its result cannot be shown: ${messageOf(cause)}.`;
-      return this.failed({ code: 'invalid_return', message, cause });
+      return unshowable(cause, this.meta(), this.tool.settings);
     }
   }
 
@@ -150,7 +153,7 @@ export class Invocation implements Checking, ServedCall, AuditNotes {
     const text = formatOutput(value, this.tool.name);
     if (typeof text === 'string') return text;
     abandon(text);
-    throw new TypeError(`formatOutput must return a string, but gave ${preview(text)}`);
+    throw new UnrenderableValue(`formatOutput must return a string, but gave ${preview(text)}`);
   }
 
   failed(error: ToolError): ToolFailure {

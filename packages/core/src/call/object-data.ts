@@ -11,6 +11,8 @@ const PRIVATE_MEMBER = /(^|[\s;{}.])#[\p{L}_$]|__classPrivateField|__privateAdd|
  */
 export function dataOf(value: object, spend: (count: number) => void): unknown {
   if (Array.isArray(value) && !('toJSON' in value)) return value;
+  // Another call's result also holds what was hidden from the model.
+  if ('resultForLlm' in value && 'ok' in value && 'meta' in value) return value.resultForLlm;
   const kind = kindOf(value);
   if (kind === 'Date') return (value as Date).toJSON() ?? 'Invalid Date';
   if (kind === 'Map') {
@@ -40,12 +42,15 @@ export function isOpaque(value: object): boolean {
   if (kindOf(value) !== 'Object') return true;
   for (let level = Object.getPrototypeOf(value); isClassLevel(level);) {
     const members = Object.values(Object.getOwnPropertyDescriptors(level));
-    if (Reflect.ownKeys(value).length > 0 || members.some(({ get }) => get)) return true;
+    if (Reflect.ownKeys(value).length > 0 || members.some(holdsData)) return true;
     if (PRIVATE_MEMBER.test(String(level.constructor))) return true;
     level = Object.getPrototypeOf(level);
   }
   return false;
 }
+
+const holdsData = ({ get, value, enumerable }: PropertyDescriptor) =>
+  get !== undefined || (enumerable === true && typeof value !== 'function');
 
 function isClassLevel(prototype: object | null): prototype is object {
   return prototype !== null && Object.getPrototypeOf(prototype) !== null;

@@ -78,19 +78,26 @@ function prepare(invocation: Invocation, call: HookCall, index: number): Outcome
 }
 
 function validate(invocation: Invocation, call: HookCall): Outcome {
-  const { approvedArguments, holdsOnly } = invocation.options;
+  const { approvedArguments } = invocation.options;
   const { params, holdFarSide } = invocation.tool.definition;
   // What a far side showed is in the form of its own schema, and it puts that in place itself.
   const keepsOwn = approvedArguments === undefined || holdFarSide !== undefined;
   invocation.json = keepsOwn ? call.arguments : cloneJson(approvedArguments);
   return invocation.after(checkArguments(params, invocation), (verdict) => {
     if (!verdict.ok) return invocation.invalid(verdict.issues());
-    if (approvedArguments !== undefined) bindToApproval(invocation, verdict.value);
-    if (holdsOnly) return hold(invocation, call.validated(verdict.value));
-    const outcome = intercept(invocation, call.validated(verdict.value));
-    if (invocation.tool.hooks.intercept.length === 0) return outcome;
-    return invocation.after(outcome, (result) => showForApproval(invocation, result));
+    const { value } = verdict;
+    if (approvedArguments === undefined) return perform(invocation, call.validated(value));
+    return invocation.after(bindToApproval(invocation, value), () =>
+      perform(invocation, call.validated(value)),
+    );
   });
+}
+
+function perform(invocation: Invocation, call: HookCall): Outcome {
+  if (invocation.options.holdsOnly) return hold(invocation, call);
+  const outcome = intercept(invocation, call);
+  if (invocation.tool.hooks.intercept.length === 0) return outcome;
+  return invocation.after(outcome, (result) => showForApproval(invocation, result));
 }
 
 function finish(invocation: Invocation, outcome: ToolReturn): ToolReturn {

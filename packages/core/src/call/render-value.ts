@@ -45,7 +45,7 @@ class Walk {
       for (const item of value) if (!this.isPlainJson(item, levels - 1)) return false;
       return true;
     }
-    if (value.constructor !== Object) return false;
+    if (Object.getPrototypeOf(value) !== Object.prototype || 'resultForLlm' in value) return false;
     for (const key in value) {
       this.#spend(1);
       if (!this.isPlainJson(value[key as keyof object], levels - 1)) return false;

@@ -1,10 +1,10 @@
 import { ArgumentFault } from '../arguments/limits';
 import { abandon } from '../support/maybe-async';
 import { isRecord, toArray } from '../support/objects';
-import { messageOf, preview } from '../support/text';
+import { clip, messageOf, preview } from '../support/text';
 import { isInterrupt, ToolExecutionError } from '../types/errors';
 import type { ToolErrorCode, ToolFailure, ToolReturnMeta } from '../types/tool-return';
-import { UnrenderableValue } from './render-value';
+import { renderValue, UnrenderableValue } from './render-value';
 import type { CallSettings } from './target';
 import { failure } from './tool-return';
 
@@ -22,6 +22,18 @@ export function failureOf(
   return failure(error, meta, format(shown, meta, settings) ?? `Error: ${describe(shown)}`);
 }
 
+/** The result for a value that has no text. What the value's own code threw may need hiding. */
+export function unshowable(
+  cause: unknown,
+  meta: ToolReturnMeta,
+  settings: CallSettings,
+): ToolFailure {
+  const explain = (why: string) => `${meta.toolName} ran, but its result cannot be shown: ${why}`;
+  const error = { code: 'invalid_return', message: explain(`${describe(cause)}.`), cause };
+  const hidden = codeOf(cause) === 'invalid_return' ? undefined : format(cause, meta, settings);
+  return failure(error, meta, hidden === undefined ? undefined : `Error: ${explain(hidden)}`);
+}
+
 function codeOf(thrown: unknown): ToolErrorCode {
   try {
     if (thrown instanceof ArgumentFault) return thrown.code;
@@ -35,20 +47,29 @@ function codeOf(thrown: unknown): ToolErrorCode {
 
 function describe(thrown: unknown): string {
   try {
-    return responseOf(thrown) ?? messageOf(thrown);
+    const isData = typeof thrown === 'object' && typeof Object(thrown).message !== 'string';
+    return responseOf(thrown) ?? (isData ? word(thrown) : messageOf(thrown));
   } catch {
-    return messageOf(thrown);
+    return 'an unreadable error';
   }
 }
+
+/** Thrown data is worded as a result is, so that what a class excludes stays out. */
+const word = (data: unknown) => (typeof data === 'string' ? data : clip(renderValue(data), 1000));
 
 /** Nest's `HttpException` keeps what a client is told in its response, and not in its message. */
 function responseOf(thrown: unknown): string | undefined {
   const { getResponse, getStatus } = Object(thrown) as Record<string, unknown>;
   if (typeof getResponse !== 'function' || typeof getStatus !== 'function') return undefined;
   const response: unknown = getResponse.call(thrown);
-  const told = isRecord(response) ? (response.message ?? response) : response;
-  const word = (part: unknown) => (typeof part === 'string' ? part : preview(part, 1000));
-  return (told !== undefined && toArray(told).map(word).join('; ')) || undefined;
+  if (response === undefined) return undefined;
+  if (!isRecord(response) || response.message === undefined) return word(response);
+  // Rendered first, as taking an instance apart would lose its class's rules.
+  const { message, statusCode, error, ...details } = JSON.parse(
+    renderValue(response),
+  ) as typeof response;
+  const parts = [...toArray(message), ...(Object.keys(details).length > 0 ? [details] : [])];
+  return parts.map(word).join('; ') || undefined;
 }
 
 function format(

@@ -30,11 +30,18 @@ type Spread<Value> = [Value] extends [null]
       : [...Required<Value>]
     : [Value];
 
+/** Without `strictNullChecks`, `undefined` extends every type, and may be inferred as `any`. */
+type IsBound<Bind> = [Bind] extends [undefined]
+  ? false
+  : Bind extends readonly string[]
+    ? true
+    : false;
+
 /** The parameters of `run`, before the context. `Unknown` stands in where a schema has no type. */
 export type RunParameters<Params, Bind, Unknown> = [Params] extends [undefined]
   ? []
-  : Bind extends readonly string[]
-    ? Bound<Args<Params>, Bind, Unknown>
+  : IsBound<Bind> extends true
+    ? Bound<Args<Params>, Extract<Bind, readonly string[]>, Unknown>
     : unknown extends Args<Params>
       ? [Unknown]
       : Spread<Args<Params>>;

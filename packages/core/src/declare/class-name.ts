@@ -4,8 +4,11 @@ import { ToolDefinitionError } from '../types/errors';
 
 const FIX = "Give it one that no build changes: @Tool({ name: '…' }).";
 
-/** Minifiers give a class a name of a few characters, and bundlers put a mark on a clashing one. */
-const RENAMED = /^(.{1,2}|(?![A-Z][a-z]{2}).{3}|[^A-Z].*)$/;
+/** Nobody gives a class such a name. A minifier does, or a bundler that meets two of one name. */
+const RENAMED = /^[^A-Z]/;
+
+/** A short name is suspect only in a build that has renamed our own classes too. */
+const isMinified = (name: string) => name.length <= 3 && class Unminified {}.name !== 'Unminified';
 
 /** The name of a class tool that was given none. */
 export function nameFromClass(className: string | undefined, logger: Logger): string {
@@ -14,7 +17,7 @@ export function nameFromClass(className: string | undefined, logger: Logger): st
     throw new ToolDefinitionError('invalid_name', message);
   }
   const name = snakeCase(className);
-  if (RENAMED.test(className)) {
+  if (RENAMED.test(className) || isMinified(className)) {
     logger.warn(`The tool "${name}" is named after its class, which looks minified. ${FIX}`);
   }
   return name;

@@ -1,7 +1,7 @@
 // Reads back what decorators noted, after other code may have reshaped the class.
 import type { InterceptorSource } from '../call/interceptor';
 import { remember } from '../support/objects';
-import { GUARD_KIND, homeOf, lineageOf, notedKeys, type Notes, ownNotes, ownValue } from './notes';
+import { GUARD_KIND, homesOf, lineageOf, notedKeys, type Notes, ownNotes, ownValue } from './notes';
 
 export function classNotes(instance: object): Notes {
   const layers = lineageOf(instance).flatMap((level) => {
@@ -43,13 +43,24 @@ export function strayInterceptors(
   askedFor: object | undefined,
 ): InterceptorSource[] {
   const lineage = lineageOf(instance);
-  const homes = lineage
-    .map((level) => ownValue(level, key))
-    .flatMap((method) => (typeof method === 'function' ? (homeOf(method) ?? []) : []));
+  const homes = lineage.flatMap((level) => {
+    const method = ownValue(level, key);
+    const all = typeof method === 'function' ? homesOf(method) : [];
+    // A class that inherits the method from here has no say in it. One that it was copied from has.
+    return all.filter(({ prototype }) => !lineageOf(prototype).includes(level));
+  });
   return [...(askedFor ? [{ prototype: askedFor, key }] : []), ...homes]
     .filter(({ prototype }) => !lineage.includes(prototype))
     .flatMap((home) => [classNotes(home.prototype), methodNotes(home.prototype).get(home.key)])
     .flatMap((notes) => notes?.interceptors ?? []);
+}
+
+/** Whether a method has standard decorators, and came from a class that no instance has shown. */
+export function isOfUnknownClass(instance: object, key: string): boolean {
+  return lineageOf(instance).some((level) => {
+    const method = ownValue(level, key);
+    return typeof method === 'function' && ownNotes(method, key) && homesOf(method).length === 0;
+  });
 }
 
 function inherit(layers: (Notes | undefined)[]): Notes {

@@ -14,7 +14,7 @@ export interface Notes {
   interceptors?: InterceptorSource[];
 }
 
-/** Where a method was declared. It tells whose guards a copy of that method falls under. */
+/** A class that has a method. It tells whose guards a copy of that method falls under. */
 export interface Home {
   prototype: object;
   key: string;
@@ -35,7 +35,12 @@ export function notesOnClass(type: { prototype?: unknown }): Notes {
   const prototype = Object(type.prototype) as object;
   const notes = ownNotes(prototype) ?? ownNotes(type) ?? {};
   for (const holder of [type, prototype]) Reflect.defineMetadata(NOTES, notes, holder);
-  for (const key of Object.getOwnPropertyNames(prototype)) markHome(prototype, key);
+  for (const level of lineageOf(prototype)) {
+    for (const key of Object.getOwnPropertyNames(level)) {
+      const isNoted = ownNotes(level, key) ?? ownNotes(Object(ownValue(level, key)), key);
+      if (key === 'run' || isNoted) markHome(prototype, key);
+    }
+  }
   return notes;
 }
 
@@ -44,18 +49,22 @@ export function notesOnMethod(holder: object, key: string): Notes {
   const notes = ownNotes(holder, key) ?? {};
   Reflect.defineMetadata(NOTES, notes, holder, key);
   Reflect.defineMetadata(NOTED_KEYS, new Set(notedKeys(holder)).add(key), holder);
-  markHome(holder, key);
+  if (typeof holder !== 'function') markHome(holder, key);
   return notes;
 }
 
-function markHome(prototype: object, key: string): void {
-  const method = ownValue(prototype, key);
-  if (key === 'constructor' || typeof method !== 'function' || homeOf(method)) return;
-  Reflect.defineMetadata(HOME, { prototype, key } satisfies Home, method);
+/** Notes that the method which `prototype` has under this key falls under that class's guards. */
+export function markHome(prototype: object, key: string): void {
+  const holder = lineageOf(prototype).findLast((level) => Object.hasOwn(level, key));
+  const method = holder && ownValue(holder, key);
+  if (typeof method !== 'function') return;
+  const homes = homesOf(method);
+  if (homes.some((home) => home.prototype === prototype)) return;
+  Reflect.defineMetadata(HOME, [...homes, { prototype, key }] satisfies Home[], method);
 }
 
-export function homeOf(method: object): Home | undefined {
-  return Reflect.getOwnMetadata(HOME, method) as Home | undefined;
+export function homesOf(method: object): Home[] {
+  return (Reflect.getOwnMetadata(HOME, method) as Home[] | undefined) ?? [];
 }
 
 export function ownNotes(target: object, key?: string): Notes | undefined {

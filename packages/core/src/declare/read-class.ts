@@ -4,7 +4,7 @@ import { snakeCase } from '../support/text';
 import { ToolDefinitionError } from '../types/errors';
 import { nameFromClass } from './class-name';
 import { type Declaration, promptSourceOf } from './declaration';
-import { classNotes, methodNotes, strayInterceptors } from './gather';
+import { classNotes, isOfUnknownClass, methodNotes, strayInterceptors } from './gather';
 import type { Notes } from './notes';
 import { invalidOption } from './options';
 
@@ -50,6 +50,12 @@ export function readInstance(source: object, logger: Logger, askedFor?: object):
     options.name ??= isClassTool
       ? nameFromClass(instance.constructor?.name, logger)
       : snakeCase(key);
+    if (isOfUnknownClass(instance, key)) {
+      logger.warn(
+        `${className}.${key} was copied from another class, whose own guards cannot be seen and ` +
+          `do not apply. Put them on the method, or on ${className}.`,
+      );
+    }
     const own = [...(shared.interceptors ?? []), ...(notes.interceptors ?? [])];
     const stray = strayInterceptors(instance, key, askedFor).filter((one) => !own.includes(one));
     return {

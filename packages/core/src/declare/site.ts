@@ -1,5 +1,5 @@
 import { join } from './gather';
-import { lineageOf, type Notes, notesOnClass, notesOnMethod, ownValue } from './notes';
+import { lineageOf, markHome, type Notes, notesOnClass, notesOnMethod, ownValue } from './notes';
 import { invalidOption } from './options';
 
 export type AnyClass = abstract new (...args: never[]) => object;
@@ -65,6 +65,7 @@ function standardSite(target: object, context: DecoratorContext): Site | string 
   // guard, so they are moved to the prototype once an instance shows which one that is.
   context.addInitializer(function (this: unknown) {
     const prototypes = lineageOf(Object.getPrototypeOf(this) as object);
+    markHome(prototypes.at(-1) as object, label);
     if (prototypes.some((level) => ownValue(level, label) === target)) return;
     const holder = prototypes.findLast((level) => Object.hasOwn(level, label)) ?? prototypes.at(-1);
     const moved = notesOnMethod(holder as object, label);

@@ -1,4 +1,5 @@
 import { ToolContext } from '../call/context';
+import { withShownError } from '../call/shown';
 import { markFinished } from '../call/tool-return';
 import { ProtocolError, ToolExecutionError } from '../types/errors';
 import type { CallContext } from '../types/tool';
@@ -8,7 +9,10 @@ import type { ToolReturn, ToolSuccess } from '../types/tool-return';
 export function successOrThrow(result: ToolReturn, options: CallContext): ToolSuccess {
   if (result.ok) return markFinished(result);
   if (result.error.code === 'invalid_return') {
-    throw new ProtocolError('tool_return_schema', result.error.message);
+    throw new ProtocolError(
+      'tool_return_schema',
+      (options.depth ? withShownError(result) : result).error.message,
+    );
   }
   const error = new ToolExecutionError(result);
   // A calling tool may pass the message on to the model, so it gets only what a model may read.

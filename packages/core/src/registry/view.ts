@@ -30,6 +30,7 @@ import { unknownTool } from './unknown-tool';
 
 const NO_OPTIONS: CallContext = Object.freeze({});
 
+// Applications extend this class, so its internal members keep off the names that they would use.
 /** Some or all of a registry's tools: shows them and calls them. It follows the registry live. */
 export class ToolView<Deps = unknown> {
   /** Makes a view that needs `deps` unusable where none would be passed. */
@@ -43,7 +44,7 @@ export class ToolView<Deps = unknown> {
 
   /** The whole registry's events. */
   get events(): RegistryEvents<Deps> {
-    return this.settings.events as Listenable<ToolEvents> as RegistryEvents<Deps>;
+    return this.registrySettings.events as Listenable<ToolEvents> as RegistryEvents<Deps>;
   }
 
   /** Finds a tool by name or wire name. A disabled tool is found, but cannot be called. */
@@ -170,13 +171,13 @@ export class ToolView<Deps = unknown> {
   }
 
   /** @internal Reports an outcome that a door gave a call without dispatching it. */
-  audit(result: ToolReturn, options: CallContext): void {
-    audit(this.settings, result, options);
+  auditOutcome(result: ToolReturn, options: CallContext): void {
+    audit(this.registrySettings, result, options);
   }
 
   /** @internal Other tools under these settings, with none of the registry's interceptors. */
   createSibling(sources: readonly ToolSource[]): ToolView<Deps> {
-    const settings = this.settings.forSibling();
+    const settings = this.registrySettings.forSibling();
     const catalog = new Catalog(settings);
     const definitions = sources.flatMap((source) => definitionsOf(source, settings));
     catalog.add(definitions.map((definition) => new BoundTool(definition, settings)));
@@ -184,7 +185,7 @@ export class ToolView<Deps = unknown> {
   }
 
   /** @internal The same object for a registry and all of its views. */
-  get settings(): RegistrySettings {
+  get registrySettings(): RegistrySettings {
     return this.#selection.catalog.settings;
   }
 
@@ -195,15 +196,15 @@ export class ToolView<Deps = unknown> {
 
   /** @internal */
   get maxConcurrency(): number {
-    return this.settings.limits.maxConcurrency;
+    return this.registrySettings.limits.maxConcurrency;
   }
 
   #refuse(request: ToolCallRequest, options: CallContext, code: AbsenceCode) {
     return andThen(this.#absent(request, options, code), (result) => {
       const { toolName, callId, arguments: args } = result.meta;
-      this.settings.events.emit('call', { toolName, callId, arguments: args });
-      this.settings.events.emit('result', result);
-      this.audit(result, options);
+      this.registrySettings.events.emit('call', { toolName, callId, arguments: args });
+      this.registrySettings.events.emit('result', result);
+      this.auditOutcome(result, options);
       return result;
     });
   }

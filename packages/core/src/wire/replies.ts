@@ -40,7 +40,7 @@ export interface ReadReply {
   /** The vendor's own word for why the reply ended. It is null until a stream has said why. */
   reason: string | null | undefined;
   /** Undefined if the reply failed, or has not ended. */
-  finish: Finish | undefined;
+  finish: ModelReply['finish'];
 }
 
 const meaning = (finish: Finish, reasons: string) =>

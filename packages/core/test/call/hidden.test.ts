@@ -1,3 +1,4 @@
+import { Exclude } from 'class-transformer';
 import { MaxResultChars, Neural, ToolRegistry } from 'toolwright';
 import { renderWithin } from '../../src/call/render-value';
 import { callOnce, nest, throwing, tool } from '../support';
@@ -59,6 +60,42 @@ describe.each([
   });
 });
 
+it('shows results inside a result by their text alone', async () => {
+  const inner = tool('inner', () => 'SECRET', { interceptors: [redact] });
+  const result = await viaNeural(inner, async (ctx) => ({ all: [await passOn(ctx)] }));
+  expect(result.resultForLlm).toBe('{"all":["[x]"]}');
+});
+
+it('hides what a result throws as it is read', async () => {
+  const inner = tool(
+    'inner',
+    () =>
+      new (class {
+        toJSON = throwing(new Error('SECRET'));
+      })(),
+  );
+  const options = { formatError: () => '[x]' };
+  expect(await callOnce(inner, options)).toFailWith('invalid_return');
+  expect(forModel(await callOnce(inner, options))).toMatch(/ran, but .*: \[x\]$/);
+  expect(
+    forModel(await viaNeural(inner, (ctx) => passOn(ctx).catch(String), [], options)),
+  ).not.toMatch('SECRET');
+});
+
+it('leaves an excluded field out of data that is thrown', async () => {
+  class User {
+    name = 'a';
+    @Exclude() hash = 'SECRET';
+  }
+  const { resultForLlm } = await callOnce(tool('inner', throwing([{ target: new User() }])));
+  expect(resultForLlm).toBe('Error: [{"target":{"name":"a"}}]');
+});
+
+it('lists the values of an iterator', async () => {
+  const { resultForLlm } = await callOnce(tool('get', () => ({ all: new Set([1, 2]).values() })));
+  expect(resultForLlm).toBe('{"all":[1,2]}');
+});
+
 it('still gives a program the real message', async () => {
   const registry = new ToolRegistry({ formatError: () => 'hidden' });
   registry.register(tool('inner', throwing(new Error('SECRET'))));
@@ -95,6 +132,7 @@ describe('a value that JSON cannot reach', () => {
     new Money(),
     new (class Euros extends Money {})(),
     new Row(),
+    Object.create({ euros: 49 }),
   ])('is refused, at any depth: %#', async (value) => {
     expect(await giving(value)).toFailWith('invalid_return', 'no public fields');
     expect(await giving({ list: [value] })).toFailWith('invalid_return', 'the result[list][0]');

@@ -87,6 +87,13 @@ it("ends next at its signal, and still passes on the caller's", async () => {
   expect(signals.map(({ aborted }) => aborted)).toEqual([true, true]);
 });
 
+it('takes a context that was made on the first as its prototype', async () => {
+  const intercept = (call, next) =>
+    next({ ...call, context: Object.create(call.context, { deps: { value: 'narrow' } }) });
+  const source = work([{ intercept }], ({ deps }) => deps);
+  expect(await callOnce(source, {}, { deps: 'wide' })).toSucceedWith('narrow');
+});
+
 it('keeps what an interceptor adds to the call and to the context', async () => {
   const outer = (call, next) =>
     next({ ...call, tenant: 't', context: { ...call.context, db: 'd' } });
@@ -125,8 +132,8 @@ describe('progress', () => {
     expect(texts).toEqual(['a inner work outer work', 'b inner work outer work', 'end']);
   });
 
-  it('holds a value back if the hook gives nothing, or throws', async () => {
-    const { texts } = await read([{ progress: (one) => (one.origin === 'a' ? undefined : one) }]);
+  it('holds a value back if the hook gives null, or throws', async () => {
+    const { texts } = await read([{ progress: (one) => (one.origin === 'a' ? null : undefined) }]);
     expect(texts).toEqual(['b', 'end']);
     const thrown = await read([{ progress: throwing(new Error('no')) }]);
     expect([thrown.texts, thrown.errors.length]).toEqual([['end'], 2]);

@@ -38,12 +38,12 @@ function classNamed(value, options = {}) {
   return Object.defineProperty(Work, 'name', { value });
 }
 
-it.each(['ds', 'A', 'xQ2', '_SearchDocs', 'class_1'])('warns of the class name %s', (name) => {
+it.each(['ds', 'xQ2', '_SearchDocs', 'class_1'])('warns of the class name %s', (name) => {
   expect(warningsOf(classNamed(name))).toEqual([expect.stringContaining('@Tool({ name:')]);
   expect(warningsOf(classNamed(name, { name: 'search' }))).toEqual([]);
 });
 
-it.each(['Add', 'SearchDocs'])('takes the class name %s without a word', (name) => {
+it.each(['A', 'Add', 'SearchDocs'])('takes the class name %s without a word', (name) => {
   expect(warningsOf(classNamed(name))).toEqual([]);
 });
 

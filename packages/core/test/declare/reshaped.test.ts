@@ -52,6 +52,8 @@ const CASES = [
   ]),
   `class Mixin { ${GUARD} ${RUN} } ${TOOL} class Pay {} mixIn(Pay, Mixin);`,
   `${GUARD} class Mixin { ${RUN} } ${TOOL} class Pay {} mixIn(Pay, Mixin);`,
+  `class Plain { ${RUN} } ${GUARD} class Guarded extends Plain {} ${TOOL} class Pay {} mixIn(Pay, Plain);`,
+  `${GUARD} class Money {} class Mixin extends Money { ${TOOL} ${RUN} } new Mixin(); ${TOOL} class Pay {} mixIn(Pay, Mixin);`,
   `class Mixin { ${RUN} } ${TOOL} ${GUARD} class Pay {} mixIn(Pay, Mixin);`,
 ];
 
@@ -79,6 +81,24 @@ describe.each([
     expect(pay).not.toHaveBeenCalled();
     expect((await registry.call({ name: 'pay' }, { approved: true })).origin).toBe('paid');
   });
+});
+
+it("does not put a subclass's guard on its parent", async () => {
+  const Pay = build(
+    `class Pay { ${TOOL} ${RUN} } ${GUARD} class Child extends Pay {} new Child();`,
+    false,
+    () => 1,
+  );
+  expect((await new ToolRegistry().register(Pay).call({ name: 'pay' })).ok).toBe(true);
+});
+
+it('warns of a copied method whose class it cannot know', () => {
+  const Pay = build(`class Mixin { ${TOOL} ${RUN} } class Pay {} mixIn(Pay, Mixin);`, false);
+  const logger = { warn: jest.fn() };
+  new ToolRegistry({ logger }).register(Pay);
+  expect(logger.warn).toHaveBeenCalledWith(
+    expect.stringContaining('was copied from another class'),
+  );
 });
 
 it('refuses a tool whose method has become something else', () => {

@@ -96,14 +96,70 @@ it.each([
   expect([run.mock.calls, errors]).toEqual([[], [[expect.stringContaining('prepare hook')]]]);
 });
 
-it('lets an interceptor add what is no argument, and a tool change its own between attempts', async () => {
+it('lets an interceptor add what is no argument', async () => {
   const db = { query() {} };
   db.self = db;
-  const run = (args) => (args.cents++ === 49 ? Promise.reject(new Error('busy')) : args.db === db);
   const inject = changing((args) => ({ ...args, db, tenant: 't' }));
-  const interceptors = [inject, RequireApproval(), Retry({ attempts: 2 })];
-  const { shown, result } = await approve(CENTS, { cents: 49 }, interceptors, run);
+  const { shown, result } = await approve(
+    CENTS,
+    { cents: 49 },
+    [inject, RequireApproval()],
+    (args) => args.db === db,
+  );
   expect([shown, result.origin]).toEqual([{ cents: 49 }, true]);
+});
+
+it('makes no further attempt with arguments that the first one changed', async () => {
+  const run = jest.fn((args) => Promise.reject(new Error(`${(args.cents *= 100)}`)));
+  const { result } = await approve(
+    CENTS,
+    { cents: 49 },
+    [RequireApproval(), Retry({ attempts: 2 })],
+    run,
+  );
+  expect(result).toFailWith('denied', 'was not run again');
+  expect(run).toHaveBeenCalledTimes(1);
+});
+
+it.each([
+  [z.object({ euros: z.number() }), { euros: 5, dryRun: true }, { euros: 5 }],
+  [
+    z.object({ euros: z.number().transform((n) => n * 100) }),
+    { euros: 5, dryRun: true },
+    { euros: 5 },
+  ],
+  [z.object({ to: z.enum(['card']).catch('card') }), { to: 'voucher' }, { to: 'card' }],
+])('shows nothing that the schema drops or replaces: %#', async (params, args, expected) => {
+  const { shown, result } = await approve(params, args);
+  expect([shown, result.ok]).toEqual([expected, true]);
+});
+
+class Scaled {
+  @Transform(({ value }) => value * 100) @IsInt() cents = 4900;
+}
+
+it.each([
+  [
+    z.object({
+      cents: z
+        .number()
+        .transform((n) => n * 100)
+        .default(490_000),
+    }),
+  ],
+  [
+    z
+      .object({ cents: z.number().default(() => ++draws) })
+      .transform(({ cents }) => ({ sum: cents })),
+  ],
+  [Scaled],
+])('has the model write a field whose default cannot be shown: %#', async (params) => {
+  const registry = new ToolRegistry().register(
+    tool('act', () => {}, { params, interceptors: [RequireApproval()] }),
+  );
+  expect(await registry.call({ name: 'act' })).toRejectArgument('cents');
+  const { shown, result } = await approve(params, { cents: 7 });
+  expect([shown, result.ok]).toEqual([{ cents: 7 }, true]);
 });
 
 it('refuses one approval of arguments for a whole batch', async () => {

@@ -78,3 +78,9 @@ it("comes for a tool's own calls, in the same conversation and with no approval"
   expect(outcomes()).toEqual(['pay denied', 'relay execution_failed']);
   expect([events[0].conversationId, events[0].decidedBy]).toEqual(['talk', undefined]);
 });
+
+it('gives a listener its own copy of the arguments', async () => {
+  const { registry } = audited();
+  registry.events.on('audit', (event) => (event.arguments.masked = true));
+  expect((await registry.call({ name: 'pay' })).meta.arguments).toEqual({});
+});

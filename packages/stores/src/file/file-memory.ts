@@ -12,7 +12,12 @@ import {
   traceOf,
   type Unlock,
 } from '../../../agent/src';
-import { type IntermediateTrace, type Message, preview } from '../../../core/src';
+import {
+  type IntermediateTrace,
+  type Message,
+  preview,
+  warnOfUnknownOptions,
+} from '../../../core/src';
 import { codeOf, lockLost } from '../shared/errors';
 import { checkLeaseMs, hold, type LeaseOptions } from '../shared/lease';
 import { recalled } from '../shared/steps';
@@ -49,6 +54,8 @@ export class FileMemory implements Required<Memory> {
     if (typeof options?.directory !== 'string' || options.directory === '') {
       throw new TypeError(`FileMemory needs { directory }, but got ${preview(options)}.`);
     }
+    if (new.target === FileMemory)
+      warnOfUnknownOptions('FileMemory', options, ['directory', 'fsync', 'leaseMs']);
     this.directory = resolve(options.directory);
     this.#leaseMs = checkLeaseMs(options);
     this.#fsync = options.fsync ?? true;

@@ -10,7 +10,12 @@ import {
   traceOf,
   type Unlock,
 } from '../../../agent/src';
-import { type IntermediateTrace, type Message, requireCount } from '../../../core/src';
+import {
+  type IntermediateTrace,
+  type Message,
+  requireCount,
+  warnOfUnknownOptions,
+} from '../../../core/src';
 import { checkPause, checkStoredMessage, checkTrace } from '../shared/checks';
 import { lockLost } from '../shared/errors';
 import { hasDied } from '../shared/holder';
@@ -43,6 +48,8 @@ export class PostgresMemory implements Required<Memory> {
     if (typeof options?.pool?.query !== 'function') {
       throw new TypeError('PostgresMemory needs { pool }, where pool is a pg.Pool.');
     }
+    if (new.target === PostgresMemory)
+      warnOfUnknownOptions('PostgresMemory', options, ['pool', 'schema', 'leaseMs']);
     refuseOldPg(options.pool);
     const leaseMs = checkLeaseMs(options);
     const spare = SpareConnection.beside(options.pool);
