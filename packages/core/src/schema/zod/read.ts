@@ -1,15 +1,17 @@
-import { isRecord } from '../../support/objects';
-import { explain } from '../explain';
-import { type JsonSchema, mapSubschemas, SchemaFault, type SubSchema } from '../json-schema';
-import { Matcher } from '../matcher';
-import { normalizeSchema } from '../normalize';
+import { type JsonSchema, SchemaFault } from '../json-schema';
 import type { SchemaReading, Validator } from '../validator';
+import { type Annotate, markHandling, refusingMiscoercion } from './coercion';
 import { COERCED, uncarried, type Zod3Schema, zod3JsonSchema } from './zod3';
 
 interface Zod4Schema {
-  _zod: { def: { type: string; coerce?: boolean } };
+  _zod: { def: { type: string; coerce?: boolean; in?: Zod4Schema } };
   '~standard': { jsonSchema?: { input(options: object): JsonSchema } };
   meta?(): object | undefined;
+}
+
+interface Converted {
+  zodSchema: Zod4Schema;
+  jsonSchema: JsonSchema;
 }
 
 interface ZodCore {
@@ -23,27 +25,36 @@ const NOT_JSON = 'bigint custom date function map nan set symbol transform undef
 
 /** Reads a schema of Zod 3.25, of any Zod 4, or of Zod Mini. */
 export function readZod(params: object, validate: Validator): SchemaReading {
-  const coerced = new Set<string>();
-  const schema =
+  const write = (annotate: Annotate) =>
     '_zod' in params
-      ? zod4JsonSchema(params as Zod4Schema, coerced)
-      : zod3JsonSchema(params as Zod3Schema, coerced);
-  return { schema, validate: coerced.has('date') ? refusingNonDates(schema, validate) : validate };
+      ? zod4JsonSchema(params as Zod4Schema, annotate)
+      : zod3JsonSchema(params as Zod3Schema, annotate);
+  let hasCoercion = false;
+  const schema = write(({ coerces }) => void (hasCoercion ||= coerces !== undefined));
+  if (!hasCoercion) return { schema, validate };
+  return { schema, validate: refusingMiscoercion(write(markHandling), validate) };
 }
 
-function zod4JsonSchema(params: Zod4Schema, coerced: Set<string>): JsonSchema {
+function zod4JsonSchema(params: Zod4Schema, annotate: Annotate): JsonSchema {
+  const override = ({ zodSchema, jsonSchema }: Converted) => {
+    const { type, coerce, in: first } = zodSchema._zod.def;
+    const preprocesses = first?._zod.def.type === 'transform';
+    const coerces = coerce ? type : undefined;
+    Object.assign(jsonSchema, annotate({ coerces, preprocesses, catches: type === 'catch' }));
+  };
   try {
-    return convert(params, {});
+    return convert(params, { override });
   } catch {
     // Zod refuses every date, even one that it would make from a string.
     return convert(params, {
       unrepresentable: 'any',
-      override({ zodSchema, jsonSchema }: { zodSchema: Zod4Schema; jsonSchema: JsonSchema }) {
-        const { type, coerce } = zodSchema._zod.def;
-        if (!NOT_JSON.includes(type)) return;
-        if (!coerce) throw uncarried(type);
-        coerced.add(type);
-        Object.assign(jsonSchema, COERCED[type]);
+      override(part: Converted) {
+        const { type, coerce } = part.zodSchema._zod.def;
+        if (NOT_JSON.includes(type)) {
+          if (!coerce) throw uncarried(type);
+          Object.assign(part.jsonSchema, COERCED[type]);
+        }
+        override(part);
       },
     });
   }
@@ -69,25 +80,4 @@ function zodCore(): ZodCore {
         'toolwright, and bundle both or neither. The schemas of Zod 4.2 and later need none',
     );
   }
-}
-
-/** `z.coerce.date()` would turn `null` or `true` into a day in 1970. */
-function refusingNonDates(schema: JsonSchema, validate: Validator): Validator {
-  const dates = normalizeSchema(datesOf(schema) as JsonSchema);
-  const matcher = new Matcher(dates);
-  return (value) =>
-    matcher.matches(dates.root, value)
-      ? validate(value)
-      : { ok: false, issues: () => explain(matcher, dates.root, value) };
-}
-
-/** The schema with nothing left but the way to its dates. */
-function datesOf(schema: SubSchema): SubSchema {
-  if (!isRecord(schema)) return true;
-  if (schema.format === 'date-time' && schema.type === 'string')
-    return { type: ['string', 'number'] };
-  const { oneOf, ...mapped } = mapSubschemas(schema, datesOf);
-  const ways = /^(properties|additionalProperties|items|prefixItems|anyOf|allOf|\$ref|\$defs)$/;
-  const kept = Object.entries({ anyOf: oneOf, ...mapped }).filter(([key]) => ways.test(key));
-  return Object.fromEntries(kept);
 }

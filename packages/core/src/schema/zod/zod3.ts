@@ -1,6 +1,7 @@
 import { mapValues } from '../../support/objects';
 import { enumValues, matching, oneOf } from '../dto/rules';
 import { DEFS, type JsonSchema } from '../json-schema';
+import type { Annotate, Handling } from './coercion';
 
 interface Check {
   kind: string;
@@ -51,8 +52,8 @@ const FORMATS: Record<string, string> = {
   duration: 'duration',
 };
 
-/** Describes the input of a schema. It notes in `coerced` the types that it took as text. */
-export function zod3JsonSchema(root: Zod3Schema, coerced: Set<string>): JsonSchema {
+/** Describes the input of a schema. */
+export function zod3JsonSchema(root: Zod3Schema, annotate: Annotate): JsonSchema {
   const $defs: Record<string, JsonSchema> = {};
   const names = new Map<Zod3Schema, string>();
   const open = new Set<Zod3Schema>();
@@ -62,7 +63,11 @@ export function zod3JsonSchema(root: Zod3Schema, coerced: Set<string>): JsonSche
     if (names.has(zod)) return { $ref: DEFS + names.get(zod) };
     open.add(zod);
     const { description } = zod._def;
-    const schema = { ...byType(zod._def), ...(description !== undefined && { description }) };
+    const schema = {
+      ...byType(zod._def),
+      ...annotate(handlingOf(zod._def)),
+      ...(description !== undefined && { description }),
+    };
     open.delete(zod);
     const name = names.get(zod);
     if (name !== undefined) $defs[name] = schema;
@@ -70,7 +75,7 @@ export function zod3JsonSchema(root: Zod3Schema, coerced: Set<string>): JsonSche
   }
 
   function byType(def: Zod3Schema['_def']): JsonSchema {
-    const type = def.typeName.slice('Zod'.length).toLowerCase();
+    const type = typeOf(def);
     switch (type) {
       case 'string':
         return Object.assign({ type }, ...def.checks.map(stringCheck)) as JsonSchema;
@@ -127,7 +132,6 @@ export function zod3JsonSchema(root: Zod3Schema, coerced: Set<string>): JsonSche
     const inner = innerOf(def);
     if (inner) return convert(inner);
     if (!def.coerce) throw uncarried(type);
-    coerced.add(type);
     return { ...COERCED[type] };
   }
 
@@ -145,6 +149,14 @@ export function zod3JsonSchema(root: Zod3Schema, coerced: Set<string>): JsonSche
 
   return { ...convert(root), $defs };
 }
+
+const typeOf = (def: Zod3Schema['_def']) => def.typeName.slice('Zod'.length).toLowerCase();
+
+const handlingOf = (def: Zod3Schema['_def']): Handling => ({
+  coerces: def.coerce ? typeOf(def) : undefined,
+  preprocesses: def.effect?.type === 'preprocess',
+  catches: def.typeName === 'ZodCatch',
+});
 
 /** What a wrapper wraps. */
 function innerOf(def: Zod3Schema['_def']): Zod3Schema | undefined {
