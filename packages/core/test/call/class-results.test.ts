@@ -83,6 +83,23 @@ it('holds toJSON to @Exclude, and shows nothing that toJSON hid', async () => {
   expect(await textOf(new Row())).toBe(ada);
 });
 
+it.each([
+  ['a spread', (row) => ({ ...row })],
+  ['a deep copy', (row) => JSON.parse(JSON.stringify({ ...row }))],
+  ['a new list', (row) => ({ ...row, all: row.all.slice() })],
+  ['instanceToPlain', instanceToPlain],
+])('applies @Type and @Transform once to what toJSON gives by %s', async (_, copy) => {
+  class Row {
+    @Type(() => User) one = { ...new User() };
+    @Type(() => User) all = [{ ...new User() }];
+    @Transform(({ value }) => `*${value.slice(4)}`) card = '12345678';
+    toJSON() {
+      return copy(this);
+    }
+  }
+  expect(await textOf(new Row())).toBe(`{"one":${ada},"all":[${ada}],"card":"*5678"}`);
+});
+
 it('renders the values in an instance as it does anywhere else', async () => {
   const values = { big: 2n ** 64n, at: new Date(0), map: new Map([[1, 2]]), set: new Set([NaN]) };
   expect(await textOf(Object.assign(new User(), values))).toBe(

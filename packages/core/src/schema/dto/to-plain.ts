@@ -61,7 +61,7 @@ class Exposer {
     this.#open.add(value);
     const plain =
       typeof value.toJSON === 'function'
-        ? withoutHidden(build, type, (value.toJSON as () => unknown).call(value))
+        ? this.#fromJson(build, type, value, (value.toJSON as () => unknown).call(value))
         : this.#fields(build, type, value);
     this.#open.delete(value);
     return plain;
@@ -84,6 +84,44 @@ class Exposer {
     return plain;
   }
 
+  /**
+   * `toJSON` has its say first. A field that it passes on untouched is held to all of the class's
+   * rules. One that it reworked may be transformed already, so only its parts are looked at.
+   */
+  #fromJson(build: TransformerBuild, type: DtoClass, value: Source, json: unknown): unknown {
+    if (!isRecord(json)) return json;
+    return mapValues(withoutHidden(build, type, json), (field, key) => {
+      const note = build.defaultMetadataStorage.findTypeMetadata(type, key);
+      if (!Object.is(field, value[key])) {
+        return note ? this.#reworked(field, value[key], note, value, key) : field;
+      }
+      return this.#typed(transformed(build, type, value, key, field), note, value, key);
+    });
+  }
+
+  #reworked(copy: unknown, own: unknown, note: TypeMetadata, object: Source, key: string): unknown {
+    if (Array.isArray(copy)) {
+      const originals: unknown[] = Array.isArray(own) ? own : [];
+      const untouched = new Set(originals);
+      return copy.map((item, index) =>
+        untouched.has(item)
+          ? this.#typedItem(item, note, object, key)
+          : this.#reworked(item, originals[index], note, object, key),
+      );
+    }
+    if (copy instanceof Map || copy instanceof Set) return this.#typed(copy, note, object, key);
+    if (!isRecord(copy) || classOf(copy) || typeof copy.toJSON === 'function') return copy;
+    if (own instanceof Map) {
+      return mapValues(copy, (item, name) =>
+        this.#reworked(item, own.get(name), note, object, key),
+      );
+    }
+    const { type } = classesOf(copy, note, object, key);
+    const build = rulingOn(type);
+    if (typeof build === 'string') throw this.refuse(`withheld: ${build}`);
+    return build ? this.#fromJson(build, type as DtoClass, Object(own) as Source, copy) : copy;
+  }
+
   /** `@Type` brings a class's rules to a value that is not an instance of it. */
   #typed(
     value: unknown,
@@ -103,25 +141,28 @@ class Exposer {
       return Array.from(value, (item) => this.#typedItem(item, note, object, property));
     }
     if (!isRecord(value) || Symbol.iterator in value) return value;
-    const { property: tag = '', subTypes = [] } = note.options?.discriminator ?? {};
-    const subType = subTypes.find(
-      (one) => value.constructor === one.value || value[tag] === one.name,
-    );
-    const declared = note.typeFunction?.({ newObject: {}, object, property }) ?? note.reflectedType;
-    const type = [subType?.value, declared, classOf(value)].find(rulingOn);
+    const { type, subType, tag } = classesOf(value, note, object, property);
     const plain = type ? this.expose(value, type as DtoClass) : value;
     const isTaggable = subType && isRecord(plain) && typeof plain.toJSON !== 'function';
     return isTaggable ? { ...plain, [tag]: subType.name } : plain;
   }
 }
 
+/** The class whose rules apply to a value under `@Type`, and the subtype that it is tagged as. */
+function classesOf(value: Source, note: TypeMetadata, object: Source, property: string) {
+  const { property: tag = '', subTypes = [] } = note.options?.discriminator ?? {};
+  const subType = subTypes.find(
+    (one) => value.constructor === one.value || value[tag] === one.name,
+  );
+  const declared = note.typeFunction?.({ newObject: {}, object, property }) ?? note.reflectedType;
+  return { type: [subType?.value, declared, classOf(value)].find(rulingOn), subType, tag };
+}
+
 function keysOf(build: TransformerBuild, type: DtoClass, value: object): string[] {
   return new build.TransformOperationExecutor(CLASS_TO_PLAIN, {}).getKeys(type, value, false);
 }
 
-/** `toJSON` has its say first, and what it lets out is still held to `@Exclude`. */
-function withoutHidden(build: TransformerBuild, type: DtoClass, json: unknown): unknown {
-  if (!isRecord(json)) return json;
+function withoutHidden(build: TransformerBuild, type: DtoClass, json: Source): Source {
   const nameOf = (key: string) =>
     build.defaultMetadataStorage.findExposeMetadata(type, key)?.options?.name ?? key;
   const shown = new Set(keysOf(build, type, json).flatMap((key) => [key, nameOf(key)]));
