@@ -1,4 +1,4 @@
-import { getOwn, isRecord } from '../support/objects';
+import { getOwn, isRecord, toArray } from '../support/objects';
 import { clip, preview } from '../support/text';
 import type { ToolIssue } from '../types/tool-return';
 import { describeSchema, resembles } from './describe';
@@ -15,6 +15,9 @@ import type { Matcher } from './matcher';
 import { hooksOf } from './typebox-hooks';
 
 export const MAX_ISSUES = 10;
+
+/** A keyword that lists the fields which are accepted, but which a model is not told of. */
+export const UNLISTED = 'x-toolwright-unlisted';
 
 const SHAPE_KEYWORDS = new Set(['type', 'enum', 'const', 'anyOf', 'oneOf']);
 
@@ -85,7 +88,10 @@ export function explain(matcher: Matcher, root: SubSchema, rootValue: unknown): 
   return [...new Map(issues.map((issue) => [`${issue.path} ${issue.expected}`, issue])).values()];
 }
 
-function noSuchField({ properties = {} }: JsonSchema): string {
-  const known = Object.keys(properties).join(', ');
+function noSuchField(schema: JsonSchema): string {
+  const unlisted = new Set(toArray(schema[UNLISTED]));
+  const known = Object.keys(schema.properties ?? {})
+    .filter((name) => !unlisted.has(name))
+    .join(', ');
   return known ? `no such field (the fields are ${clip(known, 600)})` : 'no fields at all';
 }

@@ -107,6 +107,14 @@ it('does not show hidden or excluded fields, and treats them as the application 
   expect(Object.keys(schema.properties)).toEqual(['name', 'password']);
   const { origin } = await call({ name: 'a', trace: 't', role: 'admin' });
   expect({ ...origin }).toEqual({ name: 'a', trace: 't' });
+  expect(await call({ name: 'a', typo: 1 })).toFailWith('invalid_arguments', 'are name, password)');
+});
+
+it('gives null to a field that only Swagger describes, only if it is nullable', async () => {
+  const send = (options) => field(ApiProperty({ enum: ['a'], ...options })).call({ x: null });
+  expect(await send({})).toRejectArgument('x');
+  expect(await send({ required: false })).toSucceedWith({});
+  expect(await send({ nullable: true })).toSucceedWith({ x: null });
 });
 
 it('shows only what an excluded class exposes', () => {

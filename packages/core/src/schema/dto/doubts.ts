@@ -17,7 +17,7 @@ export function* doubtsAbout(
     yield {
       code: 'transform_input_unknown',
       path,
-      message: `${label} is shown by the type that its @Transform gives, and it may take another.`,
+      message: `${label} has a @Transform, which may take another type than the model is shown.`,
       fix:
         'Say what it takes with @ApiProperty({ type: String }), or convert a single value first ' +
         'with @Type(() => String).',

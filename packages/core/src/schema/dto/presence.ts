@@ -23,5 +23,13 @@ export function takesNull({ rules, api }: DtoField): boolean {
 export const keepsInitial = (field: DtoField) =>
   field.initial !== undefined && !(field.isExposed && mayBeUnset(field));
 
+/** Whether it is kept from the model. */
+export const isUnlisted = (field: DtoField) =>
+  field.isDropped || (field.isHidden && !isRequired(field));
+
+/** Whether Swagger alone calls it required. A call may still leave it out, as over HTTP. */
+export const isAskedFor = ({ rules, api, initial }: DtoField) =>
+  rules.length === 0 && api?.required !== false && initial === undefined;
+
 export const isRequired = (field: DtoField) =>
   !field.isDropped && field.initial === undefined && !mayBeUnset(field);

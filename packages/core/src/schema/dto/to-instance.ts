@@ -1,13 +1,14 @@
 import type { ToolIssue } from '../../types/tool-return';
 import { lazy } from '../../support/lazy';
 import { cloneJson, isRecord, remember } from '../../support/objects';
-import { messageOf } from '../../support/text';
+import { messageOf, preview } from '../../support/text';
 import { issueAt } from '../explain';
 import { jsonTypeOf, pointerTo } from '../json-schema';
 import { transformInputOf } from './declared-type';
 import { dtoLibraries } from './libraries';
 import { type DtoField, fieldsOf } from './metadata';
 import { keepsInitial } from './presence';
+import { textInPlaceOf, trialOf } from './text-transforms';
 import { builtFromArguments, type DtoClass, PLAIN_TO_CLASS } from './transformer';
 
 type Source = Record<string, unknown>;
@@ -58,7 +59,7 @@ const loadExecutor = lazy(
         if (value === undefined) return whenAbsent(dto, field, () => transform(value, source));
         if (!field.isTransformed) return value;
 
-        const outcome = transformed(field, value, source, transform);
+        const outcome = transformed(dto, field, value, source, transform);
         if ('value' in outcome) return outcome.value;
         const path = `${pathOf(source, this.root) ?? ''}${pointerTo(field.key)}`;
         throw new RefusedInput(issueAt(path, outcome.expected, source[field.key]));
@@ -78,6 +79,7 @@ function whenAbsent(dto: DtoClass, field: DtoField, transform: () => unknown): u
 }
 
 function transformed(
+  dto: DtoClass,
   field: DtoField,
   given: unknown,
   source: Source,
@@ -101,12 +103,8 @@ function transformed(
   }
   // A transform that also takes its own output shows it by leaving the value alone.
   if (isForeign && value !== given) return { expected: String(takes) };
-  if (typeof sent === 'boolean' && value === !sent) {
-    const text = String(sent);
-    const readsText = transform(text, { ...source, [field.key]: text }) === sent;
-    if (readsText) return { expected: `the string "${text}"` };
-  }
-  return { value };
+  const text = textInPlaceOf(sent, value, trialOf(dto, field, source));
+  return text === undefined ? { value } : { expected: `the string ${preview(text)}` };
 }
 
 function pathOf(wanted: object, within: unknown): string | undefined {

@@ -1,4 +1,5 @@
 import { setOwn } from '../../support/objects';
+import { UNLISTED } from '../explain';
 import { DEFS, type JsonSchema, pointerTo, SchemaFault } from '../json-schema';
 import type { SchemaDoubt } from '../validator';
 import {
@@ -18,9 +19,10 @@ import {
   isOptional,
   rulesOf,
 } from './metadata';
-import { isRequired, keepsInitial, takesNull } from './presence';
+import { isAskedFor, isRequired, isUnlisted, keepsInitial, takesNull } from './presence';
 import { translate } from './rules';
 import { RESERVED_MAP_KEYS, structureOf } from './structure';
+import { asTextIfNeeded } from './text-transforms';
 import type { DtoClass } from './transformer';
 
 /**
@@ -83,17 +85,16 @@ class DtoConverter {
     const properties: Record<string, JsonSchema> = {};
     const required: string[] = [];
     for (const field of fields) {
-      if (isAdvertised && (field.isDropped || (field.isHidden && !isRequired(field)))) continue;
+      if (isAdvertised && isUnlisted(field)) continue;
       const path = `${parent}/properties${pointerTo(field.key)}`;
-      const schema = isAdvertised ? this.#advertised(field, path) : this.#structure(field);
+      let schema = isAdvertised ? this.#advertised(field, path) : this.#structure(field);
       if (isAdvertised) this.doubts.push(...doubtsAbout(field, schema, path, fields));
+      if (isAdvertised && !this.onlyDescribes) schema = asTextIfNeeded(dto, field, schema);
       setOwn(properties, field.key, takesNull(field) ? { ...schema, nullable: true } : schema);
-
-      const isAskedFor =
-        field.rules.length === 0 && field.api?.required !== false && field.initial === undefined;
-      if (isRequired(field) || (isAdvertised && isAskedFor)) required.push(field.key);
+      if (isRequired(field) || (isAdvertised && isAskedFor(field))) required.push(field.key);
     }
-    return { type: 'object', properties, required, additionalProperties: false };
+    const unlisted = !isAdvertised && { [UNLISTED]: fields.filter(isUnlisted).map((f) => f.key) };
+    return { type: 'object', properties, required, additionalProperties: false, ...unlisted };
   }
 
   #advertised(field: DtoField, path: string): JsonSchema {
@@ -124,15 +125,16 @@ class DtoConverter {
     const described = describedSchema(field, () => ({}));
     const checked = this.#checked(field, '', described);
     const schema = refine(checked, structureOf(described, rules.length === 0));
+    const refusesNull = rules.length === 0 || rules.some(isOptional);
     // A transform or a condition can make any JSON valid, and only class-validator can tell.
     const isConditioned = rules.some(hasOwnCondition);
     if (transformInputOf(field) || ((isTransformed || isConditioned) && !rules.some(isNested))) {
-      const nullIsAbsent = rules.some(isOptional) && !isConditioned && !takesNull(field);
+      const nullIsAbsent = refusesNull && !isConditioned && !takesNull(field);
       const isKnown = isTyped(schema) || transformInputOf(field) !== undefined;
       return nullIsAbsent && isKnown ? { not: { type: 'null' } } : {};
     }
     // TypeScript's metadata does not show whether a type includes null.
-    return isTyped(checked) || rules.some(isOptional) ? schema : { ...schema, nullable: true };
+    return isTyped(checked) || refusesNull ? schema : { ...schema, nullable: true };
   }
 
   /** What the field's rules and its `@Type` say. */
