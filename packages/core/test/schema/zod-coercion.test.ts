@@ -30,6 +30,7 @@ describe.each([
     ...[null, {}, ['a'], undefined].map((sent) => [string(), sent, 'x']),
     ...['no', '0', null, []].map((sent) => [boolean(), sent, 'x']),
     [bigint(), '', 'x'],
+    [z.preprocess((x) => x, z.coerce.date()), null, 'x'],
     [number().int().describe('A count.').nullable(), '', 'x'],
     [z.record(z.string(), z.array(number())), { a: [1, ''] }, 'x/a/1'],
     [either, { kind: 'a', n: '' }, 'x/n'],

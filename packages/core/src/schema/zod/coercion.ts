@@ -58,7 +58,9 @@ export function refusingMiscoercion(marked: JsonSchema, validate: Validator): Va
   const { root, definitions } = normalizeSchema(marked);
 
   function misread(schema: SubSchema | undefined, value: unknown): ToolIssue[] {
-    if (!isRecord(schema) || schema[PREPROCESSES] || value === undefined) return [];
+    if (!isRecord(schema) || value === undefined) return [];
+    // The application's function decides what it takes, but no day in 1970 is made of a null.
+    if (schema[PREPROCESSES] && !(value === null && schema[COERCES] === 'date')) return [];
     const reads = READS[schema[COERCES] as string];
     if (reads) {
       if (reads(value) || catchesZero(schema)) return [];

@@ -125,7 +125,7 @@ export function zod3JsonSchema(root: Zod3Schema, annotate: Annotate): JsonSchema
       case 'effects':
         // `z.preprocess` is Zod 3's usual way to a date.
         if (def.effect?.type === 'preprocess' && def.schema._def.typeName === 'ZodDate') {
-          return { ...COERCED.date };
+          return { ...COERCED.date, ...annotate(handlingOf(def.schema._def)) };
         }
         return convert(def.schema);
     }
