@@ -1,6 +1,13 @@
 import type { Class, Logger, ToolRegistry, ToolSource } from '../../core/src';
 import type { Application } from './application';
-import { existingProviders, listedIn, type Provided, toolClassOf, toolsOf } from './find-tools';
+import {
+  existingProviders,
+  listedIn,
+  type Provided,
+  replacedClassOf,
+  toolClassOf,
+  toolsOrStandIns,
+} from './find-tools';
 
 /**
  * The application's providers that have tools, but for the classes that one of our modules lists.
@@ -10,7 +17,7 @@ function unlisted(app: Application): (Provided & { type: Class })[] {
   const wrappers = app.modules().flatMap(listedIn);
   const listed = new Set(wrappers.flatMap(({ wrapper }) => [wrapper.token, toolClassOf(wrapper)]));
   const found = existingProviders(app).flatMap((provided) => {
-    const type = toolClassOf(provided.wrapper);
+    const type = toolClassOf(provided.wrapper) ?? replacedClassOf(provided.wrapper);
     const { token } = provided.wrapper;
     const isListed = listed.has(type) || (typeof token === 'function' && listed.has(token));
     return type && !isListed ? [{ ...provided, type }] : [];
@@ -26,7 +33,7 @@ function unlisted(app: Application): (Provided & { type: Class })[] {
 }
 
 export function discoverTools(app: Application): ToolSource[] {
-  return [...new Set(unlisted(app).flatMap((provided) => toolsOf(provided, app)))];
+  return [...new Set(unlisted(app).flatMap((provided) => toolsOrStandIns(provided, app)))];
 }
 
 export function warnOfUnregistered(app: Application, registry: ToolRegistry, logger: Logger): void {

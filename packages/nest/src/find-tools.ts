@@ -1,5 +1,6 @@
 import type { InjectionToken, Provider } from '@nestjs/common' with { 'resolution-mode': 'import' };
 import {
+  type BoundTool,
   type Class,
   hasTools,
   isToolSource,
@@ -69,7 +70,7 @@ export function findTools(listing: Listing, app: Application, prefersExisting: b
     const { token } = listed.wrapper;
     const isBareClass = listing.providers.findLast((one) => tokenOf(one) === token) === token;
     const twin = isBareClass && existing.findLast(({ wrapper }) => wrapper.token === token);
-    return toolsOf(twin || listed, app);
+    return (isBareClass ? toolsOrStandIns : toolsOf)(twin || listed, app);
   });
   return [...new Set(tools)];
 }
@@ -89,6 +90,26 @@ export function toolsOf({ module, wrapper }: Provided, app: Application): ToolSo
     return moduleRef.resolve<unknown, object>(wrapper.token, contextId);
   };
   return loadPerCallClass(type, instanceFor, resolverOf(moduleRef));
+}
+
+/** The class with `@Tool` whose place this provider has taken, as a test's mock does. */
+export function replacedClassOf({ token, instance }: Wrapper): Class | undefined {
+  const isReplaced =
+    typeof token === 'function' && hasTools(token) && Object(instance) === instance;
+  return isReplaced ? (token as Class) : undefined;
+}
+
+/** A replacement with no tools of its own runs under the declarations and guards of its token. */
+export function toolsOrStandIns(provided: Provided, app: Application): ToolSource[] {
+  const own = toolsOf(provided, app);
+  const type = replacedClassOf(provided.wrapper);
+  if (own.length > 0 || type === undefined) return own;
+  const standIn = provided.wrapper.instance as Record<string, unknown>;
+  const tools = loadPerCallClass(type, () => standIn, resolverOf(app.moduleRefOf(provided.module)));
+  return (tools as BoundTool[]).filter(({ definition }) => {
+    const [, method = 'run'] = definition.owner.split('.');
+    return typeof standIn[method] === 'function';
+  });
 }
 
 /** The provider's class, if that has `@Tool`. One that is built for each call has no instance yet. */

@@ -3,7 +3,7 @@ import { Inject, Injectable, Module, Scope } from '@nestjs/common';
 import { REQUEST } from '@nestjs/core';
 import { Intercept, Tool, ToolRegistry } from 'toolwright';
 import { ToolwrightModule } from 'toolwright/nest';
-import { start } from './support';
+import { params, start } from './support';
 
 const { forRoot, forRootAsync, forFeature } = ToolwrightModule;
 
@@ -107,6 +107,30 @@ it('refuses an interceptor that is request-scoped through what it injects', asyn
   }
   const root = forRoot({ providers: [Ping, Audit, Session] });
   await expect(start(root)).rejects.toThrow('Audit is request-scoped');
+});
+
+it('runs a mock under the declarations and guards of the class that it replaces', async () => {
+  const intercept = jest.fn((_, next) => next());
+  @Intercept({ intercept })
+  class Mail {
+    @Tool({ description: 'Sends.', params })
+    send() {
+      return 'real';
+    }
+    @Tool({ description: 'Purges.' })
+    purge() {}
+  }
+  @Module({ providers: [{ provide: Mail, useValue: { send: ({ id }) => `mock ${id}` } }] })
+  class Mocked {}
+  const { names, answer } = await start(forRoot({ discover: true }), Mocked);
+  expect(names).toEqual(['send']);
+  expect(await answer('send', { id: 1 })).toBe('mock 1');
+  expect(intercept).toHaveBeenCalledTimes(1);
+  expect(await answer('send', {})).toContain('/id');
+
+  const feature = forFeature({ providers: [Mail], namespace: 'my' });
+  const listed = await start(forRoot({ discover: true }), Mocked, feature);
+  expect(await listed.answer('my_send', { id: 2 })).toBe('mock 2');
 });
 
 describe('without discover', () => {
