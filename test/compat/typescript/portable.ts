@@ -25,7 +25,11 @@ export const chain = new Chain({
 });
 export const result = callTool(double, { n: 1 });
 
-const Plain = { type: 'object', properties: { n: { type: 'number' } }, required: ['n'] } as const;
+export const Plain = {
+  type: 'object',
+  properties: { n: { type: 'number' } },
+  required: ['n'],
+} as const;
 
 export const good: [Args<typeof Params>, Args<typeof Plain>] = [{ n: 1 }, { n: 1 }];
 // @ts-expect-error The types of a TypeBox schema are checked.

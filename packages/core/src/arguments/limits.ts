@@ -1,3 +1,4 @@
+import { isExact } from '../support/numbers';
 import { clip } from '../support/text';
 import type { ToolErrorCode } from '../types/tool-return';
 
@@ -25,14 +26,6 @@ export const tooManyBytes = ({ maxBytes }: ArgumentLimits) =>
 
 export const tooDeep = ({ maxDepth }: ArgumentLimits) =>
   new ArgumentFault('too_large', `The arguments nest over ${maxDepth} levels deep. Flatten them.`);
-
-/** Whether a number would reach the tool as it was written. Only whole numbers are held to that. */
-export function isExact(literal: string): boolean {
-  const value = Number(literal);
-  if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return true;
-  if (!Number.isFinite(value)) return false;
-  return /[.eE]/.test(literal) || (BigInt(value) === BigInt(literal) && String(value) === literal);
-}
 
 export function requireExact(literal: string): void {
   if (isExact(literal)) return;

@@ -9,9 +9,10 @@ import {
 } from '../schema/json-schema';
 import { mapChildren, OMIT } from '../schema/map-children';
 import type { Matcher } from '../schema/matcher';
+import { isExact } from '../support/numbers';
 import { canonicalJson, getOwn, remember } from '../support/objects';
 import type { RepairKind, ToolRepair } from '../types/tool-return';
-import { type ArgumentLimits, isExact } from './limits';
+import type { ArgumentLimits } from './limits';
 import { parseEncoded } from './read';
 
 export interface Mended {

@@ -1,4 +1,4 @@
-import { isExact } from '../../arguments/limits';
+import { isExact } from '../../support/numbers';
 import { getOwn, isRecord } from '../../support/objects';
 import type { ToolIssue } from '../../types/tool-return';
 import { describeSchema, resembles } from '../describe';
