@@ -1,5 +1,13 @@
 // The `toolwright/agent` entry. Everything here is a promise to users.
-export type { Layout, Model, ModelReply, ModelRequest, ModelToolCall, Usage } from '../../core/src';
+export type {
+  Layout,
+  Model,
+  ModelReply,
+  ModelRequest,
+  ModelToolCall,
+  ToolChoice,
+  Usage,
+} from '../../core/src';
 
 export type { PromptValue } from './request/app-prompts';
 export { ChatLLM, type ChatPosition } from './request/chat-llm';

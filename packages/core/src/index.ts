@@ -11,15 +11,26 @@ export { CANCELLED_BEFORE_RUN, failure, noSuchTool, OUTCOME_UNKNOWN } from './ca
 export { guardKindOf } from './guards/guard';
 export { resultLimitOf } from './guards/max-result-chars';
 export {
+  type Attachment,
+  attachmentsOf,
   contentOf,
   emptyTrace,
+  filesOf,
   imagesOf,
   isContent,
   newMessageId,
   randomHex,
   textOf,
 } from './types/messages';
-export type { Layout, Model, ModelReply, ModelRequest, ModelToolCall, Usage } from './types/model';
+export type {
+  Layout,
+  Model,
+  ModelReply,
+  ModelRequest,
+  ModelToolCall,
+  ToolChoice,
+  Usage,
+} from './types/model';
 export { constructPromptContext, isPrompt, joinContent } from './prompt/prompt';
 export { promptWriters, renderToolPrompts } from './prompt/tool-prompts';
 export { type ImportedTool, importTool, isToolSource, loadPerCallClass } from './registry/load';

@@ -84,6 +84,7 @@ export {
   type AssistantMessage,
   type Content,
   type ContentPart,
+  type FilePart,
   type ImagePart,
   type IntermediateTrace,
   type Message,

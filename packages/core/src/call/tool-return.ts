@@ -1,5 +1,5 @@
 import { preview } from '../support/text';
-import { type ImagePart, isImagePart } from '../types/messages';
+import { type FilePart, type ImagePart, isFilePart, isImagePart } from '../types/messages';
 import type { ToolError, ToolFailure, ToolReturn, ToolReturnMeta } from '../types/tool-return';
 import { renderValue } from './render-value';
 
@@ -8,6 +8,8 @@ export interface ToolReturnInit {
   /** By default, `origin` rendered as any result would be, or the error's message. */
   resultForLlm?: string;
   images?: ImagePart[];
+  /** Documents for the model to read, such as PDFs. */
+  files?: FilePart[];
   /** Makes it a failure. */
   error?: ToolError;
 }
@@ -21,14 +23,19 @@ export const UNSET_META: ToolReturnMeta = Object.freeze({
   arguments: undefined,
 });
 
-/** Lets a tool or an interceptor word its own result, attach images or give an error code. */
+/** Lets a tool or an interceptor word its own result, attach images and files, or give an error code. */
 export function toolReturn(init: ToolReturnInit): ToolReturn {
-  const { origin, resultForLlm, images, error } = init;
+  const { origin, resultForLlm, images, files, error } = init;
   if (resultForLlm !== undefined && typeof resultForLlm !== 'string') {
     throw new TypeError('toolReturn: resultForLlm must be a string. Put other values in origin.');
   }
   if (images && !images.every(isImagePart)) {
     throw new TypeError("toolReturn: each image must be { type: 'image', mediaType, data }.");
+  }
+  if (files && !files.every(isFilePart)) {
+    throw new TypeError(
+      "toolReturn: each file must be { type: 'file', mediaType, data }, with data in base64.",
+    );
   }
   const result: ToolReturn = error
     ? { ...failure(error, UNSET_META, resultForLlm), origin }
@@ -39,6 +46,7 @@ export function toolReturn(init: ToolReturnInit): ToolReturn {
         meta: UNSET_META,
       };
   if (images?.length) result.images = images;
+  if (files?.length) result.files = files;
   return markFinished(result);
 }
 

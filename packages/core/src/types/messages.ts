@@ -13,7 +13,21 @@ export interface ImagePart {
   data: string;
 }
 
-export type ContentPart = TextPart | ImagePart;
+/** A document, such as a PDF. A model that cannot read it gets a note in its place. */
+export interface FilePart {
+  type: 'file';
+  /** Such as `application/pdf`. */
+  mediaType: string;
+  /** The file's bytes in base64. */
+  data: string;
+  /** The name that the model is shown, such as `invoice.pdf`. */
+  name?: string;
+}
+
+/** A part that is not text. */
+export type Attachment = ImagePart | FilePart;
+
+export type ContentPart = TextPart | ImagePart | FilePart;
 export type Content = string | ContentPart[];
 
 interface BaseMessage {
@@ -101,7 +115,7 @@ export function userMessage(content: Content): UserMessage {
 export function isContent(value: unknown): value is Content {
   if (!Array.isArray(value)) return typeof value === 'string';
   return value.every((part: ContentPart | undefined) =>
-    part?.type === 'text' ? typeof part.text === 'string' : isImagePart(part),
+    part?.type === 'text' ? typeof part.text === 'string' : isImagePart(part) || isFilePart(part),
   );
 }
 
@@ -110,7 +124,12 @@ export function isImagePart(value: unknown): value is ImagePart {
   return type === 'image' && typeof mediaType === 'string' && typeof data === 'string';
 }
 
-/** The text of a message's content, without its images. */
+export function isFilePart(value: unknown): value is FilePart {
+  const { type, mediaType, data, name = '' } = Object(value) as Partial<FilePart>;
+  return type === 'file' && [mediaType, data, name].every((field) => typeof field === 'string');
+}
+
+/** The text of a message's content, without its images and files. */
 export function textOf(content: Content): string {
   if (typeof content === 'string') return content;
   return content.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n');
@@ -120,6 +139,16 @@ export function imagesOf(content: Content): ImagePart[] {
   return typeof content === 'string' ? [] : content.filter((part) => part.type === 'image');
 }
 
-export function contentOf(text: string, images: readonly ImagePart[] | undefined): Content {
-  return images?.length ? [{ type: 'text', text }, ...images] : text;
+/** The files of a message's content. */
+export function filesOf(content: Content): FilePart[] {
+  return typeof content === 'string' ? [] : content.filter((part) => part.type === 'file');
+}
+
+/** The images and files of a message's content, in their order. */
+export function attachmentsOf(content: Content): Attachment[] {
+  return typeof content === 'string' ? [] : content.filter((part) => part.type !== 'text');
+}
+
+export function contentOf(text: string, attached: readonly Attachment[] | undefined): Content {
+  return attached?.length ? [{ type: 'text', text }, ...attached] : text;
 }

@@ -1,3 +1,4 @@
+import type { Logger } from '../support/logger';
 import type { ObjectSchema } from './json-schema';
 import type { Message } from './messages';
 
@@ -8,16 +9,25 @@ export interface ToolSchema {
   readonly parameters: ObjectSchema;
 }
 
+/** Whether the model may call a tool (`auto`), must, must not, or must call the one named. */
+export type ToolChoice = 'auto' | 'required' | 'none' | { name: string };
+
 export interface ModelRequest {
   /** Well formed: each call is followed directly by its one result, and call ids are unique. */
   readonly messages: readonly Message[];
   /** The same frozen array for as long as the tools stay the same. */
   readonly tools: readonly ToolSchema[];
+  /** Absent unless the step has made a choice. A name is that of one of `tools`. */
+  readonly toolChoice?: ToolChoice | undefined;
   readonly signal: AbortSignal;
   /** Given by `DeskLLM`: texts at which the model should stop writing. */
   readonly stop?: readonly string[] | undefined;
   /** Given when someone is watching the run. Call it with each piece of text as it arrives. */
   readonly onText?: ((delta: string) => void) | undefined;
+  /** Call it to take back all the text given to `onText`, before the reply starts again. */
+  readonly onTextReset?: (() => void) | undefined;
+  /** The chain's logger, for a warning such as that a file was left out. */
+  readonly logger?: Logger | undefined;
 }
 
 export interface Usage {

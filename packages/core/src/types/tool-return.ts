@@ -1,4 +1,4 @@
-import type { ImagePart } from './messages';
+import type { FilePart, ImagePart } from './messages';
 
 /** An open set: interceptors and imported tools may add codes. */
 export type ToolErrorCode =
@@ -70,6 +70,7 @@ interface BaseReturn {
   /** The whole text, when `resultForLlm` had to be shortened. */
   fullText?: string;
   images?: ImagePart[];
+  files?: FilePart[];
   meta: ToolReturnMeta;
 }
 

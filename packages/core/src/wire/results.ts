@@ -1,5 +1,5 @@
 import { preview, wellFormed } from '../support/text';
-import type { ImagePart } from '../types/messages';
+import type { Attachment, ImagePart } from '../types/messages';
 import type { ToolReturn } from '../types/tool-return';
 import { requireFormat } from './formats';
 import type { ModelFormat } from './shapes';
@@ -76,7 +76,7 @@ export const WIRE_IMAGES = {
 };
 
 /** Words that take the place of an image for which the provider would refuse the whole request. */
-export function imageRefusal(format: ModelFormat, { mediaType }: ImagePart): string | undefined {
+export function imageRefusal(format: ModelFormat, { mediaType }: Attachment): string | undefined {
   const taken =
     format === 'gemini' ? /^image\/(png|jpeg|webp|hei[cf])$/ : /^image\/(png|jpeg|webp|gif)$/;
   if (taken.test(mediaType)) return undefined;

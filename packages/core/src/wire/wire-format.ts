@@ -1,4 +1,4 @@
-import type { ImagePart } from '../types/messages';
+import type { Attachment } from '../types/messages';
 import type { ToolSchema } from '../types/model';
 import { requireFormat, toWireTools } from './formats';
 import { inlineReferences } from './inline-references';
@@ -32,9 +32,9 @@ export interface WireFormat<Format extends ModelFormat> {
   readReply(response: WireResponses[Format]): ReadReply;
   /** The messages that answer one reply's calls. */
   writeResults(results: readonly CallResult[]): WireResults[Format];
-  writeImage(image: ImagePart): ReturnType<(typeof WIRE_IMAGES)[Format]>;
+  writeImage(image: Attachment): ReturnType<(typeof WIRE_IMAGES)[Format]>;
   /** Words to send in place of an image of a type that the vendor refuses. */
-  imageRefusal(image: ImagePart): string | undefined;
+  imageRefusal(image: Attachment): string | undefined;
 }
 
 /** For a `Model` over an API that speaks one of the known formats. */
