@@ -2,9 +2,12 @@
 export type { Args } from './declare/args';
 export {
   Describe,
+  EndsRun,
+  External,
   Intercept,
   MergeContext,
   PromptPosition,
+  Retain,
   ThinkAugment,
   Tool,
 } from './declare/decorators';
@@ -56,7 +59,7 @@ export type {
 } from './registry/check-tools';
 export type { ToolFilter } from './registry/filter';
 export { loadTool, type LoadToolOptions, type ToolSource } from './registry/load';
-export type { LoadedTool } from './types/tool';
+export type { LoadedTool, Retention } from './types/tool';
 export { Neural } from './registry/neural';
 export { type RegisterOptions, ToolRegistry } from './registry/registry';
 export type { ToolCallRequest } from './types/model';

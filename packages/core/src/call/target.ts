@@ -1,5 +1,6 @@
 import type { ArgumentLimits } from '../arguments/limits';
 import type { Params } from '../schema/params';
+import type { Returns } from '../schema/returns';
 import type { SafeEmitter } from '../support/emitter';
 import type { Logger } from '../support/logger';
 import type { ToolEvents } from '../types/events';
@@ -33,6 +34,7 @@ export interface CallTarget extends LoadedTool {
   readonly nullMeansAbsent: boolean;
   readonly definition: {
     readonly params: Params;
+    readonly returns: Returns | undefined;
     readonly isImported: boolean;
     readonly formatOutput: ((value: unknown, toolName: string) => unknown) | undefined;
     run(value: unknown, context: ToolContext): unknown;

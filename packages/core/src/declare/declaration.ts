@@ -2,13 +2,14 @@ import type { InterceptorSource } from '../call/interceptor';
 import type { PromptSource } from '../prompt/tool-prompts';
 import { ToolDefinitionError } from '../types/errors';
 import type { Positions } from '../types/positions';
-import type { ToolOptions } from './options';
+import type { RunOptions, ToolOptions } from './options';
 
 /** A tool as it was declared, by any means, before its parts are checked against each other. */
 export interface Declaration {
   /** For messages, such as `Orders.find`. */
   owner: string;
-  options: Partial<ToolOptions>;
+  options: Partial<ToolOptions> & RunOptions;
+  /** An external tool may have none, and it is never read. */
   method: (...args: unknown[]) => unknown;
   /** Where `method` is looked up for each call, so that a spy or a patch takes effect. */
   key?: string;
@@ -20,6 +21,7 @@ export interface Declaration {
   prompt: PromptSource | undefined;
   formatOutput?: ((value: unknown, toolName: string) => unknown) | undefined;
   isImported?: boolean;
+  uncheckedReturns?: object | undefined;
 }
 
 /** Pairs `formatToPrompt` with its positions. Neither is of use without the other. */

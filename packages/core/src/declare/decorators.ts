@@ -1,9 +1,18 @@
 import type { InterceptorSource } from '../call/interceptor';
 import { checkPositions } from '../prompt/positions';
 import { DESCRIPTION } from '../schema/dto/metadata';
+import { preview } from '../support/text';
 import type { ChatToolPosition, DeskToolPosition } from '../types/positions';
+import type { Retention } from '../types/tool';
 import type { CheckRun } from './args';
-import { type BindOf, checkToolOptions, invalidOption, type ToolOptions } from './options';
+import {
+  type BindOf,
+  checkToolOptions,
+  invalidOption,
+  isRetention,
+  RETENTION,
+  type ToolOptions,
+} from './options';
 import { checkInterceptorSource } from './resolve';
 import { type AnyClass, type AnyMethod, type ClassOrMethodDecorator, decorator } from './site';
 
@@ -74,6 +83,36 @@ export function ThinkAugment(on = true): ClassOrMethodDecorator {
   return decorator('ThinkAugment', ({ label, notes }) => {
     checkToolOptions({ thinkAugment: on }, label);
     notes.thinkAugment = on;
+  });
+}
+
+/** Makes a successful call end its chain, with the result as the chain's answer. */
+export function EndsRun(): ClassOrMethodDecorator;
+export function EndsRun(...given: unknown[]): ClassOrMethodDecorator {
+  return flag('EndsRun', 'endsRun', given);
+}
+
+/** Marks a tool that the application, the user or a browser answers. Its body is never run. */
+export function External(): ClassOrMethodDecorator;
+export function External(...given: unknown[]): ClassOrMethodDecorator {
+  return flag('External', 'external', given);
+}
+
+function flag(name: string, note: 'endsRun' | 'external', given: unknown[]) {
+  // Without its parentheses, a decorator would take the place of the class or the method.
+  if (given.length > 0) throw invalidOption(`@${name}`, `it takes no arguments. Write @${name}()`);
+  return decorator(name, ({ notes }) => void (notes[note] = true));
+}
+
+/** Says for how many thinks a result stays whole when room is short. `'always'` goes last. */
+export function Retain(steps: Retention): ClassOrMethodDecorator {
+  if (Object(steps) === steps) throw invalidOption('@Retain', `pass it ${RETENTION}`);
+  return decorator('Retain', ({ label, notes }) => {
+    if (!isRetention(steps)) {
+      throw invalidOption(label, `@Retain got ${preview(steps)}. Pass ${RETENTION}`);
+    }
+    if (notes.retain) throw invalidOption(label, '@Retain stands here twice. Keep one');
+    notes.retain = steps;
   });
 }
 

@@ -6,16 +6,21 @@ import type { ChatToolPosition, DeskToolPosition } from '../types/positions';
 import type { Prompt, PromptContext } from '../types/tool';
 import type { RunParameters } from './args';
 import { type Declaration, promptSourceOf } from './declaration';
+import { refuseGuardsOfARun } from './external';
 import {
   type BindOf,
   checkToolOptions,
+  invalidOption,
   type OptionRules,
+  RUN_OPTION_RULES,
+  type RunOptions,
   TOOL_OPTION_RULES,
   type ToolOptions,
 } from './options';
 import { checkInterceptorSource } from './resolve';
 
-export interface DefineToolOptions<Params, Bind, Deps> extends ToolOptions<Params, Bind> {
+export interface DefineToolOptions<Params, Bind, Deps>
+  extends ToolOptions<Params, Bind>, RunOptions {
   name: string;
   /** Passes the `ToolContext` to `run`, after the arguments. */
   mergeContext?: boolean;
@@ -43,6 +48,7 @@ const isFunction = (value: unknown) => typeof value === 'function';
 
 const RULES: OptionRules = {
   ...TOOL_OPTION_RULES,
+  ...RUN_OPTION_RULES,
   run: ['anything', () => true],
   mergeContext: ['true or false', (value) => typeof value === 'boolean'],
   promptPosition: ['[chat, desk]', (value) => typeof value === 'object' && value !== null],
@@ -51,6 +57,9 @@ const RULES: OptionRules = {
 };
 
 /** Declares a tool without decorators. */
+export function defineTool<Deps = unknown>(
+  options: DefineToolOptions<object | undefined, undefined, Deps> & { external: true },
+): DefinedTool;
 export function defineTool<const Params extends object, Deps = unknown>(
   options: DefineToolOptions<Params, undefined, Deps> & {
     params: Params;
@@ -73,7 +82,7 @@ export function defineTool<
   },
 ): DefinedTool;
 export function defineTool(
-  options: DefineToolOptions<unknown, readonly string[] | undefined, unknown> & { run: unknown },
+  options: DefineToolOptions<unknown, readonly string[] | undefined, unknown> & { run?: unknown },
 ): DefinedTool {
   const owner = `defineTool(${JSON.stringify(options?.name) ?? ''})`;
   checkToolOptions(options, owner, RULES);
@@ -86,7 +95,12 @@ export function defineTool(
   const positions = promptPosition && checkPositions(chat, desk, owner);
 
   const declare = (): Declaration => {
-    if (typeof run !== 'function') {
+    if (options.external) {
+      refuseGuardsOfARun(owner, interceptors);
+      if (run !== undefined) {
+        throw invalidOption(owner, 'an external tool is never run. Remove run, or external');
+      }
+    } else if (typeof run !== 'function') {
       const message = `${owner}: a tool needs a run function, and it has none. Add run(args).`;
       throw new ToolDefinitionError('missing_run', message);
     }

@@ -4,12 +4,16 @@ import { REASON_FIELD } from '../call/reason';
 import type { PromptSource } from '../prompt/tool-prompts';
 import { SchemaFault } from '../schema/json-schema';
 import { type Params, readParams } from '../schema/params';
+import { readReturns, type Returns } from '../schema/returns';
 import { fieldNames } from '../schema/root';
 import { isAsyncFunction } from '../support/kinds';
 import { ToolDefinitionError } from '../types/errors';
+import type { JsonSchema } from '../types/json-schema';
+import type { Retention } from '../types/tool';
 import type { ToolReturn } from '../types/tool-return';
 import { bindRun, type Run } from './bind-run';
 import type { Declaration } from './declaration';
+import { refuseToRun } from './external';
 import { checkName } from './names';
 import { invalidOption } from './options';
 import { buildInterceptor, type Resolve } from './resolve';
@@ -23,7 +27,13 @@ export interface ToolDefinition {
   tags: readonly string[];
   thinkAugment: boolean | undefined;
   idempotent: boolean;
+  endsRun: boolean;
+  external: boolean;
+  retain: Retention | undefined;
   params: Params;
+  returns: Returns | undefined;
+  /** That of `returns`, or what another system says of its results, which nothing checks. */
+  returnsJsonSchema: JsonSchema | undefined;
   interceptors: readonly ToolInterceptor[];
   prompt: PromptSource | undefined;
   formatOutput: Declaration['formatOutput'];
@@ -36,13 +46,17 @@ export interface ToolDefinition {
 
 export function toDefinition(declaration: Declaration, resolve: Resolve): ToolDefinition {
   const { owner, options, prompt, formatOutput, isImported = false } = declaration;
-  const { name, description } = options;
+  const { name, description, endsRun = false, external = false, retain } = options;
   checkName(name, owner);
   if (typeof description !== 'string') {
     throw invalidOption(owner, 'a tool needs a description. Say what it does and when to use it');
   }
-  const params = loadParams(options.params, owner, isImported);
+  const params = loadSchema(owner, 'params', () => readParams(options.params, isImported));
   if (!isImported) refuseReservedField(params, owner);
+  const returns =
+    options.returns === undefined
+      ? undefined
+      : loadSchema(owner, 'returns', () => readReturns(options.returns));
 
   return {
     owner,
@@ -52,22 +66,37 @@ export function toDefinition(declaration: Declaration, resolve: Resolve): ToolDe
     tags: Object.freeze([...(options.tags ?? [])]),
     thinkAugment: options.thinkAugment,
     idempotent: options.idempotent ?? false,
+    endsRun,
+    external,
+    retain,
     params,
+    returns,
+    returnsJsonSchema: returns?.jsonSchema ?? shownSchema(declaration.uncheckedReturns),
     interceptors: declaration.interceptors.map((one) => buildInterceptor(one, resolve, owner)),
     prompt,
     formatOutput,
-    isAsync: isAsyncFunction(declaration.method),
+    isAsync: !external && isAsyncFunction(declaration.method),
     isImported,
-    run: bindRun(declaration, params),
+    run: external ? () => refuseToRun(name) : bindRun(declaration, params),
   };
 }
 
-function loadParams(params: unknown, owner: string, isImported: boolean): Params {
+/** A schema that is only shown is not worth losing the tool for. */
+function shownSchema(schema: object | undefined): JsonSchema | undefined {
   try {
-    return readParams(params, isImported);
+    return schema && readReturns(schema).jsonSchema;
+  } catch (error) {
+    if (error instanceof SchemaFault) return undefined;
+    throw error;
+  }
+}
+
+function loadSchema<Read>(owner: string, option: string, read: () => Read): Read {
+  try {
+    return read();
   } catch (cause) {
     if (!(cause instanceof SchemaFault)) throw cause;
-    const message = `${owner}: params must be expressible as well-formed JSON Schema, but ${cause.message}. Correct the schema.`;
+    const message = `${owner}: ${option} must be expressible as well-formed JSON Schema, but ${cause.message}. Correct the schema.`;
     throw new ToolDefinitionError('invalid_schema', message, { cause });
   }
 }

@@ -1,7 +1,7 @@
 // Reads back what decorators noted, after other code may have reshaped the class.
 import type { InterceptorSource } from '../call/interceptor';
 import { remember } from '../support/objects';
-import { GUARD_KIND, homesOf, lineageOf, notedKeys, type Notes, ownNotes, ownValue } from './notes';
+import { guardKind, homesOf, lineageOf, notedKeys, type Notes, ownNotes, ownValue } from './notes';
 
 export function classNotes(instance: object): Notes {
   const layers = lineageOf(instance).flatMap((level) => {
@@ -76,8 +76,4 @@ function inherit(layers: (Notes | undefined)[]): Notes {
       interceptors: [...kept, ...(child.interceptors ?? [])],
     };
   }, {});
-}
-
-function guardKind(source: InterceptorSource): unknown {
-  return (source as { [GUARD_KIND]?: unknown })[GUARD_KIND];
 }

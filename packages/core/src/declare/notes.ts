@@ -1,6 +1,7 @@
 import 'reflect-metadata';
 import type { InterceptorSource } from '../call/interceptor';
 import type { Positions } from '../types/positions';
+import type { Retention } from '../types/tool';
 import type { ToolOptions } from './options';
 
 /** What the decorators on one class or one method have recorded. */
@@ -8,6 +9,9 @@ export interface Notes {
   tool?: Partial<ToolOptions>;
   positions?: Positions;
   thinkAugment?: boolean;
+  endsRun?: boolean;
+  external?: boolean;
+  retain?: Retention;
   /** The parameters marked with `@MergeContext()`, or none if the method or class is marked. */
   contextIndexes?: number[];
   /** Outermost first. */
@@ -26,6 +30,10 @@ const HOME = 'toolwright:home';
 
 /** Guards of one kind share this key's value, so that a subclass can override its parent's. */
 export const GUARD_KIND = Symbol.for('toolwright.guard');
+
+export function guardKind(source: InterceptorSource): unknown {
+  return (source as { [GUARD_KIND]?: unknown })[GUARD_KIND];
+}
 
 /**
  * The notes of a class, started if there are none. They stand on its prototype too, as that is

@@ -4,6 +4,7 @@ import { snakeCase } from '../support/text';
 import { ToolDefinitionError } from '../types/errors';
 import { nameFromClass } from './class-name';
 import { type Declaration, promptSourceOf } from './declaration';
+import { refuseGuardsOfARun } from './external';
 import { classNotes, isOfUnknownClass, methodNotes, strayInterceptors } from './gather';
 import type { Notes } from './notes';
 import { invalidOption } from './options';
@@ -41,7 +42,11 @@ export function readInstance(source: object, logger: Logger, askedFor?: object):
   return keys.map((key) => {
     const notes = methods.get(key) ?? {};
     const isClassTool = key === 'run' && shared.tool !== undefined;
-    const options = { ...(isClassTool && shared.tool), ...notes.tool };
+    const owner = isClassTool ? className : `${className}.${key}`;
+    const options: Declaration['options'] = { ...(isClassTool && shared.tool), ...notes.tool };
+    options.endsRun = notes.endsRun ?? shared.endsRun;
+    options.external = notes.external ?? shared.external;
+    options.retain = notes.retain ?? shared.retain;
     options.thinkAugment = notes.thinkAugment ?? shared.thinkAugment;
     if (keys.length === 1) {
       options.name = instance.toolName ?? options.name;
@@ -57,9 +62,10 @@ export function readInstance(source: object, logger: Logger, askedFor?: object):
       );
     }
     const own = [...(shared.interceptors ?? []), ...(notes.interceptors ?? [])];
+    if (options.external) refuseGuardsOfARun(owner, isClassTool ? own : (notes.interceptors ?? []));
     const stray = strayInterceptors(instance, key, askedFor).filter((one) => !own.includes(one));
     return {
-      owner: isClassTool ? className : `${className}.${key}`,
+      owner,
       options,
       method: instance[key] as Method,
       key,
@@ -87,14 +93,17 @@ function toolMethods(
         `Add @Tool({ description: '…' }), or use defineTool.`,
     );
   }
-  if (shared.tool && typeof instance.run !== 'function') {
+  const needsNoRun = shared.tool !== undefined && shared.external === true;
+  if (shared.tool && !needsNoRun && typeof instance.run !== 'function') {
     throw new ToolDefinitionError(
       'missing_run',
       `${className}: a class with @Tool needs a run method, and it has none. ` +
         `Add run(args), or move @Tool onto the methods that are tools.`,
     );
   }
-  const gone = keys.find((key) => typeof instance[key] !== 'function');
+  const gone = keys.find(
+    (key) => typeof instance[key] !== 'function' && !(key === 'run' && needsNoRun),
+  );
   if (gone !== undefined) {
     throw new ToolDefinitionError(
       'missing_run',

@@ -12,10 +12,17 @@ import { WRAPPER_FIELD } from '../schema/root';
 import { isAsyncFunction } from '../support/kinds';
 import type { MaybePromise } from '../support/maybe-async';
 import { cloneJson, deepFreeze } from '../support/objects';
-import type { ObjectSchema } from '../types/json-schema';
+import type { JsonSchema, ObjectSchema } from '../types/json-schema';
 import type { ToolSchema } from '../types/model';
 import type { PromptFamily } from '../types/positions';
-import type { CallContext, LoadedTool, Neural, PlacedPrompt, PromptContext } from '../types/tool';
+import type {
+  CallContext,
+  LoadedTool,
+  Neural,
+  PlacedPrompt,
+  PromptContext,
+  Retention,
+} from '../types/tool';
 import type { ToolReturn, ToolSuccess } from '../types/tool-return';
 import { networkOf } from './neural';
 import { optionsOf, successesOrThrow, successOrThrow } from './program-door';
@@ -40,6 +47,9 @@ export class BoundTool implements LoadedTool, CallTarget, PromptWriter {
   readonly idempotent: boolean;
   readonly thinkAugment: boolean | undefined;
   readonly deferred: boolean;
+  readonly endsRun: boolean;
+  readonly external: boolean;
+  readonly retain: Retention | undefined;
   readonly definition: ToolDefinition;
   readonly hooks: Hooks;
   enabled = true;
@@ -57,6 +67,9 @@ export class BoundTool implements LoadedTool, CallTarget, PromptWriter {
     this.idempotent = definition.idempotent;
     this.thinkAugment = definition.thinkAugment;
     this.deferred = placement.deferred ?? false;
+    this.endsRun = definition.endsRun;
+    this.external = definition.external;
+    this.retain = definition.retain;
     this.definition = placement.interceptors?.length
       ? { ...definition, interceptors: [...placement.interceptors, ...definition.interceptors] }
       : definition;
@@ -67,6 +80,10 @@ export class BoundTool implements LoadedTool, CallTarget, PromptWriter {
 
   get paramsJsonSchema(): ObjectSchema {
     return deepFreeze(this.definition.params.jsonSchema);
+  }
+
+  get returnsJsonSchema(): JsonSchema | undefined {
+    return deepFreeze(this.definition.returnsJsonSchema);
   }
 
   get neural(): Neural | undefined {

@@ -4,7 +4,13 @@ import type { Declaration } from '../declare/declaration';
 import { declarationOf, type DefinedTool, isDefinedTool } from '../declare/define-tool';
 import { toDefinition, type ToolDefinition } from '../declare/definition';
 import { mendName } from '../declare/names';
-import { invalidOption, type ToolOptions } from '../declare/options';
+import {
+  checkToolOptions,
+  invalidOption,
+  RUN_OPTION_RULES,
+  type RunOptions,
+  type ToolOptions,
+} from '../declare/options';
 import { hasTools, readInstance } from '../declare/read-class';
 import { buildInterceptor, instantiate, type Resolve } from '../declare/resolve';
 import { andThen, type MaybePromise } from '../support/maybe-async';
@@ -85,12 +91,14 @@ export function loadTool(source: ToolSource, options: LoadToolOptions = {}): Loa
   return tool;
 }
 
-export interface ImportedTool extends Omit<ToolOptions, 'bind' | 'name'> {
+export interface ImportedTool extends Omit<ToolOptions, 'bind' | 'name'>, RunOptions {
   name: string;
   /** Where it comes from, for messages, such as `MCP server "files"`. */
   source: string;
   interceptors?: readonly InterceptorSource[];
-  /** Gets the validated root value whole. It may be a generator. */
+  /** The other system's schema of its results. It is shown, and unlike `returns` never enforced. */
+  uncheckedReturns?: object | undefined;
+  /** Gets the validated root value whole. It may be a generator. An external tool's is never called. */
   run(args: unknown, context: ToolContext): unknown;
   /** @internal */
   holdFarSide?: ToolDefinition['holdFarSide'];
@@ -98,9 +106,12 @@ export interface ImportedTool extends Omit<ToolOptions, 'bind' | 'name'> {
 
 /** Makes a `LoadedTool` of another system's tool: its name is mended, and no field is reserved. */
 export function importTool(tool: ImportedTool): LoadedTool {
-  const { source, run, holdFarSide, interceptors = [], ...options } = tool;
+  const { source, run, holdFarSide, uncheckedReturns, interceptors = [], ...options } = tool;
+  const owner = `${preview(tool.name)} of ${source}`;
+  const { endsRun, external, retain } = tool;
+  checkToolOptions({ endsRun, external, retain }, owner, RUN_OPTION_RULES);
   const declaration: Declaration = {
-    owner: `${preview(tool.name)} of ${source}`,
+    owner,
     options: { ...options, name: mendName(tool.name) },
     method: run as Declaration['method'],
     instance: tool,
@@ -108,6 +119,7 @@ export function importTool(tool: ImportedTool): LoadedTool {
     interceptors,
     prompt: undefined,
     isImported: true,
+    uncheckedReturns,
   };
   const settings = new RegistrySettings();
   return new BoundTool({ ...toDefinition(declaration, settings.resolve), holdFarSide }, settings);

@@ -76,11 +76,14 @@ interface BaseReturn {
 
 export interface ToolSuccess extends BaseReturn {
   ok: true;
+  /** For a tool with `returns`: the declared fields as JSON, unless a hook or a limit hid any. */
+  data?: unknown;
   error?: undefined;
 }
 
 export interface ToolFailure extends BaseReturn {
   ok: false;
+  data?: undefined;
   error: ToolError;
 }
 

@@ -3,7 +3,7 @@ import type { LazySignal } from '../support/abort';
 import type { MaybePromise } from '../support/maybe-async';
 import type { SpanLink } from '../support/telemetry';
 import type { IntermediateResult } from './intermediate';
-import type { ObjectSchema } from './json-schema';
+import type { JsonSchema, ObjectSchema } from './json-schema';
 import type { Content, Message } from './messages';
 import type { PromptFamily, ToolPosition } from './positions';
 import type { ToolReturn, ToolSuccess } from './tool-return';
@@ -50,6 +50,9 @@ export interface CallContext extends CallOptions {
   reason?: string | undefined;
 }
 
+/** For how many thinks a result stays whole when room is short, or `'always'` to go last. */
+export type Retention = number | 'always';
+
 /** A tool that is ready to call, whatever its source. Its methods are for programs, and throw. */
 export interface LoadedTool {
   readonly name: string;
@@ -64,6 +67,14 @@ export interface LoadedTool {
   readonly deferred: boolean;
   /** The arguments' schema, always of an object, before interceptors add to it. */
   readonly paramsJsonSchema: ObjectSchema;
+  /** The result's schema, of any type. An imported tool may show one that is not enforced. */
+  readonly returnsJsonSchema: JsonSchema | undefined;
+  /** A successful call ends its chain. */
+  readonly endsRun: boolean;
+  /** It is answered from outside the program, and never run. */
+  readonly external: boolean;
+  /** What `@Retain` says of its results. */
+  readonly retain: Retention | undefined;
   readonly enabled: boolean;
   readonly neural: Neural | undefined;
 
