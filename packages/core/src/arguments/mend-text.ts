@@ -8,7 +8,10 @@ export interface MendedText {
   isCutOff: boolean;
 }
 
-/** Removes a fence and trailing commas, and respells single quotes. It never adds an ending. */
+/**
+ * Removes a fence and trailing commas, and respells single quotes and raw line breaks. It never
+ * adds an ending.
+ */
 export function mendText(original: string): MendedText {
   const kinds = new Set<RepairKind>();
   let text = original.trim();
@@ -30,7 +33,9 @@ export function mendText(original: string): MendedText {
       if (end === undefined) return { text, kinds, isCutOff: depth > 0 || pieces.length === 0 };
       token.lastIndex = end;
       if (piece === "'") kinds.add('single_quotes');
-      piece = toDoubleQuotes(text.slice(match.index, end));
+      const literal = toDoubleQuotes(text.slice(match.index, end));
+      piece = escapeControls(literal);
+      if (piece !== literal) kinds.add('control_character');
     } else if (piece === '[' || piece === '{') {
       depth++;
     } else if (piece === ']' || piece === '}') {
@@ -43,6 +48,13 @@ export function mendText(original: string): MendedText {
     pieces.push(piece);
   }
   return { text: pieces.join(' '), kinds, isCutOff: depth > 0 };
+}
+
+/** A line break after a backslash is left, as it may continue the line or be part of it. */
+function escapeControls(literal: string): string {
+  return literal.replace(/\\.|[^ -\uffff]/gs, (found) =>
+    found.length > 1 ? found : JSON.stringify(found).slice(1, -1),
+  );
 }
 
 function toDoubleQuotes(literal: string): string {

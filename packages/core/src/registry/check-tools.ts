@@ -3,7 +3,9 @@ import { preview } from '../support/text';
 import type { ToolSchema } from '../types/model';
 import { flattenRoot, REFUSED_AT_ROOT } from '../wire/flatten-root';
 import { requireFormat, SCHEMA_FORMATS } from '../wire/formats';
+import { forGrammar } from '../wire/grammar';
 import { ANTHROPIC_FIELD, escapeField, wireName } from '../wire/names';
+import { loosenLoops } from '../wire/reference-loops';
 import type { SchemaFormat } from '../wire/shapes';
 import { planStrict, type StrictPlan } from '../wire/strict/plan';
 import type { ToolView } from './view';
@@ -14,6 +16,8 @@ export type FindingCode =
   | 'field_renamed'
   | 'tool_renamed'
   | 'root_flattened'
+  | 'loop_loosened'
+  | 'not_in_grammar'
   | 'not_strict'
   | 'not_enforced'
   | 'strict_limit'
@@ -45,6 +49,8 @@ export interface CheckToolsOptions {
   formats?: readonly SchemaFormat[];
   /** Whether to report on strict mode too. True by default. */
   strict?: boolean;
+  /** Also reports, under `openai-chat`, the constraints that this server cannot compile. */
+  server?: 'llama.cpp';
 }
 
 type Note = Pick<ToolFinding, 'code' | 'path' | 'message' | 'fix'>;
@@ -53,7 +59,10 @@ const ERRORS: FindingCode[] = ['too_many_tools', 'field_refused'];
 const MOST_TOOLS: Partial<Record<SchemaFormat, number>> = { 'openai-chat': 128, gemini: 512 };
 
 export function checkTools(registry: ToolView<never>, options: CheckToolsOptions = {}): ToolCheck {
-  const { formats = SCHEMA_FORMATS, strict = true } = options;
+  const { formats = SCHEMA_FORMATS, strict = true, server } = options;
+  if (server !== undefined && server !== 'llama.cpp') {
+    throw new TypeError(`checkTools: server must be "llama.cpp", but got ${preview(server)}.`);
+  }
   if (!Array.isArray(registry?.offered)) {
     throw new TypeError(`checkTools takes a ToolRegistry or a view, but got ${preview(registry)}.`);
   }
@@ -68,12 +77,15 @@ export function checkTools(registry: ToolView<never>, options: CheckToolsOptions
       ...note,
     });
     const perTool = tools.flatMap((tool, index) =>
-      [...(doubts[index] ?? []), ...toolNotes(format, tool), ...strictNotes(plans[index])].map(
-        (note) => ({
-          toolName: tool.name,
-          ...finding(note),
-        }),
-      ),
+      [
+        ...(doubts[index] ?? []),
+        ...toolNotes(format, tool),
+        ...(server && format === 'openai-chat' ? grammarNotes(tool) : []),
+        ...strictNotes(plans[index]),
+      ].map((note) => ({
+        toolName: tool.name,
+        ...finding(note),
+      })),
     );
     return [...Array.from(requestNotes(format, tools, plans), finding), ...perTool];
   });
@@ -124,6 +136,26 @@ function* toolNotes(format: SchemaFormat, { name, parameters }: ToolSchema): Gen
     };
   }
   if (format === 'anthropic') yield* fieldNotes(parameters);
+  for (const path of format === 'gemini' ? loosenLoops(parameters).paths : []) {
+    yield {
+      code: 'loop_loosened',
+      path,
+      message:
+        'Gemini refuses a reference loop that cannot be left here, so it sees a looser rule.',
+      fix: 'None is needed, as calls are still validated. Recur through an optional field or an array.',
+    };
+  }
+}
+
+function* grammarNotes({ parameters }: ToolSchema): Generator<Note> {
+  for (const { path, keywords } of forGrammar(parameters).moved) {
+    yield {
+      code: 'not_in_grammar',
+      path,
+      message: `llama.cpp may refuse this ${keywords.join(', ')}, so openaiChat says it in the description.`,
+      fix: 'None is needed, as calls are still validated. A pattern such as ^[a-z0-9]+$ is enforced.',
+    };
+  }
 }
 
 function* fieldNotes(parameters: ObjectSchema): Generator<Note> {

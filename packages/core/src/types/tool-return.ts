@@ -33,6 +33,7 @@ export type RepairKind =
   | 'markdown_fence'
   | 'trailing_comma'
   | 'single_quotes'
+  | 'control_character'
   | 'double_encoded'
   | 'quoted_number'
   | 'quoted_boolean'

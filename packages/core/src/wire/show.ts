@@ -9,6 +9,7 @@ import { toArray } from '../support/objects';
 import type { ToolSchema } from '../types/model';
 import { flattenRoot } from './flatten-root';
 import { escapeField, renameFields, wireName } from './names';
+import { loosenLoops } from './reference-loops';
 import type { SchemaFormat, WireSchema } from './shapes';
 
 /** A tool as one provider takes it, before it is laid out in that provider's fields. */
@@ -42,6 +43,7 @@ export function showTools(
 function looseSchema(format: SchemaFormat, { parameters }: ToolSchema): SubSchema {
   if (format === 'mcp') return parameters;
   const flat = flattenRoot(parameters);
+  if (format === 'gemini') return loosenLoops(flat).schema;
   return format.startsWith('openai') && someSchema(flat, lacksItems) ? withItems(flat) : flat;
 }
 

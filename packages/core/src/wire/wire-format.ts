@@ -1,6 +1,7 @@
 import type { Attachment } from '../types/messages';
 import type { ToolSchema } from '../types/model';
 import { requireFormat, toWireTools } from './formats';
+import { forGrammar } from './grammar';
 import { inlineReferences } from './inline-references';
 import { escapeField, renameFields, unescapeField, wireName } from './names';
 import { type ReadReply, readReply, type WireResponses } from './replies';
@@ -15,10 +16,13 @@ import type { ModelFormat, WireTools } from './shapes';
 
 /** How one vendor's API spells tools, calls and results. */
 export interface WireFormat<Format extends ModelFormat> {
-  /** A request's `tools`. `inline` copies definitions into place, for a server that loses `$ref`. */
+  /**
+   * A request's `tools`. `inline` copies definitions into place, for a server that loses `$ref`.
+   * `grammar` says in words the constraints that llama.cpp cannot compile.
+   */
   writeTools(
     tools: readonly ToolSchema[],
-    options?: { strict?: boolean; inline?: boolean },
+    options?: { strict?: boolean; inline?: boolean; grammar?: boolean },
   ): WireTools[Format];
   /** A tool's name as the vendor takes it. A registry accepts calls under either. */
   writeName(name: string): string;
@@ -42,12 +46,12 @@ export function wireFormat<Format extends ModelFormat>(format: Format): WireForm
   requireFormat(format, Object.keys(WIRE_IMAGES));
   const escapes = format === 'anthropic';
   return {
-    writeTools(tools, { strict = false, inline = false } = {}) {
-      const inlined = (tool: ToolSchema) => ({
-        ...tool,
-        parameters: inlineReferences(tool.parameters),
-      });
-      return toWireTools(format, inline ? tools.map(inlined) : tools, { strict });
+    writeTools(tools, { strict = false, inline = false, grammar = false } = {}) {
+      const reshaped = (tool: ToolSchema) => {
+        const parameters = grammar ? forGrammar(tool.parameters).schema : tool.parameters;
+        return { ...tool, parameters: inline ? inlineReferences(parameters) : parameters };
+      };
+      return toWireTools(format, inline || grammar ? tools.map(reshaped) : tools, { strict });
     },
     writeName: (name) => wireName(name, format),
     writeArguments: (args) => (escapes ? renameFields(args, escapeField) : args),

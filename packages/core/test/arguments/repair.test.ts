@@ -24,6 +24,8 @@ describe.each([
   ['```{"text":"```"}```', { text: '```' }, ['markdown_fence']],
   ['{"xs":[1,],"text":",}",}', { xs: [1], text: ',}' }, ['trailing_comma']],
   [`{'text':'it\\'s "\\\\d+"'}`, { text: `it's "\\d+"` }, ['single_quotes']],
+  ['{"text":"one\r\n\ttwo\\n"}', { text: 'one\r\n\ttwo\n' }, ['control_character']],
+  ["{'text':'\\\\\n'}", { text: '\\\n' }, ['single_quotes', 'control_character']],
   ['"{\\"count\\":1}"', { count: 1 }, ['double_encoded']],
   ['{"xs":"[1]"}', { xs: [1] }, ['double_encoded /xs']],
   [

@@ -82,10 +82,10 @@ export function openaiChat(options: OpenAIChatOptions): Model {
 }
 
 function toChatTools(tools: readonly ToolSchema[], strict: boolean, quirks: Quirks) {
-  const inline = quirks.losesReferences;
-  const wire = CHAT.writeTools(tools, { strict, inline });
+  const form = { inline: quirks.losesReferences, grammar: quirks.usesGrammar };
+  const wire = CHAT.writeTools(tools, { ...form, strict });
   const isMixed = strict && wire.some((tool) => !tool.function.strict);
-  return isMixed && quirks.isStrictAsAWhole ? CHAT.writeTools(tools, { inline }) : wire;
+  return isMixed && quirks.isStrictAsAWhole ? CHAT.writeTools(tools, form) : wire;
 }
 
 function extrasOf(message: ChatReplyMessage): ChatExtras | undefined {

@@ -7,6 +7,8 @@ export interface Quirks {
   usesTemplate?: boolean;
   /** It drops `$ref` from a tool's schema. */
   losesReferences?: boolean;
+  /** It compiles the tools into a grammar, which not every constraint fits. */
+  usesGrammar?: boolean;
   /** It wants `reasoning_content` on every past reply, even on those that had none. */
   needsReasoning?: boolean;
   /** It takes strict tools only if all of them are. */
@@ -18,8 +20,8 @@ export const QUIRKS: Record<ChatServer, Quirks> = {
   deepseek: { needsReasoning: true, isStrictAsAWhole: true },
   ollama: { usesTemplate: true, losesReferences: true },
   vllm: { usesTemplate: true },
-  'llama.cpp': { usesTemplate: true },
-  compatible: { usesTemplate: true, losesReferences: true },
+  'llama.cpp': { usesTemplate: true, usesGrammar: true },
+  compatible: { usesTemplate: true, losesReferences: true, usesGrammar: true },
 };
 
 const DEFAULT_PORTS: Record<string, ChatServer> = {

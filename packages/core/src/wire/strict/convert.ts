@@ -17,7 +17,7 @@ import { CONSTRAINTS, type Dialect } from './dialects';
 import { mergeConjuncts } from './merge';
 import { orNull } from './nulls';
 import { type Obstacle, OBSTACLES } from './obstacles';
-import { isAmbiguous } from './unions';
+import { enumsByType, isAmbiguous } from './unions';
 
 export interface Conversion {
   /** Usable only if there are no obstacles. */
@@ -110,7 +110,13 @@ class Converter {
     if (types.length === 0 || types.includes('object') || types.includes('array')) {
       return this.#refuse(path, 'literal');
     }
-    return { type: types.length === 1 ? types[0] : types, enum: allowed };
+    if (this.#refusesEscapes(allowed)) return this.#refuse(path, 'escape');
+    if (types.length === 1) return { type: types[0], enum: allowed };
+    return this.dialect.takesMixedEnums ? { type: types, enum: allowed } : enumsByType(allowed);
+  }
+
+  #refusesEscapes(values: unknown[]): boolean {
+    return !this.dialect.takesEscapes && values.some((one) => JSON.stringify(one).includes('\\'));
   }
 
   /** No keyword may stand beside a union, so those that do are moved into each branch. */
@@ -136,6 +142,7 @@ class Converter {
     if (others || schema.patternProperties || isFreeForm) return this.#refuse(path, 'map');
     if (!required.every(isDeclared)) return this.#refuse(path, 'undeclared');
     if (!this.#conditionalFields(schema).every(isDeclared)) this.#refuse(path, 'conditional');
+    if (this.#refusesEscapes(Object.keys(fields))) this.#refuse(path, 'escape');
 
     const properties: Record<string, JsonSchema> = {};
     for (const [name, field] of Object.entries(fields)) {

@@ -6,6 +6,10 @@ export interface Dialect {
   /** Whether every field must be sent, so that `null` has to stand for an absent one. */
   requiresEveryField: boolean;
   takesRecursion: boolean;
+  /** Whether a field's name or an allowed value may hold a character that JSON escapes. */
+  takesEscapes: boolean;
+  /** Whether `enum` may stand beside a list of types. */
+  takesMixedEnums: boolean;
   keeps(keyword: string, value: unknown): boolean;
 }
 
@@ -23,6 +27,8 @@ const OPENAI: Dialect = {
   vendor: 'OpenAI',
   requiresEveryField: true,
   takesRecursion: true,
+  takesEscapes: false,
+  takesMixedEnums: true,
   keeps(keyword, value) {
     if (keyword === 'format') return FORMATS.includes(value);
     return keyword === 'pattern' ? isPlainPattern(value) : OPENAI_KEYWORDS.has(keyword);
@@ -33,6 +39,8 @@ const ANTHROPIC: Dialect = {
   vendor: 'Anthropic',
   requiresEveryField: false,
   takesRecursion: false,
+  takesEscapes: true,
+  takesMixedEnums: false,
   keeps(keyword, value) {
     if (keyword === 'format') return value === 'uri' || FORMATS.includes(value);
     if (keyword === 'minItems') return value === 0 || value === 1;

@@ -13,6 +13,10 @@ export const OBSTACLES = {
     'Declare every field in `properties`, or use a union inside a field.',
   ],
   literal: ['it lists an object or an array as an allowed value', 'Describe it by its type.'],
+  escape: [
+    "an allowed value or a field's name holds a quote, a backslash or a line break",
+    'Spell it without that character, such as `13in` for `13"`.',
+  ],
   recursion: ['it refers to itself', 'Unroll it to a fixed depth, or take a flat list with ids.'],
   nullOrAbsent: [
     'it is both optional and nullable, and a strict call could not leave it out',

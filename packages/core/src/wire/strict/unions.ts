@@ -4,6 +4,7 @@ import {
   conjunctsOf,
   type Definitions,
   type JsonSchema,
+  jsonTypeOf,
   type SubSchema,
 } from '../../schema/json-schema';
 import { getOwn } from '../../support/objects';
@@ -36,6 +37,13 @@ export function isAmbiguous(branches: SubSchema[], definitions: Definitions): bo
 
   const all = branches.map(alternatives);
   return all.some((ours) => all.some((theirs) => ours !== theirs && mayPassFor(ours, theirs, 0)));
+}
+
+/** Allowed values of several types, as a union with one branch for each type. */
+export function enumsByType(values: unknown[]): JsonSchema {
+  const branch = (type: string): JsonSchema =>
+    type === 'null' ? { type } : { type, enum: values.filter((one) => jsonTypeOf(one) === type) };
+  return { anyOf: [...new Set(values.map(jsonTypeOf))].map(branch) };
 }
 
 /** Whether `other` requires a field that `one` never sends, or sends with another tag. */
