@@ -10,7 +10,7 @@ import {
 } from '../../../core/src';
 import { checkReply } from './check-reply';
 import { readDeskReply } from './desk-reply';
-import { describeTools, DESK_STOPS, writeDesk } from './desk-text';
+import { describeTools, DESK_STOPS, withChoice, writeDesk } from './desk-text';
 import { LLM, LLM_OPTIONS, type LLMOptions } from './llm';
 import type { Prompts } from './transcript';
 
@@ -54,13 +54,14 @@ export class DeskLLM<Deps = unknown> extends LLM<Deps> {
   }
 
   /** @internal No text is streamed, as it may turn out to be a call. */
-  override async ask({ messages: all, signal }: ModelRequest): Promise<ModelReply> {
+  override async ask(request: ModelRequest, model = this.model): Promise<ModelReply> {
+    const { messages: all, toolChoice, signal, logger } = request;
     const { id = 'desk', createdAt = 0 } = all.at(-1) ?? {};
-    const content = writeDesk(all);
+    const content = writeDesk(withChoice(all, toolChoice));
     const messages: Message[] = [
       { id, role: 'user', content, createdAt, intermediateTrace: emptyTrace() },
     ];
-    const reply = await super.ask({ messages, tools: NO_TOOLS, signal, stop: DESK_STOPS });
-    return readDeskReply(checkReply(reply));
+    const asText = { messages, tools: NO_TOOLS, signal, stop: DESK_STOPS, logger };
+    return readDeskReply(checkReply(await super.ask(asText, model)));
   }
 }

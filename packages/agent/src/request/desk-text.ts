@@ -3,6 +3,7 @@ import {
   type ContentPart,
   type Message,
   remember,
+  type ToolChoice,
   type ToolSchema,
 } from '../../../core/src';
 import { argumentsText, callsOf } from '../trace/record';
@@ -22,6 +23,17 @@ export function describeTools(tools: readonly ToolSchema[]): string | undefined 
       '\n',
     ),
   );
+}
+
+/** A desk's model has no switch for the choice of tool, so a note before its reply says it. */
+export function withChoice(messages: readonly Message[], choice: ToolChoice = 'auto') {
+  if (choice === 'auto') return messages;
+  const content =
+    typeof choice === 'string'
+      ? { none: 'Call no tool in this reply.', required: 'Call a tool in this reply.' }[choice]
+      : `Call ${choice.name} in this reply, and no other tool.`;
+  const note: Message = { id: 'tool_choice', role: 'system', content, createdAt: 0 };
+  return messages.toSpliced(-1, 0, note);
 }
 
 const FORMAT = `<desk:format>

@@ -68,8 +68,8 @@ export abstract class LLM<Deps = unknown> {
     return prompts;
   }
 
-  /** @internal */
-  ask(request: ModelRequest): Promise<ModelReply> {
-    return this.model.generate(request);
+  /** @internal A step may have a model of its own. */
+  ask(request: ModelRequest, model = this.model): Promise<ModelReply> {
+    return model.generate(request);
   }
 }
