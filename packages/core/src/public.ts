@@ -29,6 +29,7 @@ export type { Resolve } from './declare/resolve';
 export type { RenderedPrompts } from './prompt/tool-prompts';
 export type { AuditEvent, RegistryEvents, ToolChange, ToolEvents } from './types/events';
 export type { ToolLimits, ToolRegistryOptions } from './registry/settings';
+export type { Embed } from './search/embed';
 export type {
   Class,
   InterceptorSource,

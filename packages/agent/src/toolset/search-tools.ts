@@ -1,8 +1,10 @@
 import {
+  andThen,
   type Args,
   clip,
   type IntermediateResult,
   type LoadedTool,
+  type MaybePromise,
   MergeContext,
   Tool,
   ToolContext,
@@ -10,7 +12,7 @@ import {
 
 /** Searches a run's deferred tools, and offers what it finds to that run alone. */
 export interface ToolFinder {
-  find(query: string, limit: number): LoadedTool[];
+  find(query: string, limit: number, signal: AbortSignal): MaybePromise<LoadedTool[]>;
 }
 
 /** The finder of each running chain that has deferred tools, by its `intermediate`. */
@@ -31,10 +33,14 @@ const Params = {
   params: Params,
 })
 export class SearchTools {
-  run({ query, limit = 5 }: Args<typeof Params>, @MergeContext() { intermediate }: ToolContext) {
-    const found = (intermediate && finders.get(intermediate)?.find(query, limit)) ?? [];
-    if (found.length === 0) return 'No tool matches. Try other words.';
-    const lines = found.map(({ name, description }) => `- ${name}: ${clip(description, 200)}`);
-    return ['These tools can now be called:', ...lines].join('\n');
+  run({ query, limit = 5 }: Args<typeof Params>, @MergeContext() context: ToolContext) {
+    const finder = context.intermediate && finders.get(context.intermediate);
+    return andThen(finder?.find(query, limit, context.signal) ?? [], describe);
   }
+}
+
+function describe(found: LoadedTool[]): string {
+  if (found.length === 0) return 'No tool matches. Try other words.';
+  const lines = found.map(({ name, description }) => `- ${name}: ${clip(description, 200)}`);
+  return ['These tools can now be called:', ...lines].join('\n');
 }

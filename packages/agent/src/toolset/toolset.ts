@@ -101,8 +101,14 @@ export class Toolset implements ToolFinder {
     this.sources.own.auditOutcome(result, options);
   }
 
-  find(query: string, limit: number): LoadedTool[] {
-    const tools = this.#deferred()?.search(query, { limit }) ?? [];
+  find(query: string, limit: number, signal: AbortSignal): MaybePromise<LoadedTool[]> {
+    const view = this.#deferred();
+    // By words alone there is no wait, so a later call of the same step may use what is found.
+    if (!view?.registrySettings.meaning) return this.#keep(view?.search(query, { limit }) ?? []);
+    return view.find(query, { limit, signal }).then((tools) => this.#keep(tools));
+  }
+
+  #keep(tools: LoadedTool[]): LoadedTool[] {
     for (const { name } of tools) {
       this.#found.delete(name);
       this.#found.add(name);

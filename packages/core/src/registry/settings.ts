@@ -3,9 +3,12 @@ import type { InterceptorSource, ToolInterceptor } from '../call/interceptor';
 import { reasonInterceptor } from '../call/reason';
 import type { CallSettings, FormatError } from '../call/target';
 import { buildInterceptor, constructWithoutArguments, type Resolve } from '../declare/resolve';
+import type { Embed } from '../search/embed';
+import { Meaning } from '../search/meaning';
 import { SafeEmitter } from '../support/emitter';
 import type { Logger } from '../support/logger';
 import { requireCount } from '../support/options';
+import { preview } from '../support/text';
 import type { ToolEvents } from '../types/events';
 import type { Neural } from '../types/tool';
 
@@ -30,6 +33,10 @@ export interface ToolRegistryOptions {
   repair?: boolean;
   /** Put arguments, results and reasons on OpenTelemetry spans. Off by default. */
   recordContent?: boolean;
+  /** Turns texts into embeddings, so that `find` and `search_tools` rank by meaning too. */
+  embed?: Embed;
+  /** How long one call of `embed` may take before the search goes by words. 10,000 by default. */
+  embedTimeoutMs?: number;
 }
 
 export const REGISTRY_OPTIONS: readonly (keyof ToolRegistryOptions)[] = [
@@ -42,6 +49,8 @@ export const REGISTRY_OPTIONS: readonly (keyof ToolRegistryOptions)[] = [
   'limits',
   'repair',
   'recordContent',
+  'embed',
+  'embedTimeoutMs',
 ];
 
 /** The settings that the tools of one registry share. */
@@ -52,6 +61,7 @@ export class RegistrySettings implements CallSettings {
   readonly logger: Logger;
   readonly resolve: Resolve;
   readonly formatError: FormatError | undefined;
+  readonly meaning: Meaning | undefined;
   readonly events: SafeEmitter<ToolEvents>;
   readonly auditEvents: SafeEmitter<ToolEvents>;
   readonly reason = reasonInterceptor(() => this.thinkAugment);
@@ -71,6 +81,7 @@ export class RegistrySettings implements CallSettings {
     this.logger = options.logger ?? console;
     this.resolve = options.resolve ?? constructWithoutArguments(this.logger);
     this.formatError = options.formatError;
+    this.meaning = parent?.meaning ?? meaningOf(options, this.logger);
     this.events = new SafeEmitter(this.logger);
     this.auditEvents = parent?.auditEvents ?? this.events;
     this.interceptors = (options.interceptors ?? []).map((source) =>
@@ -83,4 +94,11 @@ export class RegistrySettings implements CallSettings {
     const { formatError, limits, logger, repair, recordContent } = this;
     return new RegistrySettings({ formatError, limits, logger, repair, recordContent }, this);
   }
+}
+
+function meaningOf({ embed, embedTimeoutMs = 10_000 }: ToolRegistryOptions, logger: Logger) {
+  requireCount('embedTimeoutMs', embedTimeoutMs);
+  if (embed === undefined) return undefined;
+  if (typeof embed === 'function') return new Meaning(embed, embedTimeoutMs, logger);
+  throw new TypeError(`embed must be a function of a list of texts, but got ${preview(embed)}.`);
 }

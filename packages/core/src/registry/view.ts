@@ -6,6 +6,7 @@ import { streamCall } from '../call/stream-call';
 import { checkFamily } from '../prompt/positions';
 import { constructPromptContext } from '../prompt/prompt';
 import { promptWriters, type RenderedPrompts, renderToolPrompts } from '../prompt/tool-prompts';
+import { readQuery } from '../search/read-query';
 import { unlessAborted } from '../support/abort';
 import { mapLimited } from '../support/concurrency';
 import type { Listenable } from '../support/emitter';
@@ -71,10 +72,22 @@ export class ToolView<Deps = unknown> {
     return new ToolView(await this.#selection.forCaller(deps));
   }
 
-  /** The tools that best fit a description of the task, best first. */
+  /** The tools that best fit the words of a task, best first. */
   search(query: string, { limit = 5 }: { limit?: number } = {}): LoadedTool[] {
     const { index } = this.#selection.catalog;
     return index.search(query, requireCount('limit', limit), ({ name }) => this.has(name));
+  }
+
+  /** Like `search`, by meaning too if the registry has an `embed` that works. An abort rejects. */
+  async find(
+    query: string,
+    { limit = 5, signal }: { limit?: number; signal?: AbortSignal } = {},
+  ): Promise<LoadedTool[]> {
+    requireCount('limit', limit);
+    signal?.throwIfAborted();
+    const { catalog } = this.#selection;
+    const near = await catalog.settings.meaning?.compare(readQuery(query), this.offered, signal);
+    return catalog.index.search(query, limit, ({ name }) => this.has(name), near);
   }
 
   /** The `tools` of a provider's request. The result is cached and frozen. */

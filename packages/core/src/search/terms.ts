@@ -22,11 +22,23 @@ function wordsOf(text: string): string[] {
     .replace(/[\u0300-\u036f]/g, '')
     .normalize('NFC')
     .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
-    // "s3Put" is two words, and "3D" and "2FA" are one.
     .replace(/(\d)(\p{Lu}\p{Ll})/gu, '$1 $2')
-    .replace(/(\p{Lu})(\p{Lu}\p{Ll}{2})/gu, '$1 $2')
+    // An acronym ends where a word begins, as in "XMLToJSON", but "URLs" and "IPv6" are whole.
+    .replace(/(\p{Lu})(?=\p{Lu}\p{Ll})(?!.s(?!\p{Ll})|.v\d)/gu, '$1 ')
     .replace(UNSPACED, (run) => ` ${pairsOf([...run]).join(' ')} `);
-  return spaced.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  const words = spaced.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  return words.flatMap(readingsOf).map((word) => word.toLowerCase());
+}
+
+/**
+ * Digits before a capital may end a word ("S3ACL"), begin one ("get2FA") or lie within one
+ * ("B2B"). Nothing tells which, so each reading counts.
+ */
+function readingsOf(word: string): string[] {
+  if (!/\d\p{Lu}/u.test(word)) return [word];
+  const digitsEnd = word.split(/(?=\p{Lu})(?<=\p{L}\d+)/u);
+  const digitsBegin = word.split(/(?<=\p{Ll})(?=\d+\p{Lu})/u);
+  return [...new Set([...digitsEnd, ...digitsBegin, word])];
 }
 
 /** Overlapping pairs of characters find words without a dictionary. */

@@ -1,7 +1,8 @@
 import type MiniSearch from 'minisearch' with { 'resolution-mode': 'import' };
 import { mapValues } from '../support/objects';
-import { preview } from '../support/text';
+import { blend } from './blend';
 import { termsOfQuery } from './query';
+import { readQuery } from './read-query';
 import { type Terms, termsOf } from './terms';
 import { type SearchableTool, textOfTool } from './tool-text';
 
@@ -18,9 +19,6 @@ const MIN_FRAGMENTS = 3;
 
 /** Plain BM25. MiniSearch's default adds a floor that favours tools with long texts. */
 const BM25 = { k: 1.2, b: 0.75, d: 0 };
-
-/** A model writes the query, and each word of it costs a pass over the index. */
-const MAX_QUERY_CHARS = 4000;
 
 /** A full-text index over a fixed list of tools. */
 export class ToolIndex<Tool extends SearchableTool> {
@@ -45,16 +43,22 @@ export class ToolIndex<Tool extends SearchableTool> {
     this.#nameStems = tools.map(({ name }) => [...new Set(termsOf(name).stems)]);
   }
 
-  /** One index serves all the views of a registry, each of which says what it `offers`. */
-  search(query: string, limit: number, offers: (tool: Tool) => boolean): Tool[] {
-    if (typeof query !== 'string') {
-      throw new TypeError(`A search query must be a string, but got ${preview(query)}.`);
-    }
-    const wanted = query.trim().slice(0, MAX_QUERY_CHARS);
+  /**
+   * One index serves all the views of a registry, each of which says what it `offers`. Given how
+   * near the tools are to the query in meaning, it ranks by that too.
+   */
+  search(
+    query: string,
+    limit: number,
+    offers: (tool: Tool) => boolean,
+    byMeaning?: ReadonlyMap<Tool, number>,
+  ): Tool[] {
+    const wanted = readQuery(query);
     const named = this.tools.filter(({ name }) => name === wanted);
-    const ranked = [...this.#score(termsOfQuery(wanted))]
-      .sort(([, a], [, b]) => b - a)
-      .map(([id]) => this.tools[id] as Tool);
+    const matches = [...this.#score(termsOfQuery(wanted))];
+    const byWords = new Map(matches.map(([id, score]) => [this.tools[id] as Tool, score]));
+    const scores = byMeaning ? blend(this.tools.filter(offers), byWords, byMeaning) : byWords;
+    const ranked = [...scores].sort(([, a], [, b]) => b - a).map(([tool]) => tool);
     return [...new Set([...named, ...ranked])].filter(offers).slice(0, limit);
   }
 

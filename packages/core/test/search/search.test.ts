@@ -49,6 +49,24 @@ test.each([
 });
 
 test.each([
+  ['putS3ACL', 'put s3 acl'],
+  ['putS3ACLs', 's3 acl'],
+  ['copyEC2S3URL', 'copy ec2 s3 url'],
+  ['base64URLEncode', 'base64 url encode'],
+  ['reset2FACode', 'reset 2fa code'],
+  ['render3DModel', 'render 3d model'],
+  ['listB2BLeads', 'b2b lead'],
+  ['XMLToJSON', 'xml json'],
+  ['getIDByName', 'id name'],
+  ['signURLs', 'url'],
+  ['assignIPv6Address', 'ipv6 address'],
+])('the name %s is found by each of: %s', (name, words) => {
+  const registry = new ToolRegistry().register(tool(name, 'Other.'));
+  const all = `${words} ${words.toUpperCase().replace('IPV6', 'IPv6')}`.split(' ');
+  expect(all.filter((word) => registry.search(word).length === 0)).toEqual([]);
+});
+
+test.each([
   ['https://example.com/a', ['url']],
   ['ada@example.com', ['email']],
   ['./src/main.ts', ['path']],
