@@ -31,8 +31,8 @@ const shared: Config = {
   },
 };
 
-/** `npm test` runs `unit`. The others need data, servers, a browser or old libraries. */
-const SUITES = ['corpus', 'services', 'browser', 'versions'];
+/** `npm test` runs `unit`. The others need data, servers, a browser, a model or old libraries. */
+const SUITES = ['corpus', 'services', 'browser', 'live', 'versions'];
 
 const config: Config = {
   testTimeout: 60_000,
