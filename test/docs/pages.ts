@@ -38,7 +38,7 @@ export function extract({ name, text }, root) {
 }
 
 export async function runPage(page) {
-  const { folder, files } = extract(page, '.toolwright/docs');
+  const { folder, files } = extract(page, page.root ?? '.toolwright/docs');
   const setupPath = join(__dirname, 'setup', `${page.name}.ts`);
   const setup = existsSync(setupPath) ? await require(setupPath).default(folder) : {};
   const node = (args, cwd) =>

@@ -1,14 +1,8 @@
-import { join } from 'node:path';
 import MiniSearch from 'minisearch';
-import { defineTool, ToolRegistry } from 'toolwright';
-import { readCorpus, readJsonLines, report } from '../../../../test/support/corpus';
+import { report } from '../../../../test/support/corpus';
+import { registryOf, SETS } from './sets';
 
-const isFirstOfName = (tool, index, all) =>
-  all.findIndex(({ name }) => name === tool.name) === index;
-
-const lines = readCorpus('bfcl.jsonl');
-const tools = lines.flatMap((line) => line.tools).filter(isFirstOfName);
-const questions = lines.map(({ question, calls }) => ({ question, tool: calls[0].name }));
+const { tools, requests: questions } = SETS.BFCL;
 
 const countHits = (requests, search) =>
   requests.filter(({ question, tool }) => search(question).some(({ name }) => name === tool))
@@ -32,17 +26,14 @@ test("the pool and the judging give the corpus's own figures for MiniSearch alon
       .join(' '),
   });
 
-  expect([tools.length, lines.length]).toEqual([474, 600]);
+  expect([tools.length, questions.length]).toEqual([474, 600]);
   expect([hitsWith(plain), hitsWith(enriched)]).toEqual([463, 520]);
 });
 
 /** Prints the recall at 5 and at 10, and gives the first. */
-function recallOf(label, pool, requests) {
-  const registry = new ToolRegistry().register(
-    pool.map(({ name, description, parameters, inputSchema }) =>
-      defineTool({ name, description, params: parameters ?? inputSchema, run: () => '' }),
-    ),
-  );
+function recallOf(label) {
+  const { tools: pool, requests } = SETS[label];
+  const registry = registryOf(pool);
   const [atFive] = [5, 10].map((limit) => {
     const hits = countHits(requests, (question) => registry.search(question, { limit }));
     const percent = (100 * hits) / requests.length;
@@ -55,12 +46,9 @@ function recallOf(label, pool, requests) {
 }
 
 test('the right tool is among the first five for at least 93% of the BFCL questions', () => {
-  expect(recallOf('BFCL', tools, questions)).toBeGreaterThanOrEqual(93);
+  expect(recallOf('BFCL')).toBeGreaterThanOrEqual(93);
 });
 
-// A model wrote and labelled these without sight of the ranking. Choose no setting on them.
 test('and for more than half of the freely worded requests for MCP tools', () => {
-  const requests = readJsonLines(join(__dirname, 'mcp-requests.jsonl'));
-  const pool = readCorpus('mcp-tools.jsonl').filter(isFirstOfName);
-  expect(recallOf('MCP', pool, requests)).toBeGreaterThan(50);
+  expect(recallOf('MCP')).toBeGreaterThan(50);
 });
