@@ -5,6 +5,7 @@ export type { OptionsArgument, ServedCall } from './call/context';
 export { REGISTRY_OPTIONS } from './registry/settings';
 export type { BoundTool } from './registry/bound-tool';
 export { REASON_FIELD } from './call/reason';
+export { type AnswerVerdict, checkAnswer } from './call/declared-result';
 export { renderValue } from './call/render-value';
 export { Rewordings, withShownError } from './call/shown';
 export { CANCELLED_BEFORE_RUN, failure, noSuchTool, OUTCOME_UNKNOWN } from './call/tool-return';

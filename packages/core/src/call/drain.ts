@@ -1,6 +1,7 @@
 import { onAbort } from '../support/abort';
-import { attempt, isThenable, type MaybePromise } from '../support/maybe-async';
+import { andThen, attempt, isThenable, type MaybePromise } from '../support/maybe-async';
 import type { ToolReturn } from '../types/tool-return';
+import { finalResult, yieldedResult } from './declared-result';
 import type { ToolCall } from './interceptor';
 import type { Invocation } from './invocation';
 import { isToolReturn } from './tool-return';
@@ -22,7 +23,7 @@ export async function drain(
       const step = await values.next();
       if (signal.aborted) break;
       const end = take(invocation, step, values);
-      if (end) return end;
+      if (end) return await end;
       const shown = await report(invocation, call);
       if (shown) await invocation.options.onProgress?.(shown);
       if (count % YIELDS_PER_TURN === 0) await new Promise((resolve) => setTimeout(resolve));
@@ -39,7 +40,7 @@ export function drainSync(
   invocation: Invocation,
   values: Iterator<unknown, unknown>,
   call: ToolCall,
-): ToolReturn {
+): MaybePromise<ToolReturn> {
   for (;;) {
     const end = take(invocation, values.next(), values);
     if (end) return end;
@@ -51,14 +52,27 @@ export function drainSync(
 /** Notes a yielded value, or gives the call's result if this step is the last. */
 function take(invocation: Invocation, step: IteratorResult<unknown, unknown>, values: Values) {
   const { lastYield } = invocation;
-  if (step.done && step.value === undefined && lastYield) return lastYield;
-  const result = invocation.returned(step.value);
-  if (step.done || !result.ok) {
+  if (step.done && step.value === undefined && lastYield) return asLast(invocation, lastYield);
+  if (step.done) {
+    close(values);
+    return finalResult(invocation, step.value);
+  }
+  const result = yieldedResult(invocation, step.value);
+  if (!result.ok) {
     close(values);
     return result;
   }
   invocation.lastYield = result;
+  invocation.lastValue = step.value;
   return undefined;
+}
+
+/** Only now is a value known to be the last. Its `meta` tells a reader that it has been seen. */
+function asLast(invocation: Invocation, lastYield: ToolReturn): MaybePromise<ToolReturn> {
+  if (invocation.tool.definition.returns === undefined) return lastYield;
+  return andThen(finalResult(invocation, invocation.lastValue), (result) =>
+    result.ok ? { ...result, meta: lastYield.meta } : result,
+  );
 }
 
 /** Passes the latest value outwards through the `progress` hooks, to whoever is listening. */

@@ -2,6 +2,7 @@ import { snapshot } from '../arguments/snapshot';
 import { isThenable, type MaybePromise } from '../support/maybe-async';
 import type { ToolReturn } from '../types/tool-return';
 import { refuseUnapproved } from './approval';
+import { finalResult } from './declared-result';
 import { drain, drainSync } from './drain';
 import type { ToolCall } from './interceptor';
 import type { Invocation } from './invocation';
@@ -38,7 +39,7 @@ export function execute(invocation: Invocation, call: ToolCall): MaybePromise<To
 function settle(invocation: Invocation, value: unknown, call: ToolCall): MaybePromise<ToolReturn> {
   try {
     const values = valuesOf(value);
-    if (values === undefined) return invocation.returned(value);
+    if (values === undefined) return finalResult(invocation, value);
     if (!invocation.isSync) return drain(invocation, values, call);
     return isGenerator(values) ? drainSync(invocation, values, call) : invocation.refuseAsync();
   } catch (error) {

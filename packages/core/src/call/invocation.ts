@@ -18,12 +18,14 @@ import type {
 import { type AuditNotes, isAudited } from './audit';
 import type { ServedCall, ToolContext } from './context';
 import { renderValue, UnrenderableValue } from './render-value';
+import { type Vouched, vouchFor, withTrueData } from './result-data';
 import type { CallTarget } from './target';
 import { failureOf, unshowable } from './thrown';
 import {
   CANCELLED_BEFORE_RUN,
   failure,
   isFinished,
+  listIssues,
   noSuchTool,
   OUTCOME_UNKNOWN,
   UNSET_META,
@@ -38,6 +40,7 @@ export class Invocation implements Checking, ServedCall, AuditNotes {
   maxResultChars = DEFAULT_MAX_RESULT_CHARS;
   /** The latest value of a generator. */
   lastYield: ToolReturn | undefined;
+  lastValue: unknown;
   span: SpanLink | undefined;
   /** Whether `run` has been entered. Until then, a cancelled call has had no effect. */
   hasStarted = false;
@@ -54,6 +57,7 @@ export class Invocation implements Checking, ServedCall, AuditNotes {
   describeAbsence: (() => MaybePromise<string>) | undefined;
   readonly startedAt: number | undefined;
   ranWith: unknown;
+  #own: Vouched | undefined;
 
   constructor(
     readonly tool: CallTarget,
@@ -114,17 +118,31 @@ export class Invocation implements Checking, ServedCall, AuditNotes {
     return meta;
   }
 
+  /** The result for a value that no schema has a say in. */
   returned(value: unknown): ToolReturn {
     try {
-      const result: ToolReturn = isFinished(value)
-        ? this.#whole({ ...value, meta: this.meta() })
-        : { ok: true, origin: value, resultForLlm: this.#word(value), meta: this.meta() };
-      this.toolAsked = result.error?.code === 'approval_required';
-      this.options.onStep?.(result, true);
-      return result;
+      if (isFinished(value)) return this.gave(this.whole({ ...value, meta: this.meta() }), true);
+      const resultForLlm = this.word(value);
+      return this.gave({ ok: true, origin: value, resultForLlm, meta: this.meta() });
     } catch (cause) {
-      return unshowable(cause, this.meta(), this.tool.settings);
+      return this.unshowable(cause);
     }
+  }
+
+  /** Notes a result as the tool's own. `isWorded` says that the tool chose its text. */
+  gave(result: ToolReturn, isWorded = false): ToolReturn {
+    this.toolAsked = result.error?.code === 'approval_required';
+    if (this.#concernsData(result)) this.#own = vouchFor(result, isWorded);
+    this.options.onStep?.(result, true);
+    return result;
+  }
+
+  #concernsData({ data }: ToolReturn): boolean {
+    return data !== undefined || this.tool.definition.returns !== undefined;
+  }
+
+  unshowable(cause: unknown): ToolFailure {
+    return unshowable(cause, this.meta(), this.tool.settings);
   }
 
   /** A hook's result. One that was made up or cached still has to answer this call. */
@@ -132,14 +150,16 @@ export class Invocation implements Checking, ServedCall, AuditNotes {
     this.options.onStep?.(result, false);
     const { meta = UNSET_META } = result;
     const isOwn = meta.toolName === this.tool.name && meta.callId === this.callId;
-    return this.#whole(isOwn ? result : { ...result, meta: this.meta() });
+    const whole = this.whole(isOwn ? result : { ...result, meta: this.meta() });
+    if (!this.#concernsData(whole)) return whole;
+    return withTrueData(whole, this.tool.definition.returns, this.#own);
   }
 
   /**
    * Undoes the cut of a result that another call made, so that hooks see all that a model could
    * later read. If its text has been changed since, the whole text no longer belongs to it.
    */
-  #whole(result: ToolReturn): ToolReturn {
+  whole(result: ToolReturn): ToolReturn {
     if (result.fullText === undefined) return result;
     const { fullText, ...rest } = result;
     if (!isShortened(result.resultForLlm, fullText)) return rest;
@@ -147,7 +167,7 @@ export class Invocation implements Checking, ServedCall, AuditNotes {
     return { ...rest, resultForLlm: fullText };
   }
 
-  #word(value: unknown): string {
+  word(value: unknown): string {
     const { formatOutput } = this.tool.definition;
     if (formatOutput === undefined) return renderValue(value);
     const text = formatOutput(value, this.tool.name);
@@ -165,10 +185,7 @@ export class Invocation implements Checking, ServedCall, AuditNotes {
   }
 
   invalid(issues: ToolIssue[]): ToolFailure {
-    const lines = issues.map(
-      ({ path, expected, received }) =>
-        `- ${path || 'the arguments'}: expected ${expected}, got ${received}`,
-    );
+    const lines = listIssues(issues, 'the arguments');
     const heading = `The arguments for ${this.tool.name} are invalid.`;
     const message = [heading, ...lines, 'Correct them and call it again.'].join('\n');
     return this.failed({ code: 'invalid_arguments', message, issues });

@@ -30,8 +30,8 @@ export function renderWithin(maxValues: number, value: unknown): string {
 }
 
 /** One pass over a value, which gives up past a number of values. */
-class Walk {
-  constructor(private left: number) {}
+export class Walk {
+  constructor(private left = MAX_VALUES) {}
 
   /** Whether `JSON.stringify` would lose nothing. Asking is far cheaper than using a replacer. */
   isPlainJson(value: unknown, levels: number): boolean {
@@ -41,40 +41,28 @@ class Walk {
     if (value === null) return true;
     if (levels === 0) return false;
     if (Array.isArray(value)) {
-      this.#spend(value.length);
+      this.spend(value.length);
       for (const item of value) if (!this.isPlainJson(item, levels - 1)) return false;
       return true;
     }
     if (Object.getPrototypeOf(value) !== Object.prototype || 'resultForLlm' in value) return false;
     for (const key in value) {
-      this.#spend(1);
+      this.spend(1);
       if (!this.isPlainJson(value[key as keyof object], levels - 1)) return false;
     }
     return true;
   }
 
   toJson(value: unknown, ancestors: Set<object>, path: string): unknown {
-    const refuse = (what: string) => new UnrenderableValue(`${path} is ${what}`);
-    if (typeof value === 'function' || typeof value === 'symbol') throw refuse(`a ${typeof value}`);
-    // In quotes, so that a reader who parses the text does not round them or see null.
-    if (typeof value === 'bigint') return String(value);
-    if (typeof value === 'number' && !Number.isFinite(value)) return String(value);
-    if (typeof value !== 'object' || value === null) return value;
+    const refuse = refusing(path);
+    if (typeof value !== 'object' || value === null) return scalarOf(value, refuse);
     if (ancestors.has(value)) throw refuse('part of a cycle');
-    if (isThenable(value)) {
-      abandon(value);
-      throw refuse('a promise that was not awaited');
-    }
 
     ancestors.add(value);
-    this.#spend(OBJECT_WEIGHT);
-    const data = exposedFieldsOf(value, refuse) ?? dataOf(value, (count) => this.#spend(count));
-    if (data === value && isOpaque(value)) {
-      const kind = value.constructor?.name || 'object';
-      throw refuse(`a ${kind} with no public fields. Return plain data, or give it toJSON`);
-    }
+    const data = this.dataOf(value, refuse);
+    if (data === value) refuseOpaque(value, refuse);
     const child = (item: unknown, key: string | number) => {
-      this.#spend(1);
+      this.spend(1);
       return this.toJson(item, ancestors, `${path}[${key}]`);
     };
     let json: unknown;
@@ -85,8 +73,46 @@ class Walk {
     return json;
   }
 
-  #spend(count: number): void {
+  /** What stands for an object, one level deep, under its class's rules. */
+  dataOf(value: object, refuse: Refuse): unknown {
+    if (isThenable(value)) {
+      abandon(value);
+      throw refuse('a promise that was not awaited');
+    }
+    this.spend(OBJECT_WEIGHT);
+    return exposedFieldsOf(value, refuse) ?? dataOf(value, (count) => this.spend(count));
+  }
+
+  spend(count: number): void {
     if ((this.left -= count) >= 0) return;
     throw new UnrenderableValue('the result holds too many values. Return a part of it');
+  }
+}
+
+type Refuse = (what: string) => Error;
+
+export function refusing(path: string): Refuse {
+  return (what) => new UnrenderableValue(`${path} is ${what}`);
+}
+
+export function scalarOf(value: unknown, refuse: Refuse): unknown {
+  if (typeof value === 'function' || typeof value === 'symbol') throw refuse(`a ${typeof value}`);
+  // In quotes, so that a reader who parses the text does not round them or see null.
+  if (typeof value === 'bigint') return String(value);
+  return typeof value === 'number' && !Number.isFinite(value) ? String(value) : value;
+}
+
+export function refuseOpaque(value: object, refuse: Refuse): void {
+  if (!isOpaque(value)) return;
+  const kind = value.constructor?.name || 'object';
+  throw refuse(`a ${kind} with no public fields. Return plain data, or give it toJSON`);
+}
+
+/** Whether `text` is all of the value, as a result with no `returns` would show it. */
+export function isTextOf(value: unknown, text: string): boolean {
+  try {
+    return renderValue(value) === text;
+  } catch {
+    return false;
   }
 }

@@ -1,6 +1,12 @@
 import { preview } from '../support/text';
 import { type FilePart, type ImagePart, isFilePart, isImagePart } from '../types/messages';
-import type { ToolError, ToolFailure, ToolReturn, ToolReturnMeta } from '../types/tool-return';
+import type {
+  ToolError,
+  ToolFailure,
+  ToolIssue,
+  ToolReturn,
+  ToolReturnMeta,
+} from '../types/tool-return';
 import { renderValue } from './render-value';
 
 export interface ToolReturnInit {
@@ -10,6 +16,8 @@ export interface ToolReturnInit {
   images?: ImagePart[];
   /** Documents for the model to read, such as PDFs. */
   files?: FilePart[];
+  /** An imported tool's structured result, as JSON. A tool with `returns` gets it from `origin`. */
+  data?: unknown;
   /** Makes it a failure. */
   error?: ToolError;
 }
@@ -47,6 +55,7 @@ export function toolReturn(init: ToolReturnInit): ToolReturn {
       };
   if (images?.length) result.images = images;
   if (files?.length) result.files = files;
+  if (result.ok && init.data !== undefined) result.data = init.data;
   return markFinished(result);
 }
 
@@ -70,6 +79,13 @@ export function isFinished(value: unknown): value is ToolReturn {
 export function isToolReturn(value: unknown): value is ToolReturn {
   const { ok, resultForLlm, error } = Object(value) as Partial<ToolReturn>;
   return typeof resultForLlm === 'string' && (ok === true || typeof error?.code === 'string');
+}
+
+/** A line for each issue. `whole` names the value that their paths point into. */
+export function listIssues(issues: ToolIssue[], whole: string): string[] {
+  return issues.map(
+    ({ path, expected, received }) => `- ${path || whole}: expected ${expected}, got ${received}`,
+  );
 }
 
 export const OUTCOME_UNKNOWN = 'Its outcome is unknown: it may or may not have taken effect.';

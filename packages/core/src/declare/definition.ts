@@ -4,9 +4,10 @@ import { REASON_FIELD } from '../call/reason';
 import type { PromptSource } from '../prompt/tool-prompts';
 import { SchemaFault } from '../schema/json-schema';
 import { type Params, readParams } from '../schema/params';
-import { readReturns, type Returns } from '../schema/returns';
+import { Returns } from '../schema/returns';
 import { fieldNames } from '../schema/root';
 import { isAsyncFunction } from '../support/kinds';
+import { lazy } from '../support/lazy';
 import { ToolDefinitionError } from '../types/errors';
 import type { JsonSchema } from '../types/json-schema';
 import type { Retention } from '../types/tool';
@@ -33,7 +34,7 @@ export interface ToolDefinition {
   params: Params;
   returns: Returns | undefined;
   /** That of `returns`, or what another system says of its results, which nothing checks. */
-  returnsJsonSchema: JsonSchema | undefined;
+  returnsJsonSchema: () => JsonSchema | undefined;
   interceptors: readonly ToolInterceptor[];
   prompt: PromptSource | undefined;
   formatOutput: Declaration['formatOutput'];
@@ -45,7 +46,14 @@ export interface ToolDefinition {
 }
 
 export function toDefinition(declaration: Declaration, resolve: Resolve): ToolDefinition {
-  const { owner, options, prompt, formatOutput, isImported = false } = declaration;
+  const {
+    owner,
+    options,
+    prompt,
+    formatOutput,
+    uncheckedReturns,
+    isImported = false,
+  } = declaration;
   const { name, description, endsRun = false, external = false, retain } = options;
   checkName(name, owner);
   if (typeof description !== 'string') {
@@ -56,7 +64,7 @@ export function toDefinition(declaration: Declaration, resolve: Resolve): ToolDe
   const returns =
     options.returns === undefined
       ? undefined
-      : loadSchema(owner, 'returns', () => readReturns(options.returns));
+      : loadSchema(owner, 'returns', () => new Returns(options.returns));
 
   return {
     owner,
@@ -71,7 +79,7 @@ export function toDefinition(declaration: Declaration, resolve: Resolve): ToolDe
     retain,
     params,
     returns,
-    returnsJsonSchema: returns?.jsonSchema ?? shownSchema(declaration.uncheckedReturns),
+    returnsJsonSchema: lazy(() => returns?.jsonSchema ?? shownSchema(uncheckedReturns)),
     interceptors: declaration.interceptors.map((one) => buildInterceptor(one, resolve, owner)),
     prompt,
     formatOutput,
@@ -82,9 +90,10 @@ export function toDefinition(declaration: Declaration, resolve: Resolve): ToolDe
 }
 
 /** A schema that is only shown is not worth losing the tool for. */
-function shownSchema(schema: object | undefined): JsonSchema | undefined {
+function shownSchema(source: Declaration['uncheckedReturns']): JsonSchema | undefined {
   try {
-    return schema && readReturns(schema).jsonSchema;
+    const schema = typeof source === 'function' ? (source as () => object | undefined)() : source;
+    return schema && new Returns(schema).jsonSchema;
   } catch (error) {
     if (error instanceof SchemaFault) return undefined;
     throw error;

@@ -1,7 +1,7 @@
 import type { ToolCall } from '../call/interceptor';
 import { sleep } from '../support/abort';
 import { MAX_TIMER_MS } from '../support/options';
-import { ToolExecutionError } from '../types/errors';
+import { ProtocolError, ToolExecutionError } from '../types/errors';
 import type { ToolError, ToolFailure } from '../types/tool-return';
 import { checkFunction, checkRange, type Guard, guard } from './guard';
 
@@ -39,6 +39,10 @@ function isSafeToRepeat(call: ToolCall, { error }: ToolFailure): boolean {
   // A tool that fails because a call of its own was denied or timed out is judged by that call.
   let root: ToolError = error;
   while (root.cause instanceof ToolExecutionError) root = root.cause;
+  // So is one whose call ran and gave a result that cannot be used.
+  if (root.cause instanceof ProtocolError && root.cause.protocol === 'tool_return_schema') {
+    return false;
+  }
   const { code } = root;
   return code === 'execution_failed' || (code === 'timeout' && call.tool.idempotent);
 }

@@ -83,7 +83,7 @@ export class BoundTool implements LoadedTool, CallTarget, PromptWriter {
   }
 
   get returnsJsonSchema(): JsonSchema | undefined {
-    return deepFreeze(this.definition.returnsJsonSchema);
+    return deepFreeze(this.definition.returnsJsonSchema());
   }
 
   get neural(): Neural | undefined {

@@ -8,6 +8,7 @@ import { ANTHROPIC_FIELD, escapeField, wireName } from '../wire/names';
 import { loosenLoops } from '../wire/reference-loops';
 import type { SchemaFormat } from '../wire/shapes';
 import { planStrict, type StrictPlan } from '../wire/strict/plan';
+import type { BoundTool } from './bound-tool';
 import type { ToolView } from './view';
 
 export type FindingCode =
@@ -23,7 +24,10 @@ export type FindingCode =
   | 'strict_limit'
   | 'field_untyped'
   | 'transform_input_unknown'
-  | 'field_undocumented';
+  | 'field_undocumented'
+  | 'result_unchecked'
+  | 'result_without_data'
+  | 'external_denied';
 
 export interface ToolFinding {
   /** Absent when the finding is about the whole request. */
@@ -32,7 +36,7 @@ export interface ToolFinding {
   /** An error is refused by the provider. After a warning the request works, with a loss. */
   severity: 'error' | 'warning';
   code: FindingCode;
-  /** A JSON Pointer into the tool's advertised schema; empty for the whole. */
+  /** A JSON Pointer into the tool's advertised schema, or into `returns`; empty for the whole. */
   path: string;
   message: string;
   fix: string;
@@ -67,7 +71,11 @@ export function checkTools(registry: ToolView<never>, options: CheckToolsOptions
     throw new TypeError(`checkTools takes a ToolRegistry or a view, but got ${preview(registry)}.`);
   }
   const tools = registry.offered.map((tool) => tool.advertised);
-  const doubts = registry.offered.map((tool) => tool.definition.params.doubts ?? []);
+  const doubts = registry.offered.map(({ definition: { params, returns } }) => [
+    ...(params.doubts ?? []),
+    ...(returns?.doubts ?? []),
+  ]);
+  const served = registry.offered.map((tool) => [...mcpNotes(tool)]);
   const findings = formats.flatMap((format) => {
     requireFormat(format);
     const plans = (strict && planStrict(format, tools)) || [];
@@ -81,6 +89,7 @@ export function checkTools(registry: ToolView<never>, options: CheckToolsOptions
         ...(doubts[index] ?? []),
         ...toolNotes(format, tool),
         ...(server && format === 'openai-chat' ? grammarNotes(tool) : []),
+        ...((format === 'mcp' && served[index]) || []),
         ...strictNotes(plans[index]),
       ].map((note) => ({
         toolName: tool.name,
@@ -154,6 +163,25 @@ function* grammarNotes({ parameters }: ToolSchema): Generator<Note> {
       path,
       message: `llama.cpp may refuse this ${keywords.join(', ')}, so openaiChat says it in the description.`,
       fix: 'None is needed, as calls are still validated. A pattern such as ^[a-z0-9]+$ is enforced.',
+    };
+  }
+}
+
+function* mcpNotes({ external, definition }: BoundTool): Generator<Note> {
+  if (external) {
+    yield {
+      code: 'external_denied',
+      path: '',
+      message: 'An MCP server cannot pause for an answer, so each call of this tool is denied.',
+      fix: 'Leave it out of what is served, with registry.select().',
+    };
+  }
+  if (definition.returns && definition.formatOutput) {
+    yield {
+      code: 'result_without_data',
+      path: '',
+      message: 'A result that formatOutput words has no data, unless the words are its JSON.',
+      fix: 'Return toolReturn({ origin, resultForLlm }) instead, which gives both.',
     };
   }
 }

@@ -96,8 +96,11 @@ export interface ImportedTool extends Omit<ToolOptions, 'bind' | 'name'>, RunOpt
   /** Where it comes from, for messages, such as `MCP server "files"`. */
   source: string;
   interceptors?: readonly InterceptorSource[];
-  /** The other system's schema of its results. It is shown, and unlike `returns` never enforced. */
-  uncheckedReturns?: object | undefined;
+  /**
+   * The other system's JSON Schema of its results, or a function that gives it when it is first
+   * read. It is shown, and unlike `returns` never enforced.
+   */
+  uncheckedReturns?: object | (() => object | undefined) | undefined;
   /** Gets the validated root value whole. It may be a generator. An external tool's is never called. */
   run(args: unknown, context: ToolContext): unknown;
   /** @internal */

@@ -8,6 +8,7 @@ import {
   childSchema,
   conjunctsOf,
   type JsonSchema,
+  jsonTypeOf,
   pointerTo,
   type SubSchema,
 } from './json-schema';
@@ -29,15 +30,27 @@ export function issueAt(path: string, expected: string, received: unknown): Tool
   };
 }
 
+/** For a result, whose values a model may read only once they have passed. */
+export function issueWithoutValue(path: string, expected: string, received: unknown): ToolIssue {
+  const type = received === undefined ? 'nothing' : jsonTypeOf(received);
+  const article = /^n(ull|othing)/.test(type) ? '' : /^[ao]/.test(type) ? 'an ' : 'a ';
+  return { path: clip(path, 300), expected, received: article + type };
+}
+
 /**
  * Lists the first few places where a value fails its schema. Ajv's `allErrors` has no bound and
  * reports every branch of a union, so this follows only the branch that was plainly meant.
  */
-export function explain(matcher: Matcher, root: SubSchema, rootValue: unknown): ToolIssue[] {
+export function explain(
+  matcher: Matcher,
+  root: SubSchema,
+  rootValue: unknown,
+  word = issueAt,
+): ToolIssue[] {
   const { definitions } = matcher;
   const issues: ToolIssue[] = [];
   const report = (path: string, expected: string, received: unknown) => {
-    if (issues.length < MAX_ISSUES) issues.push(issueAt(path, expected, received));
+    if (issues.length < MAX_ISSUES) issues.push(word(path, expected, received));
   };
 
   function visit(schema: SubSchema | undefined, value: unknown, path: string): void {

@@ -31,8 +31,11 @@ const DROPPED = new Set([
 ]);
 
 /** Copies a schema of any draft into normal form, and throws a `SchemaFault` if it is malformed. */
-export function normalizeSchema(source: Record<string, unknown>): NormalSchema {
-  return new Normalizer().run(source);
+export function normalizeSchema(
+  source: Record<string, unknown>,
+  respell = upgradeKeywords,
+): NormalSchema {
+  return new Normalizer(respell).run(source);
 }
 
 class Normalizer {
@@ -45,6 +48,8 @@ class Normalizer {
   /** `null` marks a schema whose copy is under way. */
   readonly #copies = new Map<object, JsonSchema | null>();
   readonly #referenced = new Map<unknown, Referent & { name: string }>();
+
+  constructor(private readonly respell: typeof upgradeKeywords) {}
 
   run(source: Record<string, unknown>): NormalSchema {
     const result = this.#result;
@@ -65,7 +70,7 @@ class Normalizer {
     this.#copies.set(source, null);
 
     const scope = enterScope(source, outer);
-    const upgraded = upgradeKeywords(source);
+    const upgraded = this.respell(source);
     const copy: JsonSchema = {};
     for (const keyword of Object.keys(upgraded)) {
       const value = upgraded[keyword];

@@ -35,9 +35,7 @@ const noParams = lazy(() => assemble(normalizeSchema(NO_PARAMS), { kind: 'none' 
 /** Reads a schema without compiling it. Throws a `SchemaFault` if it cannot be used. */
 export function readParams(params: unknown, isImported = false): Params {
   if (params === undefined) return noParams();
-  if (typeof params !== 'function' && !isRecord(params)) {
-    throw new SchemaFault(`it must be a schema or a DTO class, but is ${preview(params)}`);
-  }
+  refuseNonSchema(params);
   if (isStandardSchema(params)) {
     const { schema, validate } = readStandardSchema(params);
     return fromJsonSchema(schema, false, validate);
@@ -48,11 +46,23 @@ export function readParams(params: unknown, isImported = false): Params {
     const { schema, doubts } = dtoToJsonSchema(dto, 'advertised');
     return { ...fromJsonSchema(schema, true, dtoValidator(dto)), doubts };
   }
-  if ('_def' in params && 'safeParse' in params) {
+  refuseUnreadable(params);
+  return fromJsonSchema(params, !isTypeBox(params), undefined, isImported);
+}
+
+export function refuseNonSchema(
+  source: unknown,
+): asserts source is Record<string, unknown> | DtoClass {
+  if (typeof source === 'function' || isRecord(source)) return;
+  throw new SchemaFault(`it must be a schema or a DTO class, but is ${preview(source)}`);
+}
+
+/** Refuses an object that would pass for JSON Schema, and is none. */
+export function refuseUnreadable(source: Record<string, unknown>): void {
+  if ('_def' in source && 'safeParse' in source) {
     throw new SchemaFault('this version of Zod is not supported. Use Zod 3.25 or 4');
   }
-  refuseBareFields(params);
-  return fromJsonSchema(params, !isTypeBox(params), undefined, isImported);
+  refuseBareFields(source);
 }
 
 /** `{ city: Type.String() }` is a valid schema that accepts anything, and never what was meant. */

@@ -44,7 +44,7 @@ function isObjectRoot(schema: JsonSchema, definitions: Definitions, untyped: boo
   return schema.type !== undefined || schema.properties !== undefined || untyped;
 }
 
-function inlineReference(root: SubSchema, definitions: Definitions): JsonSchema {
+export function inlineReference(root: SubSchema, definitions: Definitions): JsonSchema {
   const schema = asObject(root);
   const target = refTarget(schema, definitions);
   const { $ref: _, ...siblings } = schema;

@@ -2,21 +2,26 @@ import { lazy } from '../support/lazy';
 import { andThen, type MaybePromise } from '../support/maybe-async';
 import { getOwn } from '../support/objects';
 import { messageOf } from '../support/text';
-import { issueAt, MAX_ISSUES } from './explain';
+import type { ToolIssue } from '../types/tool-return';
+import { issueAt, issueWithoutValue, MAX_ISSUES } from './explain';
 import { pointerTo, SchemaFault } from './json-schema';
 import type { SchemaReading, Validator, Verdict } from './validator';
 
 interface StandardIssue {
   message: string;
+  /** Zod's. */
+  code?: string;
   path?: readonly (PropertyKey | { key: PropertyKey })[];
 }
+
+type Conversion = (options: { target: string }) => Record<string, unknown>;
 
 /** The part of Standard Schema, and of Standard JSON Schema, that the SDK calls. */
 export interface StandardSchema {
   '~standard': {
     vendor: string;
     validate(value: unknown): MaybePromise<{ value?: unknown; issues?: readonly StandardIssue[] }>;
-    jsonSchema?: { input(options: { target: string }): Record<string, unknown> };
+    jsonSchema?: { input: Conversion; output?: Conversion };
   };
 }
 
@@ -30,9 +35,18 @@ const zodSupport = lazy(() => require('./zod/read') as typeof import('./zod/read
 export function readStandardSchema(params: StandardSchema): SchemaReading {
   const { vendor, jsonSchema } = params['~standard'];
   const validate = standardValidator(params);
-  try {
+  return converting(params, () => {
     if (vendor === 'zod') return zodSupport().readZod(params, validate);
-    if (jsonSchema) return { schema: jsonSchema.input({ target: 'draft-2020-12' }), validate };
+    return jsonSchema && { schema: jsonSchema.input({ target: 'draft-2020-12' }), validate };
+  });
+}
+
+/** Words the faults of a conversion to JSON Schema, which gives nothing if the library has none. */
+export function converting<Read>(source: StandardSchema, convert: () => Read | undefined): Read {
+  const { vendor } = source['~standard'];
+  try {
+    const read = convert();
+    if (read) return read;
   } catch (error) {
     if (error instanceof SchemaFault) throw error;
     throw new SchemaFault(`it cannot be written as JSON Schema (${messageOf(error)})`);
@@ -53,8 +67,19 @@ function standardValidator({ '~standard': standard }: StandardSchema): Validator
     });
 }
 
-function toIssue({ message, path = [] }: StandardIssue, input: unknown) {
+/** Asks the library about a result. What it would make of the value is not used. */
+export function standardJudge({ '~standard': standard }: StandardSchema, excused: string[] = []) {
+  return (result: unknown): MaybePromise<ToolIssue[]> =>
+    andThen(standard.validate(result), ({ issues = [] }) =>
+      Array.from(issues)
+        .filter(({ code = '' }) => !excused.includes(code))
+        .slice(0, MAX_ISSUES)
+        .map((issue) => toIssue(issue, result, issueWithoutValue)),
+    );
+}
+
+function toIssue({ message, path = [] }: StandardIssue, input: unknown, word = issueAt) {
   const keys = Array.from(path, (step) => String(typeof step === 'object' ? step.key : step));
   const received = keys.reduce((value, key) => getOwn(Object(value), key), input);
-  return issueAt(keys.map(pointerTo).join(''), `a valid value (${message})`, received);
+  return word(keys.map(pointerTo).join(''), `a valid value (${message})`, received);
 }

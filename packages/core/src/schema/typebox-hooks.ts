@@ -10,6 +10,7 @@ export interface Refinement {
 export interface Hooks {
   refinements?: Refinement[];
   decode?: (value: unknown) => unknown;
+  encode?: (value: unknown) => unknown;
 }
 
 const KIND = Symbol.for('TypeBox.Kind');
@@ -19,9 +20,9 @@ const TRANSFORM = Symbol.for('TypeBox.Transform');
 interface HiddenKeys {
   '~kind'?: string;
   '~refine'?: Refinement[];
-  '~codec'?: { decode: Hooks['decode'] };
+  '~codec'?: Pick<Hooks, 'decode' | 'encode'>;
   [KIND]?: string;
-  [TRANSFORM]?: { Decode: Hooks['decode'] };
+  [TRANSFORM]?: { Decode: Hooks['decode']; Encode: Hooks['encode'] };
 }
 
 export function passes(refinement: Refinement, value: unknown): boolean {
@@ -38,7 +39,8 @@ export function isTypeBox(schema: object): boolean {
 export function readHooks(source: HiddenKeys): Hooks | undefined {
   const refinements = source['~refine'];
   const decode = source['~codec']?.decode ?? source[TRANSFORM]?.Decode;
-  return refinements || decode ? { refinements, decode } : undefined;
+  const encode = source['~codec']?.encode ?? source[TRANSFORM]?.Encode;
+  return refinements || decode ? { refinements, decode, encode } : undefined;
 }
 
 /** Hooks by normalised schema, kept aside so that the schema itself stays plain JSON. */

@@ -10,7 +10,7 @@ export const refuse = (issues: ToolIssue[]): Verdict => ({ ok: false, issues: ()
 
 /** A place where a schema may tell the model something other than the truth. */
 export interface SchemaDoubt {
-  code: 'field_untyped' | 'transform_input_unknown' | 'field_undocumented';
+  code: 'field_untyped' | 'transform_input_unknown' | 'field_undocumented' | 'result_unchecked';
   path: string;
   message: string;
   fix: string;
@@ -21,3 +21,22 @@ export interface SchemaReading {
   schema: Record<string, unknown>;
   validate: Validator;
 }
+
+/** The output side of a schema of any library. */
+export interface ResultReading {
+  schema: Record<string, unknown>;
+  /** The library's own rules, asked once `json`, the declared part of `value`, has the right shape. */
+  judge?: ((json: unknown, value: unknown) => MaybePromise<ToolIssue[]>) | undefined;
+  expose?: (value: unknown, refuse: (why: string) => Error) => unknown;
+  /** It declares a date or a BigInt, whose text `judge` would not check. */
+  hasStandIns?: boolean;
+  allowsNothing?: boolean;
+  doubts?: SchemaDoubt[];
+}
+
+export const UNJUDGED: SchemaDoubt = {
+  code: 'result_unchecked',
+  path: '',
+  message: 'returns changes what it reads, so its own refinements cannot be run on a result.',
+  fix: 'Give returns a schema of the result itself, without transforms.',
+};

@@ -22,7 +22,7 @@ export type ToolErrorCode =
   | (string & {});
 
 export interface ToolIssue {
-  /** A JSON Pointer into the arguments, such as `/items/0/sku`. */
+  /** A JSON Pointer into the arguments or the result, such as `/items/0/sku`. */
   path: string;
   expected: string;
   received: string;
@@ -77,7 +77,7 @@ interface BaseReturn {
 
 export interface ToolSuccess extends BaseReturn {
   ok: true;
-  /** For a tool with `returns`: the declared fields as JSON, unless a hook or a limit hid any. */
+  /** For a tool with `returns`: the declared fields as JSON. It never shows what a hook hid. */
   data?: unknown;
   error?: undefined;
 }

@@ -6,7 +6,7 @@ import { SchemaFault } from '../json-schema';
 import { dtoLibraries } from './libraries';
 import { whyUnseen } from './other-copies';
 import { type ApiProperty, apiPropertiesOf, isApiHidden } from './swagger';
-import { type DtoClass, PLAIN_TO_CLASS, type TypeMetadata } from './transformer';
+import { CLASS_TO_PLAIN, type DtoClass, PLAIN_TO_CLASS, type TypeMetadata } from './transformer';
 
 /** One class-validator decorator on one field. */
 export interface FieldRule {
@@ -56,8 +56,12 @@ export function rulesOf(dto: DtoClass): FieldRule[] {
   return store.getTargetValidationMetadatas(dto, '', false, false);
 }
 
-/** The fields that class-validator checks, then those that only Swagger describes. */
-export function fieldsOf(dto: DtoClass): DtoField[] {
+/**
+ * The fields that class-validator checks, then those that only Swagger describes. Those of a result
+ * also take in what `@Expose` names, and are dropped, hidden or transformed on their way out.
+ */
+export function fieldsOf(dto: DtoClass, direction = PLAIN_TO_CLASS): DtoField[] {
+  const isResult = direction === CLASS_TO_PLAIN;
   const { transformer, storage } = dtoLibraries();
   const unseen = whyUnseen(dto, storage);
   if (unseen) throw new SchemaFault(unseen);
@@ -65,9 +69,12 @@ export function fieldsOf(dto: DtoClass): DtoField[] {
   const apis = apiPropertiesOf(dto);
   const byProperty = new Map<string, FieldRule[]>();
   for (const rule of rulesOf(dto)) remember(byProperty, rule.propertyName, () => []).push(rule);
-  for (const [name, api] of apis) if (!api.readOnly) remember(byProperty, name, () => []);
-  const initial = byProperty.size > 0 ? initialValuesOf(dto) : {};
-  const executor = new transformer.TransformOperationExecutor(PLAIN_TO_CLASS, {});
+  const oneWay = isResult ? 'writeOnly' : 'readOnly';
+  for (const [name, api] of apis) if (!api[oneWay]) remember(byProperty, name, () => []);
+  const exposed = isResult ? storage.getExposedProperties(dto, direction) : [];
+  for (const name of exposed) remember(byProperty, name, () => []);
+  const initial = byProperty.size > 0 && !isResult ? initialValuesOf(dto) : {};
+  const executor = new transformer.TransformOperationExecutor(direction, {});
 
   const fields = Array.from(byProperty, ([property, rules]): DtoField => {
     const [key, api] = [jsonKeyOf(dto, property), apis.get(property)];
@@ -75,7 +82,8 @@ export function fieldsOf(dto: DtoClass): DtoField[] {
     const noted = (name: string): unknown => Reflect.getMetadata(name, dto.prototype, property);
     const accessor = Object.getOwnPropertyDescriptor(dto.prototype, property);
     const declarers = rules.map(({ target }) => target as object);
-    const isTaken = executor.getKeys(dto, { [key]: true }, false).includes(key);
+    const read = isResult ? property : key;
+    const isTaken = executor.getKeys(dto, { [read]: true }, false).includes(read);
     return {
       property,
       key,
@@ -87,10 +95,10 @@ export function fieldsOf(dto: DtoClass): DtoField[] {
       api,
       description: (noted(DESCRIPTION) as string | undefined) ?? api?.description,
       initial: accessor && !accessor.set ? undefined : initial[property],
-      isTransformed: storage.findTransformMetadatas(dto, property, PLAIN_TO_CLASS).length > 0,
+      isTransformed: storage.findTransformMetadatas(dto, property, direction).length > 0,
       isExposed: storage.findExposeMetadata(dto, property) !== undefined,
-      isDropped: !isTaken || (accessor !== undefined && !accessor.set),
-      isHidden: api?.readOnly === true || isApiHidden(dto, property, declarers),
+      isDropped: !isTaken || (!isResult && accessor !== undefined && !accessor.set),
+      isHidden: api?.[oneWay] === true || isApiHidden(dto, property, declarers),
     };
   });
   // A field with no rule is taken only because the application's API offers it.

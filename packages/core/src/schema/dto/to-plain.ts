@@ -47,6 +47,12 @@ export function exposedFieldsOf(value: object, refuse: (why: string) => Error): 
   return rulingOn(type) ? new Exposer(refuse).expose(value as Source, type as DtoClass) : undefined;
 }
 
+/** A value under the rules of a class of which it may be no instance, as Nest's serializer has it. */
+export function exposedAs(type: DtoClass, value: unknown, refuse: (why: string) => Error): unknown {
+  const isObject = isRecord(value) && !(Symbol.iterator in value);
+  return isObject ? new Exposer(refuse).expose(value, type) : value;
+}
+
 class Exposer {
   readonly #open = new Set<object>();
 

@@ -24,6 +24,7 @@ export interface TransformerStorage {
   findTypeMetadata(type: DtoClass, field: string): TypeMetadata | undefined;
   findExposeMetadata(type: DtoClass, field: string): { options?: { name?: string } } | undefined;
   findTransformMetadatas(type: DtoClass, field: string, direction: number): TransformMetadata[];
+  getExposedProperties(type: DtoClass, direction: number): string[];
   getStrategy(type: DtoClass): 'excludeAll' | 'exposeAll' | 'none';
   getAncestors(type: DtoClass): DtoClass[];
   _typeMetadatas: Notes;

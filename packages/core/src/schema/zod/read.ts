@@ -1,15 +1,23 @@
 import { type JsonSchema, SchemaFault } from '../json-schema';
+import { STAND_INS } from '../stand-ins';
 import type { SchemaReading, Validator } from '../validator';
 import { type Annotate, markHandling, refusingMiscoercion } from './coercion';
-import { COERCED, uncarried, type Zod3Schema, zod3JsonSchema } from './zod3';
+import { uncarried, type Zod3Schema, zod3JsonSchema } from './zod3';
 
-interface Zod4Schema {
-  _zod: { def: { type: string; coerce?: boolean; in?: Zod4Schema } };
-  '~standard': { jsonSchema?: { input(options: object): JsonSchema } };
+type Side = 'input' | 'output';
+
+export interface Zod4Schema {
+  _zod: {
+    def: { type: string; coerce?: boolean } & Partial<
+      Record<'in' | 'out' | 'catchall', Zod4Schema>
+    >;
+    optout?: string;
+  };
+  '~standard': { jsonSchema?: Record<Side, (options: object) => JsonSchema> };
   meta?(): object | undefined;
 }
 
-interface Converted {
+export interface Converted {
   zodSchema: Zod4Schema;
   jsonSchema: JsonSchema;
 }
@@ -19,9 +27,8 @@ interface ZodCore {
   globalRegistry: { get(schema: Zod4Schema): object | undefined };
 }
 
-const NOT_JSON = 'bigint custom date function map nan set symbol transform undefined void'.split(
-  ' ',
-);
+export const NOT_JSON =
+  'bigint custom date function map nan set symbol transform undefined void'.split(' ');
 
 /** Reads a schema of Zod 3.25, of any Zod 4, or of Zod Mini. */
 export function readZod(params: object, validate: Validator): SchemaReading {
@@ -52,7 +59,7 @@ function zod4JsonSchema(params: Zod4Schema, annotate: Annotate): JsonSchema {
         const { type, coerce } = part.zodSchema._zod.def;
         if (NOT_JSON.includes(type)) {
           if (!coerce) throw uncarried(type);
-          Object.assign(part.jsonSchema, COERCED[type]);
+          Object.assign(part.jsonSchema, STAND_INS[type]);
         }
         override(part);
       },
@@ -60,15 +67,15 @@ function zod4JsonSchema(params: Zod4Schema, annotate: Annotate): JsonSchema {
   }
 }
 
-function convert(params: Zod4Schema, options: object): JsonSchema {
+export function convert(params: Zod4Schema, options: object, io: Side = 'input'): JsonSchema {
   const target = 'draft-2020-12';
   const { jsonSchema } = params['~standard'];
-  if (jsonSchema) return jsonSchema.input({ target, libraryOptions: options });
+  if (jsonSchema) return jsonSchema[io]({ target, libraryOptions: options });
 
   const { toJSONSchema, globalRegistry } = zodCore();
   // The application may have Zod's ES build, whose registry of descriptions is not this one's.
   const get = (schema: Zod4Schema) => schema.meta?.() ?? globalRegistry.get(schema);
-  return toJSONSchema(params, { target, io: 'input', metadata: { get }, ...options });
+  return toJSONSchema(params, { target, io, metadata: { get }, ...options });
 }
 
 function zodCore(): ZodCore {

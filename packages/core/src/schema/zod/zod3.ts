@@ -1,6 +1,7 @@
 import { mapValues } from '../../support/objects';
 import { enumValues, matching, oneOf } from '../dto/rules';
 import { DEFS, type JsonSchema } from '../json-schema';
+import { STAND_INS } from '../stand-ins';
 import type { Annotate, Handling } from './coercion';
 
 interface Check {
@@ -11,7 +12,8 @@ interface Check {
 }
 
 type Size = { value: number } | null | undefined;
-type Part = 'innerType' | 'schema' | 'in' | 'type' | 'left' | 'right' | 'catchall' | 'valueType';
+type Part =
+  'innerType' | 'schema' | 'in' | 'out' | 'type' | 'left' | 'right' | 'catchall' | 'valueType';
 
 /** Zod 3 has no converter of its own, and its definitions no longer change. */
 export interface Zod3Schema {
@@ -34,14 +36,15 @@ export interface Zod3Schema {
     };
 }
 
-/** The JSON from which `z.coerce` makes what JSON cannot carry. */
-export const COERCED: Record<string, JsonSchema> = {
-  date: { type: 'string', format: 'date-time' },
-  bigint: { type: 'string', pattern: '^-?[0-9]+$' },
-};
+/** Describes a part in another way, or leaves it to `asInput`. */
+export type Describe = (
+  def: Zod3Schema['_def'],
+  asInput: () => JsonSchema,
+  convert: (part: Zod3Schema) => JsonSchema,
+) => JsonSchema;
 
 export const uncarried = (type: string) =>
-  new Error(`JSON has no ${type}${type in COERCED ? `; use z.coerce.${type}()` : ''}`);
+  new Error(`JSON has no ${type}${type in STAND_INS ? `; use z.coerce.${type}()` : ''}`);
 
 const FORMATS: Record<string, string> = {
   email: 'email',
@@ -53,7 +56,11 @@ const FORMATS: Record<string, string> = {
 };
 
 /** Describes the input of a schema. */
-export function zod3JsonSchema(root: Zod3Schema, annotate: Annotate): JsonSchema {
+export function zod3JsonSchema(
+  root: Zod3Schema,
+  annotate: Annotate,
+  describe: Describe = (_, asInput) => asInput(),
+): JsonSchema {
   const $defs: Record<string, JsonSchema> = {};
   const names = new Map<Zod3Schema, string>();
   const open = new Set<Zod3Schema>();
@@ -64,7 +71,7 @@ export function zod3JsonSchema(root: Zod3Schema, annotate: Annotate): JsonSchema
     open.add(zod);
     const { description } = zod._def;
     const schema = {
-      ...byType(zod._def),
+      ...describe(zod._def, () => byType(zod._def), convert),
       ...annotate(handlingOf(zod._def)),
       ...(description !== undefined && { description }),
     };
@@ -125,14 +132,14 @@ export function zod3JsonSchema(root: Zod3Schema, annotate: Annotate): JsonSchema
       case 'effects':
         // `z.preprocess` is Zod 3's usual way to a date.
         if (def.effect?.type === 'preprocess' && def.schema._def.typeName === 'ZodDate') {
-          return { ...COERCED.date, ...annotate(handlingOf(def.schema._def)) };
+          return { ...STAND_INS.date, ...annotate(handlingOf(def.schema._def)) };
         }
         return convert(def.schema);
     }
     const inner = innerOf(def);
     if (inner) return convert(inner);
     if (!def.coerce) throw uncarried(type);
-    return { ...COERCED[type] };
+    return { ...STAND_INS[type] };
   }
 
   function objectSchema(def: Zod3Schema['_def']): JsonSchema {
@@ -150,7 +157,7 @@ export function zod3JsonSchema(root: Zod3Schema, annotate: Annotate): JsonSchema
   return { ...convert(root), $defs };
 }
 
-const typeOf = (def: Zod3Schema['_def']) => def.typeName.slice('Zod'.length).toLowerCase();
+export const typeOf = (def: Zod3Schema['_def']) => def.typeName.slice('Zod'.length).toLowerCase();
 
 const handlingOf = (def: Zod3Schema['_def']): Handling => ({
   coerces: def.coerce ? typeOf(def) : undefined,
@@ -165,7 +172,7 @@ function innerOf(def: Zod3Schema['_def']): Zod3Schema | undefined {
 }
 
 /** Zod's own `isOptional` would run the application's refinements, and fail on async ones. */
-function isOmittable({ _def: def }: Zod3Schema): boolean {
+export function isOmittable({ _def: def }: Zod3Schema): boolean {
   if (/^Zod(Optional|Default|Catch|Any|Unknown|Undefined)$/.test(def.typeName)) return true;
   if (def.typeName === 'ZodUnion') return def.options.some(isOmittable);
   const inner = innerOf(def);
