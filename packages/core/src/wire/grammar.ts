@@ -1,4 +1,9 @@
-import { type JsonSchema, mapSubschemas, type SubSchema } from '../schema/json-schema';
+import {
+  type JsonSchema,
+  mapSubschemas,
+  type SubSchema,
+  SUBSCHEMA_KEYWORDS,
+} from '../schema/json-schema';
 import { preview } from '../support/text';
 import type { ObjectSchema } from '../types/json-schema';
 
@@ -21,7 +26,9 @@ export function forGrammar(root: ObjectSchema): GrammarForm {
   const moved: GrammarForm['moved'] = [];
   const convert = (schema: SubSchema, path: string): SubSchema => {
     if (typeof schema === 'boolean') return schema;
-    const copy = mapSubschemas(schema, (child, at) => convert(child, path + at));
+    const copy = mapSubschemas(withoutRefField(schema), (child, at) =>
+      convert(at.includes('/', 1) ? asObject(child) : child, path + at),
+    );
     const keywords = refusedKeywords(copy);
     if (keywords.length === 0) return copy;
     moved.push({ path, keywords });
@@ -36,10 +43,37 @@ export function withRemark(schema: JsonSchema, remark: string): JsonSchema {
   return { ...schema, description: [schema.description, `(${remark})`].filter(Boolean).join(' ') };
 }
 
+/** A field, a branch or a definition may not be a bare `true` or `false`. */
+function asObject(schema: SubSchema): JsonSchema {
+  if (typeof schema !== 'boolean') return schema;
+  return schema ? {} : { not: {} };
+}
+
+/** Any key named `$ref` is taken for a reference, even a field's name, as SCIM has. */
+function withoutRefField(schema: JsonSchema): JsonSchema {
+  const { $ref: field, ...properties } = schema.properties ?? {};
+  if (field === undefined) return schema;
+  const need = schema.required?.includes('$ref') ? 'required' : 'optional';
+  const required = (schema.required ?? []).filter((name) => name !== '$ref');
+  return withRemark(
+    { ...schema, properties, required, additionalProperties: true },
+    `also takes the ${need} field "$ref": ${preview(field, 400)}`,
+  );
+}
+
 function refusedKeywords(schema: JsonSchema): string[] {
   const counts = COUNTS.filter((keyword) => Number(schema[keyword]) > MAX_REPEATS);
+  const data = Object.keys(schema).filter(
+    (keyword) => !SUBSCHEMA_KEYWORDS.has(keyword) && holdsRefKey(schema[keyword]),
+  );
   const { pattern } = schema;
-  return typeof pattern !== 'string' || compiles(pattern) ? counts : ['pattern', ...counts];
+  const isPlain = typeof pattern !== 'string' || compiles(pattern);
+  return [...(isPlain ? [] : ['pattern']), ...counts, ...data];
+}
+
+function holdsRefKey(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return '$ref' in value || Object.values(value).some(holdsRefKey);
 }
 
 /** Anchored at both ends, and made of plain characters, plain classes, groups and small counts. */
@@ -49,7 +83,7 @@ function compiles(pattern: string): boolean {
   let rest = body
     .replace(/\[[\w .,:@/+=#-]+\]|\\[.+*?()]/g, 'x')
     .replace(/\{\d\d?(,\d{0,2})?\}/g, '*');
-  if (/(^|[(|*+?])[*+?]|\(\)/.test(rest)) return false;
+  if (/(^|[(|*+?])[*+?]|[(|][|)]/.test(rest)) return false;
   for (let before = ''; before !== rest;) {
     [before, rest] = [rest, rest.replace(/\([\w ,:@/=#*+?|-]+\)/g, 'x')];
   }

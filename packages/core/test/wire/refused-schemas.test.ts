@@ -92,7 +92,7 @@ describe("llama.cpp's grammar", () => {
 
   it.each([
     ...['[a-z]+=[a-z]+', '^abc', '^a|b$', '^a$|^b$', '^\\d+$', '^[\\w-]+$', '^a\\/b$', '^.*$'],
-    ...['^(?!x)a$', '^(?:a)$', '^a+?$', '^a{1,5000}$', '^[^a]+$', '^$'],
+    ...['^(?!x)a$', '^(?:a)$', '^a+?$', '^a{1,5000}$', '^[^a]+$', '^$', '^(a|)+$', '^(|a)+$'],
   ])('is told %s in words', (pattern) => {
     expect(shown({ pattern, description: 'A label.' })).toEqual({
       description: `A label. (pattern: ${JSON.stringify(pattern)})`,
@@ -104,6 +104,29 @@ describe("llama.cpp's grammar", () => {
       minLength: 1,
       description: '(maxLength: 65536)',
     });
+  });
+
+  it('gets no field or branch that is a bare true or false', () => {
+    const properties = { any: true, none: false, either: { anyOf: [true] } };
+    expect(shown({ properties, additionalProperties: false })).toEqual({
+      properties: { any: {}, none: { not: {} }, either: { anyOf: [{}] } },
+      additionalProperties: false,
+    });
+  });
+
+  it('is told in words of a key named $ref that is no reference', () => {
+    expect(shown({ examples: [{ $ref: 'a' }] })).toEqual({
+      description: '(examples: [{"$ref":"a"}])',
+    });
+    expect(
+      shown({ properties: { id: {}, $ref: { type: 'string' } }, required: ['id', '$ref'] }),
+    ).toEqual({
+      properties: { id: {} },
+      required: ['id'],
+      additionalProperties: true,
+      description: '(also takes the required field "$ref": {"type":"string"})',
+    });
+    expect(shown({ $ref: '#/$defs/a' })).toEqual({ $ref: '#/$defs/a' });
   });
 
   it('is checked on request', () => {
