@@ -1,5 +1,7 @@
 import { type Message, randomHex } from '../../../core/src';
-import type { Checkpoint, Decisions } from '../run/checkpoint';
+import type { Checkpoint } from '../run/checkpoint';
+import type { Decisions } from '../run/decisions';
+import type { RunEvent } from '../run/events';
 import { callsOf, traceOf } from '../trace/record';
 import { ownIdOf, type Pause } from './pause';
 
@@ -41,6 +43,13 @@ export function withAliases(
     return { ...call, callId };
   });
   return aliases.length > 0 ? { ...checkpoint, pending, aliases } : checkpoint;
+}
+
+/** An event, under the id that this pause shows its call by. */
+export function asShown(event: RunEvent, pause: Pause | undefined): RunEvent {
+  if (!('callId' in event)) return event;
+  const [callId] = pause?.aliases?.find(([, own]) => own === event.callId) ?? [];
+  return callId === undefined ? event : { ...event, callId, ownCallId: event.callId };
 }
 
 /** The checkpoint and the decisions as the run knows them. */

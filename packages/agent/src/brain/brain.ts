@@ -3,12 +3,11 @@ import {
   type DepsOption,
   isContent,
   type Logger,
-  randomHex,
   requireCount,
   type ToolView,
   warnOfUnknownOptions,
 } from '../../../core/src';
-import type { Decisions, PendingCall } from '../run/checkpoint';
+import type { Decisions, PendingCall } from '../run/decisions';
 import { type Emit, type RunStream, streamRun } from '../run/events';
 import { type Outcome, type RunResult, toResult } from '../run/result';
 import { Runnable } from '../run/runnable';
@@ -20,8 +19,8 @@ import { whatIsLost } from './simple-store';
 import { TurnQueue } from './turn-queue';
 import { type TurnOptions, TurnRun, type TurnSetup } from './turn-run';
 
-export interface BrainOptions<Deps> {
-  chain: Runnable<Deps>;
+export interface BrainOptions<Deps, Value = unknown> {
+  chain: Runnable<Deps, Value>;
   /** An `InMemoryMemory` by default. */
   memory?: Memory;
   /** The most characters of earlier turns to recall, traces apart. All of them by default. */
@@ -36,7 +35,7 @@ export const BRAIN_OPTIONS = ['memory', 'maxRecallChars', 'maxStreamIdleMs', 'lo
 const TURN_OPTIONS = ['conversationId', 'deps', 'signal', 'locale'];
 
 /** A chain with a memory: each turn goes on from the last, whatever became of that one. */
-export class Brain<Deps = unknown> {
+export class Brain<Deps = unknown, Value = unknown> {
   readonly memory: Memory;
   /** @internal */
   protected sharedTools: ToolView | undefined;
@@ -45,7 +44,7 @@ export class Brain<Deps = unknown> {
   readonly #turns = new TurnQueue();
   #hasCheckedStore = false;
 
-  constructor(options: BrainOptions<Deps>) {
+  constructor(options: BrainOptions<Deps, Value>) {
     const { chain, memory = new InMemoryMemory(), logger = console } = options;
     const { maxRecallChars, maxStreamIdleMs = 300_000 } = options;
     // A subclass may have options of its own.
@@ -67,17 +66,17 @@ export class Brain<Deps = unknown> {
   }
 
   /** Resolves as a chain does. It rejects if the store fails before anything has run. */
-  async run(input: RunInput, options: TurnOptions & DepsOption<Deps>): Promise<RunResult> {
+  async run(input: RunInput, options: TurnOptions & DepsOption<Deps>): Promise<RunResult<Value>> {
     this.#warnOfUnknown('run', options);
     return toResult(await this.#start(input, options));
   }
 
-  stream(input: RunInput, options: TurnOptions & DepsOption<Deps>): RunStream {
+  /** The same turn, as events. */
+  stream(input: RunInput, options: TurnOptions & DepsOption<Deps>): RunStream<Value> {
     this.#warnOfUnknown('stream', options);
-    return streamRun(this.#setup.chain.name, options?.signal, async (signal, emit) => {
-      const outcome = await this.#start(input, { ...options, signal }, emit);
-      return { result: toResult(outcome), spanId: outcome.spanId ?? randomHex(8) };
-    });
+    return streamRun(this.#setup.chain.name, options?.signal, async (signal, emit) =>
+      this.#start(input, { ...options, signal }, emit),
+    );
   }
 
   /** The calls that the conversation is paused on, if any. */
@@ -89,9 +88,19 @@ export class Brain<Deps = unknown> {
   /** Goes on from the conversation's pause. A second resume of it throws a `ResumeError`. */
   async resume(
     options: TurnOptions & { decisions: Decisions } & DepsOption<Deps>,
-  ): Promise<RunResult> {
+  ): Promise<RunResult<Value>> {
     this.#warnOfUnknown('resume', options, 'decisions');
     return toResult(await this.#turn(options).resume(options.decisions));
+  }
+
+  /** The same as `resume`, as events. What `resume` would throw, the first read throws. */
+  resumeStream(
+    options: TurnOptions & { decisions: Decisions } & DepsOption<Deps>,
+  ): RunStream<Value> {
+    this.#warnOfUnknown('resumeStream', options, 'decisions');
+    return streamRun(this.#setup.chain.name, options?.signal, async (signal, emit) =>
+      this.#turn({ ...options, signal }, emit).resume(options.decisions),
+    );
   }
 
   #start(given: RunInput, options: TurnOptions, emit?: Emit): Promise<Outcome> {

@@ -1,5 +1,6 @@
 import type { IntermediateTrace, Message } from '../../../core/src';
-import type { Checkpoint, PendingCall } from '../run/checkpoint';
+import type { Checkpoint } from '../run/checkpoint';
+import type { PendingCall } from '../run/decisions';
 import { isPlaceholder } from '../trace/pending';
 import { traceOf } from '../trace/record';
 import type { Memory } from './memory';

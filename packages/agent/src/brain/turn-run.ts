@@ -1,16 +1,18 @@
 import { type Logger, type Message, preview, type ToolView } from '../../../core/src';
 import { orAbort } from '../run/abort';
-import { type Decisions, openCheckpoint, ResumeError } from '../run/checkpoint';
+import { openCheckpoint } from '../run/checkpoint';
+import { type Decisions, readDecisions } from '../run/decisions';
 import type { Emit, RunEvent } from '../run/events';
 import { noUsage, type Outcome } from '../run/result';
+import { ResumeError } from '../run/resume-error';
 import type { Runnable } from '../run/runnable';
-import { type Start, startRun } from '../run/start';
+import { type Resuming, startRun } from '../run/start';
 import { traceOf } from '../trace/record';
-import { withoutAliases } from './aliases';
+import { asShown, withoutAliases } from './aliases';
 import { Conversation } from './conversation';
 import { withIdleLimit } from './idle-limit';
 import type { LockOptions, Memory, Unlock } from './memory';
-import { findOpenPause, ownIdOf, type Pause, spareOn } from './pause';
+import { findOpenPause, type Pause, spareOn } from './pause';
 import { Session } from './session';
 import { cutShort, Turn } from './turn';
 
@@ -87,7 +89,7 @@ export class TurnRun {
     return this.#withCauseOfStop(await this.#hold(() => this.#resume(decisions)));
   }
 
-  async #resume(decisions: Decisions): Promise<Outcome> {
+  async #resume(given: Decisions): Promise<Outcome> {
     const store = this.#store;
     const { signal } = this.#session;
     const { chain, memory, maxRecallChars, logger } = this.setup;
@@ -95,9 +97,12 @@ export class TurnRun {
     const messages = await store.recall();
     const pause = findOpenPause(memory, stored, messages);
     if (!pause) throw nothingPending(store);
-    const resuming = withoutAliases({ pause: openCheckpoint(pause, decisions, logger), decisions });
-    const { input, run } = resuming.checkpoint;
-    chain.checkSaved(run);
+    const opened = openCheckpoint(pause);
+    const decisions = readDecisions(given, opened.pending, logger);
+    const resuming = withoutAliases({ pause: opened, decisions });
+    const { input } = opened;
+    const { deps, conversationId } = this.options;
+    await chain.checkResume(resuming, { deps, conversationId }, signal);
     signal.throwIfAborted();
 
     try {
@@ -121,28 +126,25 @@ export class TurnRun {
     return this.#perform(turn, resuming);
   }
 
-  async #perform(turn: Turn, resuming?: Start['resuming']): Promise<Outcome> {
+  async #perform(turn: Turn, resuming?: Resuming): Promise<Outcome> {
     const { chain, sharedTools, maxStreamIdleMs } = this.setup;
     const { conversationId, deps, locale } = this.options;
     const { input, conversation, steps } = turn;
     const { signal } = this.#session;
     // These wait for the ids under which their calls are shown.
-    const approvals: (RunEvent & { type: 'approval_required' })[] = [];
+    const approvals: RunEvent[] = [];
     const send = this.emit && withIdleLimit(this.emit, maxStreamIdleMs, this.#session);
     const emit: Emit | undefined =
       send &&
       (async (event) =>
-        event.type === 'approval_required' ? void approvals.push(event) : send(event));
+        event.type === 'approval_required'
+          ? void approvals.push(event)
+          : send(asShown(event, resuming?.checkpoint)));
 
     const given = { conversationId, deps, signal, locale, sharedTools, emit, resuming };
     this.#performing = startRun(chain, { input, conversation, saveStep: steps?.save, ...given });
     const outcome = await turn.end(await this.#performing);
-    const { pause } = turn;
-    const shownIds = new Map(pause?.pending.map(({ callId }) => [ownIdOf(pause, callId), callId]));
-    for (const event of approvals) {
-      const callId = shownIds.get(event.callId);
-      if (callId !== undefined) await send?.({ ...event, callId });
-    }
+    if (turn.pause) for (const event of approvals) await send?.(asShown(event, turn.pause));
     return outcome;
   }
 
@@ -174,6 +176,6 @@ function nothingPending({ memory, id }: Conversation): ResumeError {
   const why = memory.loadPause
     ? 'It may have been resumed already.'
     : "This memory keeps no pauses. Pass the result's checkpoint to the chain's resume.";
-  const message = `Nothing in the conversation ${preview(id)} waits for approval. ${why}`;
+  const message = `Nothing in the conversation ${preview(id)} waits for a decision. ${why}`;
   return new ResumeError('nothing_pending', message);
 }

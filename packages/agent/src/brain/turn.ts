@@ -104,7 +104,7 @@ export class Turn {
     if (!refusal) return outcome;
     trace.records = records;
     denyPending(trace, UNDECIDED);
-    const { answer, output, ...unanswered } = outcome;
+    const { answer, output, value, stoppedBy, ...unanswered } = outcome;
     return cutShort(unanswered, 'failed', refusal);
   }
 

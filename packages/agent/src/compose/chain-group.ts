@@ -1,15 +1,15 @@
 import type { SpanAttributes } from '../../../core/src';
 import { checkChains } from '../run/children';
-import { Runnable, type RunnableOptions } from '../run/runnable';
+import { Runnable, RUNNABLE_OPTIONS, type RunnableOptions } from '../run/runnable';
 
 export interface ContainerOptions<Deps> extends RunnableOptions {
   chains: readonly Runnable<Deps>[];
 }
 
-export const CONTAINER_OPTIONS = ['name', 'description', 'chains'];
+export const CONTAINER_OPTIONS = [...RUNNABLE_OPTIONS, 'chains'];
 
 /** Arranges chains, and has no model of its own. */
-export abstract class ChainGroup<Deps> extends Runnable<Deps> {
+export abstract class ChainGroup<Deps, Value = unknown> extends Runnable<Deps, Value> {
   protected readonly chains: readonly Runnable<Deps>[];
 
   /** @internal */

@@ -71,7 +71,11 @@ type SavedContainer = SavedRun & ChildRun & { child: SavedRun };
  * Runs its chains one at a time, as `nextMove` chooses. Pauses, streaming, usage, aborts and the trace
  * are taken care of.
  */
-export abstract class Container<Deps = unknown, State = unknown> extends ChainGroup<Deps> {
+export abstract class Container<
+  Deps = unknown,
+  State = unknown,
+  Value = unknown,
+> extends ChainGroup<Deps, Value> {
   constructor(options: ContainerOptions<Deps>) {
     super('container', options);
   }
@@ -144,6 +148,8 @@ export abstract class Container<Deps = unknown, State = unknown> extends ChainGr
         return { ...outcome, saved };
       }
       if (outcome.state === 'aborted') return outcome;
+      // No other child could start, so there is no move to choose.
+      if (outcome.state === 'failed' && span.account?.refusal) return outcome;
       const last = { ...toResult(outcome), chain };
       step = { ...step, index: index + 1, last, state: state as State };
     }

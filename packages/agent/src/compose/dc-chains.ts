@@ -2,19 +2,21 @@ import { warnOfUnknownOptions } from '../../../core/src';
 import { Chain, CHAIN_OPTIONS, type ChainOptions, loggerOf } from '../loop/chain';
 import { checkChains } from '../run/children';
 import type { Runnable } from '../run/runnable';
+import { checkNoFinalAnswer } from '../toolset/final-answer';
 import { toSubChains } from '../toolset/sub-chains';
 
-export interface DCChainsOptions<Deps> extends ChainOptions<Deps> {
+export interface DCChainsOptions<Deps, Output = unknown> extends ChainOptions<Deps, Output> {
   chains: readonly Runnable<Deps>[];
 }
 
 export const DC_CHAINS_OPTIONS = [...CHAIN_OPTIONS, 'chains'];
 
 /** Divide and conquer: a planner is offered each sub-chain as a tool, and they share one trace. */
-export class DCChains<Deps = unknown> extends Chain<Deps> {
-  constructor(options: DCChainsOptions<Deps>) {
+export class DCChains<Deps = unknown, const Output = unknown> extends Chain<Deps, Output> {
+  constructor(options: DCChainsOptions<Deps, Output>) {
     super(options);
     this.setup.subChains = toSubChains(checkChains(this.name, options.chains));
+    if (this.setup.finalAnswer) checkNoFinalAnswer(this.name, this.setup.subChains.tools);
     if (new.target !== DCChains) return;
     warnOfUnknownOptions('DCChains', options, DC_CHAINS_OPTIONS, loggerOf(options));
   }

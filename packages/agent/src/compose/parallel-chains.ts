@@ -6,7 +6,15 @@ import {
   warnOfUnknownOptions,
 } from '../../../core/src';
 import { misplaced, type SavedRun } from '../run/checkpoint';
-import { addUsage, answered, noUsage, type Outcome, type RunState, toResult } from '../run/result';
+import {
+  addUsage,
+  answered,
+  codeOf,
+  noUsage,
+  type Outcome,
+  type RunState,
+  toResult,
+} from '../run/result';
 import type { PausedChild } from '../run/runnable';
 import type { RunScope } from '../run/scope';
 import type { RunSpan } from '../run/span';
@@ -18,7 +26,10 @@ import { ChainGroup, CONTAINER_OPTIONS, type ContainerOptions } from './chain-gr
 interface SavedBranch {
   recordIds: string[];
   paused?: SavedRun | undefined;
-  ended?: { state: RunState; output: string | undefined; error: string | undefined };
+  ended?: Pick<Outcome, 'state' | 'output' | 'value' | 'stoppedBy'> & {
+    error: string | undefined;
+    errorCode?: string | undefined;
+  };
 }
 
 interface SavedParallel extends SavedRun {
@@ -133,10 +144,10 @@ function abandoned({ pending, ...outcome }: Outcome): Outcome {
 
 function save({ outcome, records }: Branch): SavedBranch {
   const recordIds = records.map(({ id }) => id);
-  const { saved, state, output, error } = outcome;
-  return saved
-    ? { recordIds, paused: saved }
-    : { recordIds, ended: { state, output, error: error?.message } };
+  const { saved, state, output, storedValue: value, stoppedBy, error } = outcome;
+  if (saved) return { recordIds, paused: saved };
+  const cause = { error: error?.message, errorCode: codeOf(error) };
+  return { recordIds, ended: { state, output, value, stoppedBy, ...cause } };
 }
 
 function restore(
@@ -144,9 +155,17 @@ function restore(
   input: Message,
   own: Message[],
 ): Outcome {
-  const { state, output } = ended;
-  const error = ended.error === undefined ? undefined : new Error(ended.error);
-  return { state, output, error, input, intermediateMsgs: own, usage: noUsage() };
+  const { error: message, errorCode: code, ...ending } = ended;
+  const error =
+    message === undefined ? undefined : Object.assign(new Error(message), code && { code });
+  return {
+    ...ending,
+    storedValue: ending.value,
+    error,
+    input,
+    intermediateMsgs: own,
+    usage: noUsage(),
+  };
 }
 
 const idOrder = lazy(() => new Intl.Collator('en', { numeric: true }));

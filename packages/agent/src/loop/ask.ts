@@ -16,8 +16,9 @@ import { usageAttributes } from '../run/usage-attributes';
 import type { RunningChain } from './running-chain';
 
 /** What one think sends, and to whom. */
-export interface Step extends Pick<ModelRequest, 'messages' | 'tools'> {
+export interface Step extends Pick<ModelRequest, 'messages' | 'tools' | 'toolChoice' | 'logger'> {
   llm: LLM<never>;
+  model: Model;
 }
 
 export function modelAttributes({ provider = 'unknown', modelId }: Model): SpanAttributes {
@@ -26,7 +27,7 @@ export function modelAttributes({ provider = 'unknown', modelId }: Model): SpanA
 
 /** Asks the model, and streams its text. It rejects as soon as the run is aborted. */
 export async function askModel({ scope, span }: RunningChain, step: Step): Promise<ModelReply> {
-  const { llm, messages, tools } = step;
+  const { messages, tools, toolChoice, logger } = step;
   const { emit } = scope;
   const { signal } = scope.cancellation;
   let hasStreamed = false;
@@ -37,8 +38,15 @@ export async function askModel({ scope, span }: RunningChain, step: Step): Promi
       hasStreamed = true;
       void emit({ type: 'text_delta', text, chainName: span.name, spanId: span.id });
     });
+  const onTextReset =
+    emit &&
+    (() => {
+      if (hasStreamed) void emit({ type: 'text_reset', chainName: span.name, spanId: span.id });
+      hasStreamed = false;
+    });
 
-  const asking = askInSpan(llm, { messages, tools, signal, onText }, span.link);
+  const request = { messages, tools, toolChoice, signal, onText, onTextReset, logger };
+  const asking = askInSpan(step, request, span.link);
   const reply = checkReply(await orAbort(asking, signal));
   signal.throwIfAborted();
   if (!hasStreamed) onText?.(reply.text ?? '');
@@ -47,15 +55,14 @@ export async function askModel({ scope, span }: RunningChain, step: Step): Promi
 
 /** Opens a `chat` span if anything is tracing. */
 function askInSpan(
-  llm: LLM<never>,
+  { llm, model }: Step,
   request: ModelRequest,
   parent: SpanLink | undefined,
 ): Promise<ModelReply> {
-  const { model } = llm;
   const span = isTracing() && startSpan('chat', model.modelId, modelAttributes(model), parent);
-  if (!span) return Promise.resolve(llm.ask(request));
+  if (!span) return Promise.resolve(llm.ask(request, model));
 
-  const reply = span.around(async () => checkReply(await llm.ask(request)));
+  const reply = span.around(async () => checkReply(await llm.ask(request, model)));
   // The span ends with the run, even if the model ignores its signal.
   unlessAborted<ModelReply | undefined>(reply, request.signal, () => undefined).then(
     (settled) => {

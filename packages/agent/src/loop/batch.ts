@@ -2,19 +2,22 @@ import {
   type AssistantMessage,
   getOwn,
   mapLimited,
+  type MaybePromise,
   type MessageToolCall,
   type ToolMessage,
   type ToolReturn,
 } from '../../../core/src';
+import type { Decision } from '../run/decisions';
 import type { Toolset } from '../toolset/toolset';
 import { UNDECIDED } from '../trace/pending';
 import { callsOf, kwargOf, unknownResult } from '../trace/record';
 import { BatchReporter } from './batch-reporter';
 import { callTool } from './call-tool';
-import { denial, notRun, resultMessage } from './result-message';
+import { denial, notRun, overBudget, recalledResult, resultMessage } from './result-message';
 import type { RunningChain } from './running-chain';
 import { SubChainQueue } from './sub-chain-queue';
 import type { CallOutcome, Suspension } from './suspension';
+import { type Verdict, verdictOf, withVerdict } from './verdict';
 
 /** One call, and what has become of it so far. */
 interface Slot {
@@ -22,7 +25,7 @@ interface Slot {
   message?: ToolMessage | undefined;
   result?: ToolReturn;
   suspension?: Suspension | undefined;
-  decidedBy?: string | undefined;
+  verdict?: Verdict;
 }
 
 /**
@@ -37,11 +40,11 @@ export class Batch {
   constructor(
     private readonly chain: RunningChain,
     private readonly tools: Toolset,
-    private readonly asked: AssistantMessage,
+    readonly asked: AssistantMessage,
   ) {
     this.#slots = callsOf(asked).map((call) => ({ call }));
     const { scope, span } = chain;
-    if (scope.emit || scope.saveStep) this.#reporter = new BatchReporter(scope, span);
+    if (scope.emit || scope.saveStep) this.#reporter = new BatchReporter(scope, span, tools);
     this.#subChains = new SubChainQueue(chain, tools);
   }
 
@@ -53,7 +56,7 @@ export class Batch {
   /** Answers every call without running it. */
   refuse(why: string): Promise<Suspension[]> {
     return this.#answerEach((slot) =>
-      this.#attempt(slot, async () => ({ result: notRun(slot.call, 'invalid_json', why) })),
+      this.#attempt(slot, slot.call, () => ({ result: notRun(slot.call, 'invalid_json', why) })),
     );
   }
 
@@ -67,6 +70,25 @@ export class Batch {
     return this.#answerEach((slot) => this.#goOn(slot));
   }
 
+  /** The result of each call, those that ended before a pause included. */
+  allResults(): ToolReturn[] {
+    return this.#slots.map(
+      ({ call, message, result }) => result ?? recalledResult(call, message as ToolMessage),
+    );
+  }
+
+  /** Whether every call but an answer succeeded, with the arguments that the model gave it. */
+  wentAsAsked(): boolean {
+    return this.#slots.every(
+      ({ call, message }) =>
+        this.tools.isFinalAnswer(call.name) ||
+        (message &&
+          !message.isError &&
+          !kwargOf(message, 'edited') &&
+          !kwargOf(message, 'answered')),
+    );
+  }
+
   async #answerEach(answer: (slot: Slot) => Promise<void>): Promise<Suspension[]> {
     const slots = this.#slots;
     // Most replies have one call, and a pool of workers would be a tenth of such a step.
@@ -78,49 +100,76 @@ export class Batch {
   async #goOn(slot: Slot): Promise<void> {
     const { call, suspension } = slot;
     if (suspension === undefined) return;
-    if (suspension.kind !== 'approval') return this.#start(slot);
+    if (suspension.kind !== 'decision') return this.#start(slot);
+    const { pending } = suspension;
     const decision = getOwn(this.chain.scope.decisions, call.id);
-    if (decision === undefined) return this.#reporter?.held(suspension.pending);
-    slot.decidedBy = decision.by;
-    if (decision.approved) return this.#start(slot);
+    if (decision === undefined) return this.#reporter?.held(pending);
+    slot.verdict = verdictOf(decision, pending, slot.message);
+    if (decision.approved) {
+      return this.#start(slot, { ...decision, arguments: decision.arguments ?? pending.arguments });
+    }
     const why = decision.message ? `The reason given: ${decision.message}` : '';
     const outcome = { result: denial(call, suspension, why) };
     const message = this.#settle(slot, outcome);
-    await this.#reporter?.settled(call, message, outcome);
+    await this.#reporter?.settled(slot, message, outcome);
   }
 
-  #start(slot: Slot): Promise<void> {
-    const { call, suspension, decidedBy } = slot;
-    if (this.tools.isSubChain(call.name)) {
+  #start(slot: Slot, approval?: Decision): Promise<void> {
+    const { call, suspension } = slot;
+    const { chain, tools } = this;
+    const shown = approval ? { ...call, arguments: approval.arguments } : call;
+    const refusal = suspension ? undefined : tools.refusalInStep(call);
+    if (tools.isSubChain(call.name) && !refusal) {
       const saved = suspension?.kind === 'sub_chain' ? suspension.saved : undefined;
       const queue = this.#subChains;
-      return queue.inTurn(() => this.#attempt(slot, () => queue.run(call, saved)));
+      return queue.inTurn(() => this.#attempt(slot, shown, () => queue.run(call, saved)));
     }
-    const approval = suspension?.kind === 'approval' ? suspension.pending : undefined;
-    const extras = { approval, decidedBy, onProgress: this.#reporter?.progressOf(call) };
-    return this.#attempt(slot, () => callTool(this.chain, this.tools, call, extras));
+    const extras = { approval, onProgress: this.#reporter?.progressOf(call) };
+    return this.#attempt(slot, shown, () => {
+      const result = this.#charge(shown, approval) ?? refusal;
+      return result ? { result } : callTool(chain, tools, call, extras);
+    });
   }
 
-  async #attempt(slot: Slot, run: () => Promise<CallOutcome>): Promise<void> {
+  /** Counts a call against the budget, and gives its result if there is none left for it. */
+  #charge(call: MessageToolCall, approval: Decision | undefined): ToolReturn | undefined {
+    const { account } = this.chain.span;
+    if (!account || this.tools.isFinalAnswer(call.name)) return undefined;
+    const refusal = approval ? account.admitHeldCall() : account.admitCall();
+    return refusal && overBudget(call, refusal);
+  }
+
+  /** `shown` is the call with the arguments that it is about to run with. */
+  async #attempt(
+    slot: Slot,
+    shown: MessageToolCall,
+    run: () => MaybePromise<CallOutcome>,
+  ): Promise<void> {
     const reporter = this.#reporter;
     if (reporter) {
-      await reporter.called(slot.call);
+      const { suspension, verdict } = slot;
+      if (!suspension || verdict) await reporter.called(shown, verdict);
       // What is stored says that this call has not run, which is about to stop being certain.
-      if (slot.suspension) await reporter.save(unknownResult(this.asked, slot.call.id));
+      if (suspension)
+        await reporter.save(withVerdict(unknownResult(this.asked, shown.id), verdict));
       if (reporter.failure) return;
     }
     const outcome = await run();
     const message = this.#settle(slot, outcome);
-    if (reporter) await reporter.settled(slot.call, message, outcome);
+    if (reporter) await reporter.settled(slot, message, outcome);
   }
 
   /** The one place where a call gets its outcome, whether it ran or not. */
   #settle(slot: Slot, outcome: CallOutcome): ToolMessage {
     const { scope, showsTraces } = this.chain;
-    const message = resultMessage(slot.call.id, outcome, showsTraces);
+    const message = withVerdict(resultMessage(slot.call.id, outcome, showsTraces), slot.verdict);
     if (!outcome.wasDispatched && !outcome.suspension) {
       const { deps, conversationId } = scope;
-      this.tools.auditOutcome(outcome.result, { deps, conversationId, decidedBy: slot.decidedBy });
+      this.tools.auditOutcome(outcome.result, {
+        deps,
+        conversationId,
+        decidedBy: slot.verdict?.by,
+      });
     }
     slot.message = message;
     slot.result = outcome.result;

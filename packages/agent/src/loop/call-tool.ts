@@ -4,24 +4,23 @@ import {
   type MessageToolCall,
   type ToolReturn,
 } from '../../../core/src';
-import type { PendingCall } from '../run/checkpoint';
+import type { Decision, PendingCall } from '../run/decisions';
 import type { Toolset } from '../toolset/toolset';
 import type { RunningChain } from './running-chain';
 import type { CallOutcome } from './suspension';
 
 interface Extras {
-  /** What a reviewer was shown, and approved. */
-  approval: PendingCall | undefined;
-  decidedBy: string | undefined;
+  /** The yes that lets a held call go on, with the arguments that it is for. */
+  approval: Decision | undefined;
   onProgress: CallContext['onProgress'];
 }
 
-/** Runs a call of anything but a sub-chain. One that a guard holds for approval is suspended. */
+/** Runs a call of anything but a sub-chain. One that waits for a decision is suspended. */
 export async function callTool(
   { scope, span, intermediate }: RunningChain,
   tools: Toolset,
   call: MessageToolCall,
-  { approval, decidedBy, onProgress }: Extras,
+  { approval, onProgress }: Extras,
 ): Promise<CallOutcome> {
   const { deps, conversationId, cancellation } = scope;
   const { signal } = cancellation;
@@ -35,9 +34,11 @@ export async function callTool(
     parentSpan: span.link,
     onProgress,
     onHeld,
+    canAwaitResult: true,
   };
   if (approval) {
-    Object.assign(options, { approved: true, approvedArguments: approval.arguments, decidedBy });
+    const { arguments: approvedArguments, result: answer, by: decidedBy } = approval;
+    Object.assign(options, { approved: true, approvedArguments, answer, decidedBy });
   }
 
   // An interrupt takes effect before anything is awaited, so that the next call does not start.
@@ -56,11 +57,12 @@ export async function callTool(
   return {
     result,
     wasDispatched: true,
-    suspension: { kind: 'approval', callId: call.id, pending },
+    suspension: { kind: 'decision', callId: call.id, pending },
   };
 }
 
-function toPending({ id: callId }: MessageToolCall, { meta }: ToolReturn): PendingCall {
+function toPending({ id: callId }: MessageToolCall, { meta, error }: ToolReturn): PendingCall {
   const { toolName, arguments: args, reason } = meta;
-  return { callId, toolName, arguments: args, ...(reason && { reason }) };
+  const pending = { callId, toolName, arguments: args, ...(reason && { reason }) };
+  return error?.code === 'result_required' ? { ...pending, kind: 'result' } : pending;
 }

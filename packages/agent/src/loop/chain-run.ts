@@ -1,61 +1,33 @@
 import {
+  type BoundTool,
   isThenable,
   type MaybePromise,
   type Message,
-  preview,
-  ToolRegistry,
-  ToolView,
+  type Usage,
 } from '../../../core/src';
-import type { LLM } from '../request/llm';
-import { RequestBuilder, type SavedRequests } from '../request/request-builder';
+import { RequestBuilder } from '../request/request-builder';
 import { orAbort } from '../run/abort';
-import type { SavedRun } from '../run/checkpoint';
 import { addUsage, type Ending, endingFrom, noUsage, type Outcome } from '../run/result';
 import type { RunScope } from '../run/scope';
 import { recorder, type RunSpan } from '../run/span';
-import type { SubChains } from '../toolset/sub-chains';
+import { FINAL_ANSWER } from '../toolset/final-answer';
 import { Toolset } from '../toolset/toolset';
 import { takeSpan, traceOf } from '../trace/record';
 import { askModel, type Step } from './ask';
 import { Batch } from './batch';
-import { ABORTED, endingOf, tooManyThinks } from './ending';
+import { type ChainSetup, requireTools, type SavedChain } from './chain-setup';
+import { concludeFromText, Conclusion, correction, type SavedConclusion } from './conclusion';
+import { ABORTED, refused, stopped, textAnswer, tooManyThinks } from './ending';
 import { Intermediate } from './intermediate';
 import { Journal } from './journal';
 import { readReply, type Reply } from './reply';
 import { auditUndecided } from './result-message';
 import type { RunningChain } from './running-chain';
-import {
-  restoreSuspension,
-  type SavedSuspension,
-  saveSuspension,
-  type Suspension,
-} from './suspension';
-
-export interface ChainSetup {
-  llm: LLM<never>;
-  toolsFor(deps: unknown): MaybePromise<ToolView<never> | undefined>;
-  maxThinkTimes: number;
-  subChains?: SubChains;
-}
-
-export interface SavedChain extends SavedRun {
-  /** The journal's view. The journal itself is in the input's trace. */
-  live: Message[];
-  thinkTimes: number;
-  waiting: SavedSuspension[];
-  foundTools: string[];
-  requests: SavedRequests;
-}
+import { type ChainStep, checkPlan, type StepPlan } from './step-hooks';
+import { restoreSuspension, saveSuspension, type Suspension } from './suspension';
 
 const CUT_OFF = 'The reply was cut off, so this call was not run. Make it again, with less text.';
-
-const NO_TOOLS = new ToolRegistry();
-
-export function requireTools(given: unknown): ToolView<never> {
-  const tools = given ?? NO_TOOLS;
-  if (tools instanceof ToolView) return tools;
-  throw new TypeError(`A chain's tools function must give a registry, but gave ${preview(tools)}.`);
-}
+const REFUSED = 'The reply was refused.';
 
 /** One run of one chain: plan a step, ask, act and decide, until there is an ending. */
 export class ChainRun implements RunningChain {
@@ -64,6 +36,9 @@ export class ChainRun implements RunningChain {
   readonly usage = noUsage();
   readonly showsTraces: boolean;
   readonly #requests: RequestBuilder;
+  #lastBatch: Batch | undefined;
+  /** The last reply was sent back, as it was no valid answer. */
+  #wasCorrected = false;
 
   constructor(
     private readonly setup: ChainSetup,
@@ -92,70 +67,159 @@ export class ChainRun implements RunningChain {
     return { ...ending, input, intermediateMsgs: journal.view, usage };
   }
 
+  /** Counts what a model has used for this chain. */
+  spend(usage: Partial<Usage> | undefined): void {
+    addUsage(this.usage, usage);
+    this.span.account?.addTokens(usage);
+  }
+
   async #loop(): Promise<Ending> {
-    const { saved } = this;
+    const { saved, setup } = this;
     if (this.#isAborted && !saved) return ABORTED;
     // If the tools cannot be had, a resume fails before anything is saved, and its pause stays good.
-    const { deps, cancellation } = this.scope;
-    const given = this.setup.toolsFor(deps);
-    const tools = this.#toolsetOf(
-      isThenable(given) ? await orAbort(given, cancellation.signal) : given,
-    );
-    let ending = saved && this.#decide(tools, await this.#resume(tools, saved));
+    const { deps } = this.scope;
+    const given = setup.toolsFor(deps);
+    const tools = this.#toolsetOf(isThenable(given) ? await this.#orAbort(given) : given);
+    let ending = saved && (await this.#resume(tools, saved));
     while (!ending) {
-      if (tools.needsAccessCheck) await orAbort(tools.checkAccess(deps), cancellation.signal);
-      const step = this.#plan(tools);
-      const reply = await this.#ask(step);
-      const suspensions = await this.#act(tools, reply);
-      ending = endingOf(reply) ?? this.#decide(tools, suspensions);
+      const limit = this.#limit();
+      if (limit) return limit;
+      if (tools.needsAccessCheck) await this.#orAbort(tools.checkAccess(deps));
+      const step = this.#plan(tools, setup.prepareStep && (await this.#prepare()));
+      const decided = this.#act(tools, await this.#ask(step));
+      ending = isThenable(decided) ? await decided : decided;
     }
     return ending;
   }
 
   #toolsetOf(given: unknown): Toolset {
-    const { setup, scope } = this;
-    const own = requireTools(given);
-    const sources = { own, subChains: setup.subChains?.tools, shared: scope.sharedTools };
+    const { setup, scope, span } = this;
+    const sources = {
+      chainName: span.name,
+      own: requireTools(given),
+      subChains: setup.subChains?.tools,
+      shared: scope.sharedTools,
+      answer: setup.finalAnswer,
+    };
     return new Toolset(sources, this.intermediate, this.saved?.foundTools);
   }
 
+  /** The ending of a run that may not think again. */
+  #limit(): Ending | undefined {
+    const { maxThinkTimes, finalAnswer } = this.setup;
+    const { account, name } = this.span;
+    const error = account?.admitThink();
+    if (error) return { state: 'failed', error };
+    if (this.intermediate.thinkTimes < maxThinkTimes) return undefined;
+    return tooManyThinks(name, maxThinkTimes, finalAnswer !== undefined);
+  }
+
+  async #prepare(): Promise<StepPlan> {
+    const step = this.#standing(this.intermediate.thinkTimes + 1);
+    return checkPlan(this.span.name, await this.#orAbort(this.setup.prepareStep?.(step)));
+  }
+
   /** Chooses what the model is offered and shown. */
-  #plan(tools: Toolset): Step {
-    const offer = tools.offer();
+  #plan(tools: Toolset, plan: StepPlan | undefined): Step {
+    const { llm, finalAnswer } = this.setup;
+    let toolChoice = plan?.toolChoice ?? (this.#wasCorrected ? 'required' : undefined);
+    // "Call no more tools" means "answer", which here takes a call.
+    if (finalAnswer && toolChoice === 'none') toolChoice = { name: FINAL_ANSWER };
+    const offer = tools.offer(plan && { tools: plan.tools, toolChoice });
     const { hasLentContext } = this.intermediate;
     if (hasLentContext) this.journal.keepRewrites();
     const messages = this.#requests.next(offer, !hasLentContext);
-    return { llm: this.setup.llm, tools: offer.schemas, messages };
+    const { logger } = tools;
+    return {
+      llm,
+      model: plan?.model ?? llm.model,
+      tools: offer.schemas,
+      toolChoice,
+      messages,
+      logger,
+    };
   }
 
   async #ask(step: Step): Promise<Reply> {
+    // A parallel chain may have spent the budget while this step was prepared.
+    const refusal = this.span.account?.admitThink();
+    if (refusal) throw refusal;
     this.intermediate.thinkTimes++;
+    this.#wasCorrected = false;
     const reply = await askModel(this, step);
-    addUsage(this.usage, reply.usage);
+    this.spend(reply.usage);
+    if (!reply.usage) this.span.account?.warnOfUncounted(step.logger);
     return readReply(reply, this.scope.callIds);
   }
 
-  /** Answers the reply's calls, and gives those that must wait. */
-  #act(tools: Toolset, { message, finish }: Reply): Promise<Suspension[]> {
-    if (!message.toolCalls) return Promise.resolve([]);
+  /** Answers the reply's calls. It gives an ending, or nothing to think again. */
+  #act(tools: Toolset, reply: Reply): MaybePromise<Ending | undefined> {
+    const { message, finish } = reply;
+    if (!message.toolCalls) {
+      if (finish === 'refused') return refused(reply);
+      const { answerTool } = tools;
+      return answerTool ? this.#readText(answerTool, reply) : textAnswer(reply);
+    }
     this.journal.open(message);
     const batch = new Batch(this, tools, message);
-    if (finish === 'stop') return batch.run();
-    return batch.refuse(finish === 'length' ? CUT_OFF : 'The reply was refused.');
+    if (finish === 'refused') return batch.refuse(REFUSED).then(() => refused(reply));
+    const acting = finish === 'stop' ? batch.run() : batch.refuse(CUT_OFF);
+    return acting.then((suspensions) => this.#decide(tools, batch, suspensions));
   }
 
-  /** Between two thinks: gives an ending, or nothing to think again. */
-  #decide(tools: Toolset, suspensions: Suspension[]): Ending | undefined {
-    const { maxThinkTimes } = this.setup;
+  async #readText(answerTool: BoundTool, reply: Reply): Promise<Ending | undefined> {
+    const drawn = await this.#orAbort(concludeFromText(answerTool, reply));
+    if (typeof drawn !== 'string') return drawn;
+    const { name: chainName, id: spanId } = this.span;
+    if (reply.text) {
+      this.journal.open(reply.message);
+      await this.scope.emit?.({ type: 'text_reset', chainName, spanId });
+    }
+    this.#correct(drawn);
+    return undefined;
+  }
+
+  #correct(text: string): void {
+    this.journal.open(correction(text));
+    this.#wasCorrected = true;
+  }
+
+  /** After a batch: gives an ending, or nothing to think again. */
+  #decide(
+    tools: Toolset,
+    batch: Batch,
+    suspensions: Suspension[],
+    earlier?: SavedConclusion,
+  ): MaybePromise<Ending | undefined> {
     if (this.#isAborted) return ABORTED;
-    if (suspensions.length > 0) return this.#pause(tools, suspensions);
-    if (this.intermediate.thinkTimes < maxThinkTimes) return undefined;
-    return tooManyThinks(this.span.name, maxThinkTimes);
+    const conclusion = new Conclusion(tools, this.intermediate.currentToolOutput, earlier);
+    if (suspensions.length > 0) return this.#pause(tools, suspensions, conclusion);
+    this.#lastBatch = batch;
+    // A call that the budget refused leaves the work undone, whatever the others say.
+    if (this.span.account?.refusal && !batch.wentAsAsked()) return undefined;
+    return conclusion.isReached || this.setup.stopWhen ? this.#end(batch, conclusion) : undefined;
   }
 
-  #pause(tools: Toolset, suspensions: Suspension[]): Ending {
+  async #end(batch: Batch, conclusion: Conclusion): Promise<Ending | undefined> {
+    const drawn =
+      conclusion.isReached && (await this.#orAbort(conclusion.draw(batch.wentAsAsked())));
+    if (typeof drawn === 'object') return drawn;
+    const step = this.#standing(this.intermediate.thinkTimes);
+    if (await this.#orAbort(this.setup.stopWhen?.(step))) return stopped(batch.asked);
+    if (drawn) this.#correct(drawn);
+    return undefined;
+  }
+
+  #standing(number: number): ChainStep<never> {
+    const usage = addUsage({ ...this.usage }, this.saved?.usage);
+    const lastResults = this.#lastBatch?.allResults() ?? [];
+    return { number, deps: this.scope.deps as never, usage, lastResults };
+  }
+
+  #pause(tools: Toolset, suspensions: Suspension[], conclusion: Conclusion): Ending {
     this.scope.onLapse.push(() => auditUndecided(tools, suspensions, this.scope));
     const waiting = suspensions.map(saveSuspension);
+    const { prepareStep, stopWhen } = this.setup;
     const saved: SavedChain = {
       kind: 'chain',
       name: this.span.name,
@@ -165,14 +229,22 @@ export class ChainRun implements RunningChain {
       waiting,
       foundTools: tools.foundNames(),
       requests: this.#requests.save(),
+      conclusion: conclusion.save(),
+      usage: (prepareStep ?? stopWhen) && addUsage({ ...this.usage }, this.saved?.usage),
     };
     return { state: 'paused', pending: waiting.flatMap(({ pending }) => pending), saved };
   }
 
   /** Finishes the act that a pause broke off. */
-  #resume(tools: Toolset, { waiting }: SavedChain): Promise<Suspension[]> {
+  async #resume(tools: Toolset, { waiting, conclusion }: SavedChain): Promise<Ending | undefined> {
     const { asked, results } = this.journal.reopen(waiting[0]?.callId);
-    return new Batch(this, tools, asked).resume(results, waiting.map(restoreSuspension));
+    const batch = new Batch(this, tools, asked);
+    const suspensions = await batch.resume(results, waiting.map(restoreSuspension));
+    return this.#decide(tools, batch, suspensions, conclusion);
+  }
+
+  #orAbort<T>(work: MaybePromise<T>): Promise<T> {
+    return orAbort(Promise.resolve(work), this.scope.cancellation.signal);
   }
 
   get #isAborted(): boolean {

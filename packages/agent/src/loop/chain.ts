@@ -1,6 +1,11 @@
 import {
+  type Args,
+  type BoundTool,
+  type CallContext,
+  getOwn,
   type Logger,
   type Message,
+  preview,
   requireCount,
   type SpanAttributes,
   ToolView,
@@ -8,25 +13,48 @@ import {
 } from '../../../core/src';
 import { LLM } from '../request/llm';
 import { misplaced, type SavedRun } from '../run/checkpoint';
+import { checkWithTool, needsTool } from '../run/decisions';
 import type { Outcome } from '../run/result';
-import type { PausedChild } from '../run/runnable';
-import { Runnable, type RunnableOptions } from '../run/runnable';
+import {
+  type PausedChild,
+  Runnable,
+  RUNNABLE_OPTIONS,
+  type RunnableOptions,
+} from '../run/runnable';
 import type { Caller, RunScope } from '../run/scope';
 import type { RunSpan } from '../run/span';
+import type { Resuming } from '../run/start';
+import { checkNoFinalAnswer, finalAnswerFor } from '../toolset/final-answer';
 import { modelAttributes } from './ask';
-import { ChainRun, type ChainSetup, requireTools, type SavedChain } from './chain-run';
+import { ChainRun } from './chain-run';
+import { type ChainSetup, requireTools, type SavedChain } from './chain-setup';
+import { Intermediate } from './intermediate';
 import { auditUndecided } from './result-message';
+import type { StepHooks } from './step-hooks';
 import { restoreSuspension } from './suspension';
 
-export interface ChainOptions<Deps> extends RunnableOptions {
+/** The type of a chain's `value`, for its `output`. */
+export type OutputValue<Output> = unknown extends Output ? unknown : Args<Output>;
+
+export interface ChainOptions<Deps, Output = unknown> extends RunnableOptions, StepHooks<Deps> {
   llm: LLM<Deps>;
   /** A registry or a view, or a function that picks one for each run. */
   tools?: ToolView<Deps> | ((deps: Deps) => ToolView<Deps> | Promise<ToolView<Deps>>);
   /** The most model calls in one run. 20 by default. */
   maxThinkTimes?: number;
+  /** The schema of the answer, of any kind that `params` takes. The result's `value` then fits it. */
+  output?: Output;
 }
 
-export const CHAIN_OPTIONS = ['name', 'description', 'llm', 'tools', 'maxThinkTimes'];
+export const CHAIN_OPTIONS = [
+  ...RUNNABLE_OPTIONS,
+  'llm',
+  'tools',
+  'maxThinkTimes',
+  'output',
+  'prepareStep',
+  'stopWhen',
+];
 
 /** Warnings go to the logger of the chain's registry, if that is known before a run. */
 export function loggerOf(options: Pick<ChainOptions<never>, 'tools'> | undefined): Logger {
@@ -34,17 +62,20 @@ export function loggerOf(options: Pick<ChainOptions<never>, 'tools'> | undefined
 }
 
 /** Thinks, does the calls that the model asks for, and thinks again, until there is an answer. */
-export class Chain<Deps = unknown> extends Runnable<Deps> {
+export class Chain<Deps = unknown, const Output = unknown> extends Runnable<
+  Deps,
+  OutputValue<Output>
+> {
   /** @internal */
   protected readonly setup: ChainSetup;
 
-  constructor(options: ChainOptions<Deps>) {
+  constructor(options: ChainOptions<Deps, Output>) {
     super('chain', options, loggerOf(options));
     // A subclass may have options of its own.
     if (new.target === Chain) {
       warnOfUnknownOptions('Chain', options, CHAIN_OPTIONS, loggerOf(options));
     }
-    const { llm, tools, maxThinkTimes = 20 } = options;
+    const { llm, tools, maxThinkTimes = 20, output, prepareStep, stopWhen } = options;
     if (!(llm instanceof LLM)) {
       throw new TypeError(`${this.name}: llm must be a ChatLLM or a DeskLLM, made with { model }.`);
     }
@@ -53,7 +84,17 @@ export class Chain<Deps = unknown> extends Runnable<Deps> {
         `${this.name}: tools must be a ToolRegistry, or a function that gives one.`,
       );
     }
+    for (const [name, hook] of Object.entries({ prepareStep, stopWhen })) {
+      if (hook === undefined || typeof hook === 'function') continue;
+      throw new TypeError(`${this.name}: ${name} must be a function, but is ${preview(hook)}.`);
+    }
+    const finalAnswer =
+      output === undefined ? undefined : finalAnswerFor(this.name, output as object);
+    if (finalAnswer && tools instanceof ToolView) checkNoFinalAnswer(this.name, tools);
     this.setup = {
+      finalAnswer,
+      prepareStep,
+      stopWhen,
       llm,
       toolsFor: (deps) => (typeof tools === 'function' ? tools(deps as Deps) : tools),
       maxThinkTimes: requireCount('maxThinkTimes', maxThinkTimes),
@@ -68,6 +109,30 @@ export class Chain<Deps = unknown> extends Runnable<Deps> {
       if (chain) return [[chain, subChain]];
       throw misplaced(subChain, `no sub-chain of "${this.name}" has that name`);
     });
+  }
+
+  /** @internal */
+  override async checkDecisions(saved: SavedRun, resuming: Resuming, options: CallContext) {
+    await super.checkDecisions(saved, resuming, options);
+    const { waiting, live, thinkTimes } = saved as SavedChain;
+    const { input: currentInput, conversation, additionalInfo } = resuming.checkpoint;
+    let tools: ToolView<never> | undefined;
+    for (const suspension of waiting.map(restoreSuspension)) {
+      const decision = getOwn(resuming.decisions, suspension.callId);
+      if (suspension.kind !== 'decision' || !decision || !needsTool(decision)) continue;
+      tools ??= await requireTools(await this.setup.toolsFor(options.deps)).allowed(
+        options.deps as never,
+      );
+      const { pending } = suspension;
+      const tool = tools.get(pending.toolName) as BoundTool | undefined;
+      const context = { currentInput, conversation, intermediateMsgs: [...live] };
+      await checkWithTool(decision, pending, tool?.enabled ? tool : undefined, {
+        ...options,
+        intermediate: new Intermediate(context, new Map(additionalInfo), thinkTimes),
+        currentToolCallId: pending.callId,
+        reason: pending.reason,
+      });
+    }
   }
 
   /** @internal */

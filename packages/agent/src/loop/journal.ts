@@ -36,10 +36,10 @@ export class Journal {
     return this.context.intermediateMsgs;
   }
 
-  /** Begins an exchange. */
-  open(asked: AssistantMessage): void {
-    this.#add(asked);
-    this.view.push(asked);
+  /** Begins an exchange, or adds a message that stands alone. */
+  open(message: Message): void {
+    this.#add(message);
+    this.view.push(message);
   }
 
   /** Ends an exchange. A tool may have added to the view, or removed the very call it answers. */

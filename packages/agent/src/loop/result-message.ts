@@ -8,11 +8,11 @@ import {
   type ToolMessage,
   type ToolReturn,
 } from '../../../core/src';
-import type { PendingCall } from '../run/checkpoint';
+import type { BudgetError } from '../run/budget';
 import type { Caller } from '../run/scope';
 import { TraceExpansion } from '../toolset/expand-context';
-import { denialText, isPlaceholder, UNDECIDED } from '../trace/pending';
-import { KWARG } from '../trace/record';
+import { denialText, HELD, isPlaceholder, UNDECIDED } from '../trace/pending';
+import { fullTextOf, KWARG, kwargOf } from '../trace/record';
 import type { CallOutcome, Suspension } from './suspension';
 
 /** A call's result as the conversation keeps it: text and images, and never the raw value. */
@@ -52,17 +52,38 @@ export function notRun(call: MessageToolCall, code: string, message: string): To
   return failure({ code, message }, meta);
 }
 
-/** The result of a suspended call that will not go on. */
-export function denial(call: MessageToolCall, suspension: Suspension, why: string): ToolReturn {
-  if (suspension.kind === 'approval') return refusal(suspension.pending, why);
-  const text = denialText(true, why);
-  return { ...notRun(call, 'denied', text), resultForLlm: text };
+export function overBudget(call: MessageToolCall, { code, message }: BudgetError): ToolReturn {
+  return notRun(call, code, `The call did not run. ${message}`);
 }
 
-/** The same for a call that waited for approval. It names what the reviewer was shown. */
-export function refusal(pending: PendingCall, why: string): ToolReturn {
-  const message = denialText(false, why);
-  return failure({ code: 'denied', message }, pending, message);
+/** The result of a suspended call that will not go on. */
+export function denial(call: MessageToolCall, suspension: Suspension, why: string): ToolReturn {
+  if (suspension.kind !== 'decision') {
+    const text = denialText(HELD, why);
+    return { ...notRun(call, 'denied', text), resultForLlm: text };
+  }
+  // It names what the reviewer was shown.
+  const { kind, ...meta } = suspension.pending;
+  const message = denialText(kind && 'result_required', why);
+  return failure({ code: 'denied', message }, meta, message);
+}
+
+/** What a stored result still knows of itself, after a pause. */
+export function recalledResult(call: MessageToolCall, message: ToolMessage): ToolReturn {
+  const resultForLlm = fullTextOf(message);
+  const meta = { toolName: call.name, callId: call.id, arguments: argumentsOf(call, message) };
+  const code = kwargOf(message, 'errorCode');
+  if (code !== undefined) return failure({ code, message: resultForLlm }, meta, resultForLlm);
+  return { ok: true, origin: undefined, resultForLlm, meta };
+}
+
+function argumentsOf({ arguments: written }: MessageToolCall, message: ToolMessage): unknown {
+  const args = kwargOf(message, 'edited') ?? written;
+  try {
+    return typeof args === 'string' ? JSON.parse(args) : args;
+  } catch {
+    return args;
+  }
 }
 
 /** Reports the calls that had been asked about as denied, when their pause ends with no decision. */
@@ -73,7 +94,7 @@ export function auditUndecided(
 ): void {
   for (const one of suspensions) {
     if (one.kind === 'queued') continue;
-    const name = one.kind === 'approval' ? one.pending.toolName : mendName(one.saved.name);
+    const name = one.kind === 'decision' ? one.pending.toolName : mendName(one.saved.name);
     const call = { id: one.callId, name, arguments: undefined };
     tools.auditOutcome(denial(call, one, UNDECIDED), { deps, conversationId });
   }

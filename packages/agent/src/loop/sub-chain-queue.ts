@@ -5,7 +5,7 @@ import { addUsage } from '../run/result';
 import { delegates } from '../toolset/sub-chains';
 import type { Toolset } from '../toolset/toolset';
 import { HELD } from '../trace/pending';
-import { notRun } from './result-message';
+import { notRun, overBudget } from './result-message';
 import type { RunningChain } from './running-chain';
 import type { CallOutcome, Suspension } from './suspension';
 
@@ -30,6 +30,8 @@ export class SubChainQueue {
     if (scope.cancellation.signal.aborted && !saved) {
       return { result: notRun(call, 'aborted', CANCELLED_BEFORE_RUN) };
     }
+    const refusal = saved ? undefined : span.account?.admitThink();
+    if (refusal) return { result: overBudget(call, refusal) };
     if (this.#isPaused) {
       const result = notRun(call, HELD, 'This waits for an earlier sub-chain, which is paused.');
       return { result, suspension: { kind: 'queued', callId } };

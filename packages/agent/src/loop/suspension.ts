@@ -1,13 +1,16 @@
 import type { ToolReturn } from '../../../core/src';
-import type { PendingCall, SavedRun } from '../run/checkpoint';
+import type { SavedRun } from '../run/checkpoint';
+import type { PendingCall } from '../run/decisions';
 
 /** Why a call cannot end in this run. Only the runtime makes one: a tool's result never is one. */
-export type Suspension = { callId: string } & (
-  | { kind: 'approval'; pending: PendingCall }
-  | { kind: 'sub_chain'; pending: PendingCall[]; saved: SavedRun }
-  /** A sub-chain that waits its turn behind a paused one. */
-  | { kind: 'queued' }
-);
+export type Suspension = { callId: string } &
+  /** It waits for an approval, or for an external tool's result. */
+  (
+    | { kind: 'decision'; pending: PendingCall }
+    | { kind: 'sub_chain'; pending: PendingCall[]; saved: SavedRun }
+    /** A sub-chain that waits its turn behind a paused one. */
+    | { kind: 'queued' }
+  );
 
 /** What became of a call. With a suspension, the result only keeps its place. */
 export interface CallOutcome {
@@ -27,7 +30,7 @@ export interface SavedSuspension {
 export function saveSuspension(suspension: Suspension): SavedSuspension {
   const { callId } = suspension;
   switch (suspension.kind) {
-    case 'approval':
+    case 'decision':
       return { callId, pending: [suspension.pending] };
     case 'sub_chain':
       return { callId, pending: suspension.pending, subChain: suspension.saved };
@@ -39,5 +42,5 @@ export function saveSuspension(suspension: Suspension): SavedSuspension {
 export function restoreSuspension({ callId, pending, subChain }: SavedSuspension): Suspension {
   if (subChain) return { kind: 'sub_chain', callId, pending, saved: subChain };
   const [own] = pending;
-  return own ? { kind: 'approval', callId, pending: own } : { kind: 'queued', callId };
+  return own ? { kind: 'decision', callId, pending: own } : { kind: 'queued', callId };
 }

@@ -1,40 +1,17 @@
-import {
-  canonicalJson,
-  cloneJson,
-  isRecord,
-  type Logger,
-  type Message,
-  preview,
-  randomHex,
-  warnOfUnknownOptions,
-} from '../../../core/src';
+import { cloneJson, type Message, preview, randomHex } from '../../../core/src';
+import type { Spent } from './budget';
+import type { PendingCall } from './decisions';
+import { ResumeError } from './resume-error';
 
 export const CHECKPOINT_VERSION = 1;
-
-export interface PendingCall {
-  callId: string;
-  toolName: string;
-  arguments: unknown;
-  reason?: string;
-}
-
-/** By call id. A call that has no decision stays pending. */
-export type Decisions = Record<
-  string,
-  {
-    approved: boolean;
-    /** Tells the model why a call was denied. */
-    message?: string;
-    /** Who decided. It is the `decidedBy` of the call's `audit` event. */
-    by?: string;
-  }
->;
 
 /** Where one chain or container stood. Each kind adds its own fields. */
 export interface SavedRun {
   kind: string;
   name: string;
   spanId: string;
+  /** Of its own budget, if it has one. */
+  spent?: Spent | undefined;
 }
 
 /** A paused run, as JSON. It holds the conversation and the tools' results, but never `deps`. */
@@ -52,18 +29,6 @@ export interface Checkpoint {
   locale?: string | undefined;
   /** @internal */
   run: SavedRun;
-}
-
-/** `resume` was refused, and nothing has run or changed. */
-export class ResumeError extends Error {
-  override readonly name = 'ResumeError';
-
-  constructor(
-    readonly code: 'nothing_pending' | 'invalid_decision' | 'invalid_checkpoint',
-    message: string,
-  ) {
-    super(message);
-  }
 }
 
 export function misplaced(saved: SavedRun | undefined, problem: string): ResumeError {
@@ -98,12 +63,8 @@ export function isJson(value: unknown, depth = 0): boolean {
   return isPlain && depth < 64 && Object.values(value).every((child) => isJson(child, depth + 1));
 }
 
-/** Checks a checkpoint and the decisions on it, and gives a copy that the run may change. */
-export function openCheckpoint(
-  checkpoint: Checkpoint,
-  decisions: Decisions,
-  logger?: Logger,
-): Checkpoint {
+/** Checks a checkpoint, and gives a copy that the run may change. */
+export function openCheckpoint<Stored extends Checkpoint>(checkpoint: Stored): Stored {
   const { version, pending, run, input } = Object(checkpoint) as Partial<Checkpoint>;
   if (typeof version === 'number' && version > CHECKPOINT_VERSION) {
     const message = `This checkpoint has format version ${version}, and this release reads up to ${CHECKPOINT_VERSION}. Upgrade toolwright.`;
@@ -113,31 +74,5 @@ export function openCheckpoint(
     const message = `resume takes the checkpoint of a paused result, but got ${preview(checkpoint)}.`;
     throw new ResumeError('invalid_checkpoint', message);
   }
-  checkDecisions(decisions, pending, logger);
   return cloneJson(checkpoint);
-}
-
-function checkDecisions(decisions: Decisions, pending: PendingCall[], logger?: Logger): void {
-  const refuse = (problem: string) => {
-    const ids = pending.map(({ callId }) => callId).join(', ');
-    return new ResumeError('invalid_decision', `${problem} The pending calls are ${ids}.`);
-  };
-  if (!isRecord(decisions)) throw refuse('resume needs decisions: { [callId]: { approved } }.');
-  for (const [callId, decision] of Object.entries(decisions)) {
-    const call = pending.find((one) => one.callId === callId);
-    if (call === undefined) {
-      throw refuse(`The call ${preview(callId)} is not waiting for a decision.`);
-    }
-    if (typeof decision?.approved !== 'boolean') {
-      throw refuse(`The decision on ${callId} must be { approved: true } or { approved: false }.`);
-    }
-    const { arguments: edited = call.arguments } = decision as { arguments?: unknown };
-    if (decision.approved && canonicalJson(edited) !== canonicalJson(call.arguments)) {
-      throw refuse(
-        `The decision on ${callId} has other arguments than its call. Deny it, and say what to ask for.`,
-      );
-    }
-    const known = ['approved', 'message', 'by'];
-    warnOfUnknownOptions(`The decision on ${callId}`, decision, known, logger);
-  }
 }

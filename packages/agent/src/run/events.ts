@@ -1,27 +1,52 @@
-import { channel, type ToolErrorCode, unlessAborted, type Usage } from '../../../core/src';
-import type { PendingCall } from './checkpoint';
-import type { RunResult, RunState } from './result';
+import {
+  channel,
+  randomHex,
+  type ToolErrorCode,
+  unlessAborted,
+  type Usage,
+} from '../../../core/src';
+import type { PendingCall } from './decisions';
+import { codeOf, type Outcome, type RunResult, type RunState, toResult } from './result';
+
+interface OfCall {
+  callId: string;
+  toolName: string;
+  /** The id of its first `tool_call`, where a brain has shown the call under another. */
+  ownCallId?: string;
+}
+
+interface OfDecidedCall extends OfCall {
+  /** Present when the call had paused the run. */
+  waitedFor?: 'approval' | 'result';
+}
 
 export type EventBody =
   | { type: 'text_delta'; text: string }
-  | { type: 'tool_call'; callId: string; toolName: string; arguments: unknown }
-  | { type: 'tool_progress'; callId: string; toolName: string; text: string }
-  | {
+  /** The text of this think so far is void, and another attempt follows. */
+  | { type: 'text_reset' }
+  | (OfDecidedCall & { type: 'tool_call'; arguments: unknown; isSubChain?: true })
+  | (OfCall & { type: 'tool_progress'; text: string })
+  | (OfDecidedCall & {
       type: 'tool_result';
-      callId: string;
-      toolName: string;
       ok: boolean;
       text: string;
+      /** For a tool with `returns`: the declared fields. */
+      data?: unknown;
+      /** Present when a reviewer edited them. */
+      arguments?: unknown;
+      decidedBy?: string;
       reason?: string;
       errorCode?: ToolErrorCode;
-    }
-  | ({ type: 'approval_required' } & PendingCall)
+    })
+  | (OfCall & PendingCall & { type: 'approval_required' })
   | {
       type: 'done';
       state: RunState;
       output?: string;
       /** The error's message. */
       error?: string;
+      errorCode?: string;
+      stoppedBy?: 'stop_when';
       usage: Usage;
       pending?: PendingCall[];
     };
@@ -32,16 +57,16 @@ export type RunEvent = EventBody & { chainName: string; spanId: string };
 export type Emit = (event: RunEvent) => Promise<void>;
 
 /** The events of a run, which starts at the first read. Leaving early aborts it. */
-export interface RunStream extends AsyncGenerator<RunEvent, void> {
+export interface RunStream<Value = unknown> extends AsyncGenerator<RunEvent, void> {
   /** What `run` would have given, checkpoint included. It is set before `approval_required` and `done`. */
-  readonly result: RunResult | undefined;
+  readonly result: RunResult<Value> | undefined;
 }
 
-export function streamRun(
+export function streamRun<Value>(
   chainName: string,
   parent: AbortSignal | undefined,
-  start: (signal: AbortSignal, emit: Emit) => Promise<{ result: RunResult; spanId: string }>,
-): RunStream {
+  start: (signal: AbortSignal, emit: Emit) => Promise<Outcome>,
+): RunStream<Value> {
   const work = async (send: Emit, signal: AbortSignal) => {
     // These wait until the pause is complete and stored, so that a reader can act on one at once.
     const approvals: RunEvent[] = [];
@@ -50,15 +75,16 @@ export function streamRun(
       // The run waits for its reader, but an abort does not.
       else await unlessAborted(send(asJson(event)), signal, () => undefined);
     };
-    const { result, spanId } = await start(signal, emit);
-    stream.result = result;
+    const outcome = await start(signal, emit);
+    const result = (stream.result = toResult<Value>(outcome));
     if (result.state === 'paused') for (const event of approvals) await send(asJson(event));
-    const { state, output, usage, pending } = result;
-    const error = result.error?.message;
-    await send(asJson({ type: 'done', state, output, error, usage, pending, chainName, spanId }));
+    const { state, output, stoppedBy, usage, pending, spanId = randomHex(8) } = outcome;
+    const cause = { error: result.error?.message, errorCode: codeOf(result.error) };
+    const ending = { state, output, ...cause, stoppedBy, usage, pending };
+    await send(asJson({ type: 'done', ...ending, chainName, spanId }));
   };
   const stream = Object.assign(channel(parent, work, { waitOnLeave: true }), {
-    result: undefined as RunResult | undefined,
+    result: undefined as RunResult<Value> | undefined,
   });
   return stream;
 }

@@ -5,18 +5,24 @@ import {
   newMessageId,
   type Usage,
 } from '../../../core/src';
-import type { Checkpoint, PendingCall, SavedRun } from './checkpoint';
+import type { Checkpoint, SavedRun } from './checkpoint';
+import type { PendingCall } from './decisions';
 
 export type RunState = 'succeeded' | 'failed' | 'aborted' | 'paused';
 
-export interface RunResult {
+/** How a run ended. */
+export interface RunResult<Value = unknown> {
   state: RunState;
-  /** The answer's text. */
+  /** The answer's text. For a typed answer, its JSON. */
   output?: string;
+  /** The validated answer of a chain with `output`, or what an `@EndsRun` tool gave. */
+  value?: Value;
+  /** Present when `stopWhen` ended the run. */
+  stoppedBy?: 'stop_when';
   /** Present when the answer is only as much as the model's output limit allowed. */
   truncated?: true;
-  /** Why it failed: the model's own error, for instance. */
-  error?: Error;
+  /** Why it failed: the model's own error, for instance. A spent budget's `code` is `budget_exceeded`. */
+  error?: Error & { code?: unknown };
   /** The input as a message. Its trace now holds this run's work. */
   input: Message;
   /** This run's exchanges, without its answer. After `resume`, only the trace is sure to have all. */
@@ -34,6 +40,8 @@ export interface RunResult {
 /** A result on its way up, with what only the runtime needs. */
 export interface Outcome extends RunResult {
   answer?: AssistantMessage;
+  /** `value` as JSON, with nothing in it that was hidden from the model. */
+  storedValue?: unknown;
   saved?: SavedRun;
   spanId?: string;
 }
@@ -54,9 +62,14 @@ export function endingFrom(signal: AbortSignal): (thrown: unknown) => Ending {
     signal.aborted ? { state: 'aborted' } : { state: 'failed', error: toError(thrown) };
 }
 
-export function toResult(outcome: Outcome): RunResult {
-  const { answer, saved, spanId, ...result } = outcome;
-  return result;
+export function toResult<Value>(outcome: Outcome): RunResult<Value> {
+  const { answer, storedValue, saved, spanId, ...result } = outcome;
+  return result as RunResult<Value>;
+}
+
+/** An error's `code`, if that is text. */
+export function codeOf(error: RunResult['error']): string | undefined {
+  return typeof error?.code === 'string' ? error.code : undefined;
 }
 
 export const noUsage = (): Usage => ({ inputTokens: 0, outputTokens: 0 });

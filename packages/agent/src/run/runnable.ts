@@ -1,4 +1,5 @@
 import {
+  type CallContext,
   type DepsOption,
   isTracing,
   type Logger,
@@ -10,18 +11,15 @@ import {
   startSpan,
   warnOfUnknownOptions,
 } from '../../../core/src';
-import {
-  type Checkpoint,
-  type Decisions,
-  misplaced,
-  openCheckpoint,
-  type SavedRun,
-} from './checkpoint';
+import { orAbort } from './abort';
+import { Account, type Budget, checkBudget } from './budget';
+import { type Checkpoint, misplaced, openCheckpoint, type SavedRun } from './checkpoint';
+import { type Decisions, needsTool, readDecisions } from './decisions';
 import { type Emit, type RunStream, streamRun } from './events';
 import { type Outcome, type RunResult, toResult } from './result';
 import type { Caller, RunScope } from './scope';
 import type { RunSpan } from './span';
-import { type RunInput, startRun, toMessage } from './start';
+import { type Resuming, type RunInput, startRun, toMessage } from './start';
 import { usageAttributes } from './usage-attributes';
 
 export interface RunOptions {
@@ -41,27 +39,35 @@ export interface RunnableOptions {
   name: string;
   /** What a planner reads to decide whether to hand it a task. */
   description?: string;
+  /** When it is spent, nothing further starts, and the run fails with `budget_exceeded`. */
+  budget?: Budget | undefined;
 }
+
+export const RUNNABLE_OPTIONS = ['name', 'description', 'budget'];
 
 export type PausedChild = [chain: Runnable<never>, saved: SavedRun];
 
 type AnyRunOptions = RunOptions & { deps?: unknown };
+type AnyResumeOptions = ResumeOptions & { deps?: unknown };
 
 const RUN_OPTIONS = ['conversation', 'deps', 'signal', 'locale'];
+const RESUME_OPTIONS = ['decisions', 'deps', 'signal'];
 const KNOWN_OPTIONS = {
   run: RUN_OPTIONS,
   stream: RUN_OPTIONS,
-  resume: ['decisions', 'deps', 'signal'],
+  resume: RESUME_OPTIONS,
+  resumeStream: RESUME_OPTIONS,
 };
 
 /** A chain or a container of chains. It keeps no run state, so any number of runs can share it. */
-export abstract class Runnable<Deps = unknown> {
+export abstract class Runnable<Deps = unknown, Value = unknown> {
   declare protected readonly needs?: (deps: Deps) => void;
   readonly name: string;
   readonly description: string | undefined;
   /** @internal Names the shape of its saved state. */
   readonly kind: string;
   readonly #logger: Logger;
+  readonly #budget: Budget | undefined;
 
   /** @internal */
   constructor(kind: string, options: RunnableOptions, logger: Logger = console) {
@@ -72,17 +78,19 @@ export abstract class Runnable<Deps = unknown> {
     this.#logger = logger;
     this.name = options.name;
     this.description = options.description;
+    if (options.budget !== undefined) this.#budget = checkBudget(this.name, options.budget);
   }
 
   /** Resolves however the run ends. It rejects only for a mistake in its arguments. */
-  run(input: RunInput, ...options: OptionsArgument<RunOptions, Deps>): Promise<RunResult>;
-  async run(input: RunInput, options: AnyRunOptions = {}): Promise<RunResult> {
+  run(input: RunInput, ...options: OptionsArgument<RunOptions, Deps>): Promise<RunResult<Value>>;
+  async run(input: RunInput, options: AnyRunOptions = {}): Promise<RunResult<Value>> {
     this.#checkOptions('run', options);
-    return (await this.#start(input, options)).result;
+    return toResult(await this.#start(input, options));
   }
 
-  stream(input: RunInput, ...options: OptionsArgument<RunOptions, Deps>): RunStream;
-  stream(input: RunInput, options: AnyRunOptions = {}): RunStream {
+  /** The same run, as events. */
+  stream(input: RunInput, ...options: OptionsArgument<RunOptions, Deps>): RunStream<Value>;
+  stream(input: RunInput, options: AnyRunOptions = {}): RunStream<Value> {
     this.#checkOptions('stream', options);
     return streamRun(this.name, options.signal, (signal, emit) =>
       this.#start(input, { ...options, signal }, emit),
@@ -90,15 +98,38 @@ export abstract class Runnable<Deps = unknown> {
   }
 
   /** Goes on from a pause. Nothing that had finished runs again. */
-  resume(checkpoint: Checkpoint, options: ResumeOptions & DepsOption<Deps>): Promise<RunResult>;
-  async resume(given: Checkpoint, options: ResumeOptions & { deps?: unknown }): Promise<RunResult> {
-    const { decisions, deps, signal } = Object(options) as typeof options;
+  resume(
+    checkpoint: Checkpoint,
+    options: ResumeOptions & DepsOption<Deps>,
+  ): Promise<RunResult<Value>>;
+  async resume(checkpoint: Checkpoint, options: AnyResumeOptions): Promise<RunResult<Value>> {
     this.#checkOptions('resume', options);
-    const checkpoint = openCheckpoint(given, decisions, this.#logger);
-    this.checkSaved(checkpoint.run);
-    const { input, conversation } = checkpoint;
-    const resuming = { checkpoint, decisions };
-    return toResult(await startRun(this, { input, conversation, deps, signal, resuming }));
+    return toResult(await this.#resume(checkpoint, options));
+  }
+
+  /** The same as `resume`, as events. What `resume` would throw, the first read throws. */
+  resumeStream(checkpoint: Checkpoint, options: ResumeOptions & DepsOption<Deps>): RunStream<Value>;
+  resumeStream(checkpoint: Checkpoint, options: AnyResumeOptions): RunStream<Value> {
+    this.#checkOptions('resumeStream', options);
+    return streamRun(this.name, options?.signal, (signal, emit) =>
+      this.#resume(checkpoint, { ...options, signal }, emit),
+    );
+  }
+
+  /** @internal Throws unless the pause is of these chains, and its edits and answers fit their tools. */
+  async checkResume(resuming: Resuming, caller: Caller, signal?: AbortSignal): Promise<void> {
+    const { run } = resuming.checkpoint;
+    this.checkSaved(run);
+    if (!Object.values(resuming.decisions).some(needsTool)) return;
+    const checking = this.checkDecisions(run, resuming, { ...caller, signal });
+    await (signal ? orAbort(checking, signal) : checking);
+  }
+
+  /** @internal */
+  async checkDecisions(saved: SavedRun, resuming: Resuming, options: CallContext): Promise<void> {
+    for (const [child, its] of this.pausedChildren(saved)) {
+      await child.checkDecisions(its, resuming, options);
+    }
   }
 
   /** @internal Throws unless the state was saved by a run of this same arrangement of chains. */
@@ -128,6 +159,7 @@ export abstract class Runnable<Deps = unknown> {
     const traced = isTracing()
       ? startSpan('invoke_agent', name, this.#spanAttributes(scope), parent?.link)
       : undefined;
+    const own = this.#budget && new Account(name, this.#budget, parent?.account, saved?.spent);
     const span: RunSpan = {
       name,
       id: saved?.spanId ?? (traced?.isRecording ? traced.link.spanId : randomHex(8)),
@@ -135,9 +167,11 @@ export abstract class Runnable<Deps = unknown> {
       callerId: parent?.hasRecords ? parent.id : parent?.callerId,
       hasRecords: this.kind === 'chain',
       link: traced?.link,
+      account: own ?? parent?.account,
     };
     const perform = () => this.perform(input, scope, span, saved);
     const outcome = await (traced ? traced.around(perform) : perform());
+    if (own && outcome.saved) outcome.saved.spent = own.spent;
 
     traced?.set({ ...usageAttributes(outcome.usage), 'toolwright.run.state': outcome.state });
     traced?.end(outcome.state === 'aborted' ? 'aborted' : outcome.error?.name);
@@ -171,10 +205,17 @@ export abstract class Runnable<Deps = unknown> {
     };
   }
 
-  async #start(given: RunInput, options: AnyRunOptions, emit?: Emit) {
+  #start(given: RunInput, options: AnyRunOptions, emit?: Emit): Promise<Outcome> {
     const { conversation = [], deps, signal, locale } = options;
-    const input = toMessage(given);
-    const outcome = await startRun(this, { input, conversation, deps, signal, locale, emit });
-    return { result: toResult(outcome), spanId: outcome.spanId };
+    return startRun(this, { input: toMessage(given), conversation, deps, signal, locale, emit });
+  }
+
+  async #resume(given: Checkpoint, options: AnyResumeOptions, emit?: Emit): Promise<Outcome> {
+    const { decisions, deps, signal } = Object(options) as AnyResumeOptions;
+    const checkpoint = openCheckpoint(given);
+    const { input, conversation, pending } = checkpoint;
+    const resuming = { checkpoint, decisions: readDecisions(decisions, pending, this.#logger) };
+    await this.checkResume(resuming, { deps, conversationId: undefined }, signal);
+    return startRun(this, { input, conversation, deps, signal, resuming, emit });
   }
 }

@@ -1,6 +1,6 @@
 import type { AbortScope, Message, ToolView } from '../../../core/src';
 import type { CallIds } from '../trace/call-ids';
-import type { Decisions } from './checkpoint';
+import type { Decisions } from './decisions';
 import type { Emit } from './events';
 
 /** What all the chains of one run share. */

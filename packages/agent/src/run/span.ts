@@ -1,5 +1,6 @@
 import { cloneJson, type Message, type MessageToolCall, type SpanLink } from '../../../core/src';
 import { KWARG, type TraceMeta } from '../trace/record';
+import type { Account } from './budget';
 
 /** One chain's or container's place in the run. */
 export interface RunSpan {
@@ -10,6 +11,8 @@ export interface RunSpan {
   readonly callerId: string | undefined;
   readonly hasRecords: boolean;
   readonly link: SpanLink | undefined;
+  /** Its own budget, or else the nearest above. */
+  readonly account: Account | undefined;
 }
 
 /** Gives a function that copies a live message into a record of this span. */

@@ -9,11 +9,18 @@ import {
 import { CallIds } from '../trace/call-ids';
 import { denyPending, UNDECIDED } from '../trace/pending';
 import { traceOf, withTrace } from '../trace/record';
-import { type Checkpoint, createCheckpoint, type Decisions, type SavedRun } from './checkpoint';
+import { type Checkpoint, createCheckpoint, type SavedRun } from './checkpoint';
+import type { Decisions } from './decisions';
 import type { Outcome } from './result';
 import type { RunScope } from './scope';
 
 export type RunInput = Content | Message;
+
+/** A pause, and the checked decisions on it. */
+export interface Resuming {
+  checkpoint: Checkpoint;
+  decisions: Decisions;
+}
 
 export interface Start extends Partial<
   Pick<RunScope, 'deps' | 'locale' | 'conversationId' | 'emit' | 'saveStep' | 'sharedTools'>
@@ -21,7 +28,7 @@ export interface Start extends Partial<
   input: Message;
   conversation: readonly Message[];
   signal?: AbortSignal | undefined;
-  resuming?: { checkpoint: Checkpoint; decisions: Decisions };
+  resuming?: Resuming | undefined;
 }
 
 /** A chain or a container. */

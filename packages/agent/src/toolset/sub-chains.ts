@@ -63,7 +63,7 @@ function answerOf(name: string, { state, output, truncated, error }: Outcome) {
   }
   const message =
     state === 'paused'
-      ? `${name} is paused until a person approves a call.`
+      ? `${name} is paused until a person decides on a call.`
       : `${name} was interrupted. Its outcome is unknown, but its finished calls are in the trace.`;
   return toolReturn({ error: { code: state === 'paused' ? HELD : 'aborted', message } });
 }

@@ -1,11 +1,14 @@
 import {
   type BoundTool,
   type CallContext,
+  clip,
+  failure,
   type IntermediateResult,
   type LoadedTool,
   type Logger,
   type MaybePromise,
   type MessageToolCall,
+  preview,
   promptWriters,
   remember,
   ToolRegistry,
@@ -14,16 +17,21 @@ import {
   unknownTool,
 } from '../../../core/src';
 import type { Offer } from '../request/request-builder';
+import { checkNoFinalAnswer, FINAL_ANSWER } from './final-answer';
 import { finders, SearchTools, type ToolFinder } from './search-tools';
+import { namesIn, narrow, type StepChoice } from './step-choice';
 
 type Tools = readonly BoundTool[];
 
 export interface ToolSources {
+  chainName: string;
   /** The chain's own. */
   own: ToolView<never>;
   subChains: ToolView | undefined;
   /** Those that every chain of the run is given. */
   shared: ToolView | undefined;
+  /** `final_answer`, in a chain with `output`. */
+  answer: ToolView | undefined;
 }
 
 /** A request holds 128 tools, so the longest-found make way for new finds. */
@@ -41,6 +49,11 @@ const siblings = new WeakMap<ToolView, WeakMap<object, ToolView<never>>>();
 export class Toolset implements ToolFinder {
   readonly #found: Set<string>;
   #current: { source: Tools; views: ToolView<never>[]; offer: Offer } | undefined;
+
+  /** The latest step that was narrowed, so that steps which agree share one offer. */
+  #narrowed: Offer | undefined;
+  /** What may be called in this step, if that is not everything. */
+  #callable: ReadonlySet<string> | undefined;
 
   /** Those of the chain's own that the caller may use, and the tools that this was asked of. */
   #allowed: ToolView<never>;
@@ -77,8 +90,45 @@ export class Toolset implements ToolFinder {
     return this.sources.own.maxConcurrency;
   }
 
-  offer(): Offer {
-    return this.#arrange().offer;
+  /** The `final_answer` of a chain with `output`, under its registry's settings. */
+  get answerTool(): BoundTool | undefined {
+    const { own, answer } = this.sources;
+    return answer && underSettingsOf(own, answer).offered[0];
+  }
+
+  /** Begins a step. Until the next, only what it offers can be called. */
+  offer(choice?: StepChoice): Offer {
+    this.#callable = undefined;
+    if (choice === undefined) return this.#arrange().offer;
+    this.#admit(namesIn(choice).filter((name) => this.#deferred()?.has(name)));
+    const { offer } = this.#arrange();
+    const { shown, callable } = narrow(offer.tools, choice, this.sources.answer !== undefined);
+    if (callable.length < offer.tools.length) {
+      this.#callable = new Set(callable.map(({ name }) => name));
+    }
+    const fits = (one: Offer | undefined) =>
+      one?.tools.length === shown.length && shown.every((tool, at) => tool === one.tools[at]);
+    return [offer, this.#narrowed].find(fits) ?? (this.#narrowed = offerOf(shown));
+  }
+
+  /** The tool that a call names, if the run has it. */
+  get(name: string): LoadedTool | undefined {
+    return this.#viewOf(name)?.get(name);
+  }
+
+  /** The result of a call that this step does not let run. It reads the same for any name. */
+  refusalInStep({ id, name, arguments: args }: MessageToolCall): ToolReturn | undefined {
+    const callable = this.#callable;
+    if (!callable || callable.has(this.get(name)?.name ?? name)) return undefined;
+    const others =
+      callable.size > 0 ? `Call ${clip([...callable].join(', or '), 500)}.` : 'Answer.';
+    const message = `No tool named ${preview(name)} is offered in this step. ${others}`;
+    const meta = { toolName: name, callId: id, arguments: args };
+    return failure({ code: this.#absenceOf(name), message }, meta);
+  }
+
+  isFinalAnswer(name: string): boolean {
+    return name === FINAL_ANSWER && this.sources.answer !== undefined;
   }
 
   isSubChain(name: string): boolean {
@@ -86,12 +136,10 @@ export class Toolset implements ToolFinder {
   }
 
   dispatch(call: MessageToolCall, options: CallContext): MaybePromise<ToolReturn> {
-    const { views, offer } = this.#arrange();
-    const view = views.length > 1 ? views.find((one) => one.get(call.name)?.enabled) : views[0];
+    const view = this.#viewOf(call.name);
     if (view) return view.dispatch(call, options);
-    const isHidden = this.sources.own.get(call.name)?.enabled && !this.#allowed.has(call.name);
-    const names = offer.tools.map(({ name }) => name);
-    const result = unknownTool(call, names, isHidden ? 'forbidden' : 'unknown_tool');
+    const names = this.#arrange().offer.tools.map(({ name }) => name);
+    const result = unknownTool(call, names, this.#absenceOf(call.name));
     this.auditOutcome(result, options);
     return result;
   }
@@ -109,17 +157,31 @@ export class Toolset implements ToolFinder {
   }
 
   #keep(tools: LoadedTool[]): LoadedTool[] {
-    for (const { name } of tools) {
-      this.#found.delete(name);
-      this.#found.add(name);
-    }
-    for (const name of this.foundNames().slice(0, -MAX_FOUND)) this.#found.delete(name);
-    this.#current = undefined;
+    this.#admit(tools.map(({ name }) => name));
     return tools;
   }
 
   foundNames(): string[] {
     return [...this.#found];
+  }
+
+  #viewOf(name: string): ToolView<never> | undefined {
+    const { views } = this.#arrange();
+    return views.length > 1 ? views.find((one) => one.get(name)?.enabled) : views[0];
+  }
+
+  #absenceOf(name: string): 'forbidden' | 'unknown_tool' {
+    const isHidden = this.sources.own.get(name)?.enabled && !this.#allowed.has(name);
+    return isHidden ? 'forbidden' : 'unknown_tool';
+  }
+
+  /** Offers these deferred tools from now on. */
+  #admit(names: readonly string[]): void {
+    for (const name of names) {
+      if (!this.#found.delete(name)) this.#current = undefined;
+      this.#found.add(name);
+    }
+    for (const name of this.foundNames().slice(0, -MAX_FOUND)) this.#found.delete(name);
   }
 
   #deferred(): ToolView<never> | null {
@@ -132,7 +194,7 @@ export class Toolset implements ToolFinder {
 
   /** The views to offer and to call, made again when the registry changes or a tool is found. */
   #arrange() {
-    const { subChains, shared } = this.sources;
+    const { chainName, subChains, shared, answer } = this.sources;
     const own = this.#allowed;
     const source = own.offered;
     if (this.#current?.source === source) return this.#current;
@@ -141,11 +203,12 @@ export class Toolset implements ToolFinder {
     if (clash) {
       throw new Error(`A tool and a sub-chain are both named "${clash.name}". Rename one.`);
     }
+    if (answer) checkNoFinalAnswer(chainName, this.sources.own);
     const search = this.#deferred() ? SEARCH_TOOLS : undefined;
     if (search) finders.set(this.intermediate, this);
     const views = [
       search ? own.select((tool) => !tool.deferred || this.#found.has(tool.name)) : own,
-      ...[search, subChains, shared]
+      ...[search, subChains, shared, answer]
         .filter((tools) => tools !== undefined)
         .map((tools) => underSettingsOf(own, tools)),
     ];
@@ -165,7 +228,11 @@ function underSettingsOf(own: ToolView<never>, tools: ToolView): ToolView<never>
 function toOffer(views: ToolView<never>[]): Offer {
   const byName = new Map<string, BoundTool>();
   for (const tool of views.flatMap((view) => view.offered)) remember(byName, tool.name, () => tool);
-  const tools = Object.freeze([...byName.values()]);
+  return offerOf([...byName.values()]);
+}
+
+function offerOf(offered: readonly BoundTool[]): Offer {
+  const tools = Object.freeze(offered);
   const schemas = Object.freeze(tools.map((tool) => tool.advertised));
   return { tools, schemas, writers: promptWriters(tools) };
 }

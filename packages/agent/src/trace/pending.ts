@@ -12,19 +12,23 @@ export const UNDECIDED = 'The run ended before anyone decided.';
  */
 export function isPlaceholder(record: Message): record is ToolMessage {
   const code = record.role === 'tool' ? kwargOf(record, 'errorCode') : undefined;
-  if (code !== 'approval_required' && code !== HELD) return false;
+  if (code !== 'approval_required' && code !== 'result_required' && code !== HELD) return false;
   return kwargOf(record, 'final') === undefined && metaOf(record).state !== 'succeeded';
 }
 
-export function denialText(isSubChain: boolean, why: string): string {
-  const what = isSubChain ? 'did not finish' : 'did not run';
-  return `Error: The call was denied, and ${what}. ${why}`.trim();
+/** `code` is that of the call's placeholder. */
+export function denialText(code: string | undefined, why: string): string {
+  const what =
+    code === 'result_required'
+      ? 'was declined, and has no answer'
+      : `was denied, and did not ${code === HELD ? 'finish' : 'run'}`;
+  return `Error: The call ${what}. ${why}`.trim();
 }
 
 export function denied(placeholder: ToolMessage, why: string): ToolMessage {
   return {
     ...placeholder,
-    content: denialText(kwargOf(placeholder, 'errorCode') === HELD, why),
+    content: denialText(kwargOf(placeholder, 'errorCode'), why),
     additionalKwargs: { ...placeholder.additionalKwargs, [KWARG.errorCode]: 'denied' },
   };
 }

@@ -19,6 +19,14 @@ export const KWARG = {
   reason: '__reason',
   /** Marks a finished call whose own error code is one that a pause also writes. */
   final: '__final',
+  /** On a result: who approved, denied or answered its call. */
+  decidedBy: '__decided_by',
+  /** On a result: the JSON of the arguments that a reviewer put in place of the model's. */
+  edited: '__edited_arguments',
+  /** Marks a result that was given from outside the program. */
+  answered: '__answered',
+  /** Marks the runtime's own message, which asks the model to correct its answer. */
+  correction: '__correction',
   /** The id of the message whose trace an `expand_context` call widened. */
   expanded: '__expanded',
 } as const;

@@ -10,13 +10,18 @@ import type { MaybePromise } from '../support/maybe-async';
 import type { ToolFailure, ToolReturn } from '../types/tool-return';
 import type { Invocation } from './invocation';
 
-/** Puts the final arguments on a result that waits for approval. */
+/** Whether the result only says that the call waits, for an approval or for an answer. */
+export function isWaiting({ awaitsResult }: Invocation, { error }: ToolReturn): boolean {
+  return error?.code === 'approval_required' || (awaitsResult && error?.code === 'result_required');
+}
+
+/** Puts the final arguments on a result that waits. */
 export function showForApproval(
   invocation: Invocation,
   result: ToolReturn,
 ): MaybePromise<ToolReturn> {
   const { held, hasStarted, tool } = invocation;
-  if (result.error?.code !== 'approval_required' || !held || hasStarted) return result;
+  if (!isWaiting(invocation, result) || !held || hasStarted) return result;
   const { params, holdFarSide } = tool.definition;
   if (holdFarSide) {
     return invocation.after(holdFarSide(held.arguments, held.context), (far) =>
@@ -46,6 +51,14 @@ export function hold(invocation: Invocation, call: Invocation['held']): MaybePro
   invocation.held = call;
   const message = `${invocation.tool.name} needs a person's approval, and has not run.`;
   return showForApproval(invocation, invocation.failed({ code: 'approval_required', message }));
+}
+
+/** Holds a valid call of an external tool, which has passed its interceptors. */
+export function holdForResult(invocation: Invocation, call: Invocation['held']): ToolFailure {
+  invocation.held = call;
+  invocation.awaitsResult = true;
+  const message = `${invocation.tool.name} waits for its answer.`;
+  return invocation.failed({ code: 'result_required', message });
 }
 
 /**

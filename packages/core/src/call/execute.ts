@@ -1,7 +1,7 @@
 import { snapshot } from '../arguments/snapshot';
 import { isThenable, type MaybePromise } from '../support/maybe-async';
 import type { ToolReturn } from '../types/tool-return';
-import { refuseUnapproved } from './approval';
+import { holdForResult, refuseUnapproved } from './approval';
 import { finalResult } from './declared-result';
 import { drain, drainSync } from './drain';
 import type { ToolCall } from './interceptor';
@@ -10,21 +10,25 @@ import { isGenerator, valuesOf } from './values';
 
 /** The innermost step: runs the tool itself, and drains it if it is a generator. */
 export function execute(invocation: Invocation, call: ToolCall): MaybePromise<ToolReturn> {
-  const { tool } = invocation;
+  const { tool, options } = invocation;
   // Time may have passed since the call arrived, in a queue or between attempts.
   if (call.context.isAborted || invocation.wentAsync) return invocation.aborted();
   if (!tool.enabled) {
     return invocation.failed({ code: 'unknown_tool', message: `${tool.name} has been disabled.` });
   }
-  const refusal = refuseUnapproved(invocation, call.arguments);
-  if (refusal) return refusal;
+  const answer = tool.external ? options.answer : undefined;
+  if (answer === undefined) {
+    const refusal = refuseUnapproved(invocation, call.arguments);
+    if (refusal) return refusal;
+    if (tool.external && options.canAwaitResult) return holdForResult(invocation, call);
+  }
 
   if (invocation.startedAt !== undefined) {
     invocation.ranWith = invocation.inAdvertisedShape(snapshot(call.arguments));
   }
   invocation.hasStarted = true;
   try {
-    const value = tool.definition.run(call.arguments, call.context);
+    const value = answer === undefined ? tool.definition.run(call.arguments, call.context) : answer;
     if (!isThenable(value)) return settle(invocation, value, call);
     if (invocation.isSync) invocation.refuseAsync(value);
     return Promise.resolve(value).then(

@@ -48,6 +48,8 @@ export class Invocation implements Checking, ServedCall, AuditNotes {
   wentAsync = false;
   /** The call as it stood when an interceptor asked for approval. */
   held: { arguments: unknown; context: ToolContext } | undefined;
+  /** It is an external tool's, and has come as far as it can without an answer. */
+  awaitsResult = false;
   /** The tool itself gave `approval_required`. Only an imported one has a guard behind it. */
   toolAsked = false;
   isApproved: boolean;

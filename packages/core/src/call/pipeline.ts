@@ -6,7 +6,7 @@ import { cloneJson } from '../support/objects';
 import { isTracing } from '../support/telemetry';
 import type { ToolReturn } from '../types/tool-return';
 import { isAllowed } from './access';
-import { bindToApproval, hold, showForApproval } from './approval';
+import { bindToApproval, hold, isWaiting, showForApproval } from './approval';
 import { audit } from './audit';
 import { ToolContext } from './context';
 import { HookCall } from './hook-call';
@@ -96,7 +96,8 @@ function validate(invocation: Invocation, call: HookCall): Outcome {
 function perform(invocation: Invocation, call: HookCall): Outcome {
   if (invocation.options.holdsOnly) return hold(invocation, call);
   const outcome = intercept(invocation, call);
-  if (invocation.tool.hooks.intercept.length === 0) return outcome;
+  const { hooks, external } = invocation.tool;
+  if (hooks.intercept.length === 0 && !external) return outcome;
   return invocation.after(outcome, (result) => showForApproval(invocation, result));
 }
 
@@ -104,8 +105,7 @@ function finish(invocation: Invocation, outcome: ToolReturn): ToolReturn {
   const result = invocation.shortened(outcome);
   const { settings, definition } = invocation.tool;
   const { options } = invocation;
-  const isHeld =
-    result.error?.code === 'approval_required' && (!invocation.toolAsked || definition.isImported);
+  const isHeld = isWaiting(invocation, result) && (!invocation.toolAsked || definition.isImported);
   if (isHeld) options.onHeld?.();
   if (settings.events.hasListened) settings.events.emit('result', result);
   if (!(isHeld && options.wasAsked)) audit(settings, result, options, invocation);

@@ -12,6 +12,8 @@ export type ToolErrorCode =
   | 'aborted'
   | 'interrupted'
   | 'approval_required'
+  | 'result_required'
+  | 'budget_exceeded'
   | 'denied'
   | 'forbidden'
   | 'depth_exceeded'

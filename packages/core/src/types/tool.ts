@@ -26,7 +26,11 @@ export interface CallOptions {
   decidedBy?: string | undefined;
   /** @internal Gets each value of a generator, which waits for it. */
   onProgress?: ((result: ToolReturn) => Promise<void> | void) | undefined;
-  /** @internal Told if the result is a guard's request for approval, and no tool's own word. */
+  /** @internal The door can pause for the result of an external tool. */
+  canAwaitResult?: boolean | undefined;
+  /** @internal The result of an external tool, from whoever answered it. */
+  answer?: unknown;
+  /** @internal Told if the result asks for an approval or an answer, and is no tool's own word. */
   onHeld?: (() => void) | undefined;
   /** @internal Sees each result as the tool gives it, and again as each hook passes it on. */
   onStep?: ((result: ToolReturn, isToolsOwn: boolean) => void) | undefined;

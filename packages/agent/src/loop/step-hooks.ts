@@ -1,0 +1,57 @@
+import {
+  isRecord,
+  type Model,
+  preview,
+  type ToolChoice,
+  type ToolFilter,
+  type ToolReturn,
+  type Usage,
+} from '../../../core/src';
+import { isToolChoice } from '../toolset/step-choice';
+
+/** Where a chain's run stands, for `prepareStep` and `stopWhen`. */
+export interface ChainStep<Deps = unknown> {
+  /** The think that is about to start, or whose calls have just ended. The first is 1. */
+  number: number;
+  deps: Deps;
+  /** What this chain and its sub-chains have used, since before any pause. */
+  usage: Usage;
+  /** The results of the latest calls. One that ended before a pause has its text, and no `origin`. */
+  lastResults: readonly ToolReturn[];
+}
+
+/** What `prepareStep` may change, for one think. */
+export interface StepPlan {
+  /** Offers only these. `final_answer` is always offered. */
+  tools?: ToolFilter | undefined;
+  toolChoice?: ToolChoice | undefined;
+  /** Is asked in place of the LLM's own model. */
+  model?: Model | undefined;
+}
+
+export interface StepHooks<Deps> {
+  /** Is asked before each think, and may choose its tools and its model. */
+  prepareStep?:
+    ((step: ChainStep<Deps>) => StepPlan | void | Promise<StepPlan | undefined | void>) | undefined;
+  /** Is asked after each batch of calls. `true` ends the run as `succeeded`, with no answer. */
+  stopWhen?: ((step: ChainStep<Deps>) => boolean | Promise<boolean>) | undefined;
+}
+
+/** A misspelt field would leave every tool on offer, so it is refused and not warned of. */
+export function checkPlan(chainName: string, plan: unknown): StepPlan {
+  if (plan === undefined || plan === null) return {};
+  const wrong = (what: string) => new TypeError(`The prepareStep of ${chainName} gave ${what}.`);
+  const { tools, toolChoice, model, ...others } = Object(plan) as StepPlan;
+  if (!isRecord(plan) || Object.keys(others).length > 0) {
+    throw wrong(`${preview(isRecord(plan) ? others : plan)}, and not { tools, toolChoice, model }`);
+  }
+  if (toolChoice !== undefined && !isToolChoice(toolChoice)) {
+    throw wrong(
+      `the toolChoice ${preview(toolChoice)}. Use "auto", "required", "none" or { name }`,
+    );
+  }
+  if (model !== undefined && typeof model?.generate !== 'function') {
+    throw wrong('a model that has no generate method');
+  }
+  return { tools, toolChoice, model };
+}

@@ -1,0 +1,11 @@
+/** `resume` was refused, and nothing has run or changed. */
+export class ResumeError extends Error {
+  override readonly name = 'ResumeError';
+
+  constructor(
+    readonly code: 'nothing_pending' | 'invalid_decision' | 'invalid_checkpoint',
+    message: string,
+  ) {
+    super(message);
+  }
+}

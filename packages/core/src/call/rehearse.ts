@@ -1,0 +1,129 @@
+// Parts of a call's path, for a value that must be judged before any call is made. Nothing here
+// runs a tool, or is heard of in an event.
+import { checkArguments, isWrapped } from '../arguments/check';
+import { finalForm } from '../arguments/final-form';
+import { readArguments } from '../arguments/read';
+import { pointerTo } from '../schema/json-schema';
+import { WRAPPER_FIELD } from '../schema/root';
+import { canonicalJson, cloneJson, getOwn, isRecord, setOwn } from '../support/objects';
+import { messageOf, preview } from '../support/text';
+import type { CallContext } from '../types/tool';
+import type { ToolRepair } from '../types/tool-return';
+import { ToolContext } from './context';
+import { HookCall } from './hook-call';
+import { Invocation } from './invocation';
+import type { CallTarget } from './target';
+
+/** What a rehearsal found, or what is wrong. */
+export type Rehearsed<Found> = (Found & { problem?: undefined }) | { problem: string };
+
+interface Valid {
+  /** As JSON, after repair. */
+  json: unknown;
+  value: unknown;
+  repairs: ToolRepair[];
+}
+
+/** Parses, mends and validates arguments. */
+export function rehearseArguments(tool: CallTarget, given: unknown): Promise<Rehearsed<Valid>> {
+  return orProblem(() => validate(tool, given));
+}
+
+/**
+ * Gives the final form of a reviewer's version of the arguments that were `shown`. Those have been
+ * through the `prepare` hooks, so the edit runs as it is, unless a hook would take a change back.
+ */
+export function rehearseEdit(
+  tool: CallTarget,
+  { shown, edit }: { shown: unknown; edit: unknown },
+  options: CallContext,
+): Promise<Rehearsed<{ json: unknown }>> {
+  return orProblem(async () => {
+    const read = readArguments(edit, new Invocation(tool, undefined, edit, options));
+    const versions = {
+      shown,
+      preparedShown: await prepare(tool, shown, options),
+      preparedEdit: await prepare(tool, read, options),
+    };
+    const { json, value } = await validate(tool, underHooks(read, versions, ''));
+    const { params } = tool.definition;
+    const root = isWrapped(params) ? Object(json)[WRAPPER_FIELD] : json;
+    const final = await finalForm(params, root, value);
+    if (final.unshown !== undefined) throw new Error(`${final.unshown} needs a value`);
+    return { json: isWrapped(params) ? { [WRAPPER_FIELD]: final.json } : final.json };
+  });
+}
+
+/** Says whether a value could be a tool's result. */
+export function rehearseResult(tool: CallTarget, value: unknown): Promise<Rehearsed<object>> {
+  return orProblem(async () => {
+    const { error } = await new Invocation(tool, undefined, undefined, {}).returned(value);
+    if (error?.code === 'invalid_return') throw new Error(error.message);
+    return {};
+  });
+}
+
+function orProblem<Found>(rehearse: () => Promise<Found>): Promise<Rehearsed<Found>> {
+  return (rehearse() as Promise<Rehearsed<Found>>).catch((error: unknown) => ({
+    problem: messageOf(error).replace(/\.$/, ''),
+  }));
+}
+
+async function validate(tool: CallTarget, given: unknown): Promise<Valid> {
+  const invocation = new Invocation(tool, undefined, given, {});
+  invocation.json = readArguments(given, invocation);
+  const verdict = await checkArguments(tool.definition.params, invocation);
+  const { json, repairs = [] } = invocation;
+  if (verdict.ok) return { json, value: verdict.value, repairs };
+  const lines = verdict
+    .issues()
+    .map(({ path, expected, received }) => `${path} must be ${expected}, not ${received}`.trim());
+  throw new Error(lines.join('; '));
+}
+
+/** The arguments after the `prepare` hooks, a worker's included. */
+async function prepare(tool: CallTarget, json: unknown, options: CallContext): Promise<unknown> {
+  const invocation = new Invocation(tool, options.currentToolCallId, cloneJson(json), options);
+  let call = new HookCall(invocation, invocation.json, new ToolContext(options, invocation));
+  for (const interceptor of tool.hooks.prepare) {
+    const replacement = await interceptor.prepare?.(call);
+    if (replacement) call = call.with(replacement);
+  }
+  const { holdFarSide } = tool.definition;
+  if (!holdFarSide) return call.arguments;
+  const { value } = await validate(tool, call.arguments);
+  const { error } = await holdFarSide(value, call.context);
+  if (error?.code !== 'approval_required') throw new Error(error?.message);
+  return invocation.json;
+}
+
+type Versions = Record<'shown' | 'preparedShown' | 'preparedEdit', unknown>;
+
+/**
+ * A hook that leaves a shown field alone but changes its edit is a rule, such as a cap or a fixed
+ * tenant. It may fill in a field that the edit lacks, and otherwise the edit is refused.
+ */
+function underHooks(edit: unknown, versions: Versions, path: string): unknown {
+  const { shown, preparedShown, preparedEdit } = versions;
+  if (isSame(edit, shown) || isSame(edit, preparedEdit)) return edit;
+  if (isRecord(edit) && isRecord(preparedEdit)) {
+    const fields: Record<string, unknown> = {};
+    for (const key of Object.keys({ ...edit, ...preparedEdit })) {
+      const at = (value: unknown) => (isRecord(value) ? getOwn(value, key) : undefined);
+      const inner = {
+        shown: at(shown),
+        preparedShown: at(preparedShown),
+        preparedEdit: at(preparedEdit),
+      };
+      const field = underHooks(at(edit), inner, path + pointerTo(key));
+      if (field !== undefined) setOwn(fields, key, field);
+    }
+    return fields;
+  }
+  if (!isSame(shown, preparedShown)) return edit;
+  if (edit === undefined) return preparedEdit;
+  const change = preparedEdit === undefined ? 'remove' : `put ${preview(preparedEdit)} for`;
+  throw new Error(`a prepare hook would ${change} ${path || 'them'}`);
+}
+
+const isSame = (a: unknown, b: unknown) => canonicalJson(a) === canonicalJson(b);
