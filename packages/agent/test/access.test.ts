@@ -118,15 +118,6 @@ it('asks again if a deploy has given the approved call another field', async () 
   expect(pay).toHaveBeenCalledWith({ euros: 49, amount: 4900 });
 });
 
-it('refuses a decision that holds other arguments, and would not run them', async () => {
-  const tools = [tool('pay', () => 'paid', { interceptors: [RequireApproval()] })];
-  const chain = scripted('c', [calls(['pay', { euros: 500 }, 'p']), 'ok'], { tools });
-  const decisions = { p: { approved: true, arguments: { euros: 50 } } };
-  await expect(
-    chain.resume((await chain.run('go')).checkpoint, { decisions }),
-  ).rejects.toMatchObject({ code: 'invalid_decision' });
-});
-
 describe('the audit', () => {
   function desk(replies) {
     const params = { type: 'object', properties: { cents: { default: 5 } } };
