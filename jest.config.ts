@@ -32,7 +32,7 @@ const shared: Config = {
 };
 
 /** `npm test` runs `unit`. The others need data, servers, a browser, a model or old libraries. */
-const SUITES = ['corpus', 'services', 'browser', 'live', 'versions'];
+const SUITES = ['corpus', 'services', 'browser', 'live', 'versions', 'python'];
 
 const config: Config = {
   testTimeout: 60_000,

@@ -1,4 +1,12 @@
-import { type ImagePart, isRecord, preview, type ToolReturn, toolReturn } from '../../core/src';
+import { unescape } from 'node:querystring';
+import {
+  type FilePart,
+  type ImagePart,
+  isRecord,
+  preview,
+  type ToolReturn,
+  toolReturn,
+} from '../../core/src';
 
 /** One block of an MCP result. Binary `data` and `blob` are in base64. */
 export type McpContent =
@@ -13,17 +21,20 @@ export type McpContent =
 /** Where a result's `_meta` carries the error code, from our server to our client. */
 export const ERROR_CODE_KEY = 'toolwright/errorCode';
 
+/** In `_meta`: the call succeeded, and is flagged only as it lacks the promised structure. */
+export const UNSTRUCTURED_KEY = 'toolwright/unstructured';
+
 /** The results that `mcpContent` made, by their blocks. */
 const made = new WeakMap<object, ToolReturn>();
 
-/** A result that reaches an MCP client as these very blocks, and any other caller as text and images. */
+/** A result that reaches an MCP client as these very blocks, and any other caller as text, images and files. */
 export function mcpContent(blocks: readonly McpContent[]): ToolReturn {
   if (!Array.isArray(blocks) || blocks.some((block) => !isRecord(block))) {
     throw new TypeError(`mcpContent takes a list of content blocks, but got ${preview(blocks)}.`);
   }
   const origin: McpContent[] = [...blocks];
-  const { text, images } = readContent(origin);
-  const result = toolReturn({ origin, resultForLlm: text, images });
+  const { text, ...attached } = readContent(origin);
+  const result = toolReturn({ origin, resultForLlm: text, ...attached });
   made.set(origin, result);
   return result;
 }
@@ -32,25 +43,47 @@ export function mcpContent(blocks: readonly McpContent[]): ToolReturn {
 export function ownBlocksOf(result: ToolReturn): McpContent[] | undefined {
   const original = made.get(result.origin as object);
   const isIntact =
-    original?.resultForLlm === result.resultForLlm && original.images === result.images;
+    original?.resultForLlm === result.resultForLlm &&
+    original.images === result.images &&
+    original.files === result.files;
   return isIntact ? (result.origin as McpContent[]) : undefined;
 }
 
 /** What a model can take of the blocks. The rest is named, so that it knows what it is missing. */
-export function readContent(blocks: readonly McpContent[]): { text: string; images: ImagePart[] } {
+export function readContent(blocks: readonly McpContent[]) {
   const lines: string[] = [];
   const images: ImagePart[] = [];
-  for (const part of blocks.map(readBlock)) {
+  const files: FilePart[] = [];
+  for (const part of blocks.map(readBlock).flat()) {
     if (typeof part === 'string') lines.push(part);
-    else images.push(part);
+    else if (part.type === 'image') images.push(part);
+    else files.push(part);
   }
   if (lines.length === 0 && images.length > 0) {
     lines.push(images.length === 1 ? '[1 image]' : `[${images.length} images]`);
   }
-  return { text: lines.join('\n'), images };
+  return { text: lines.join('\n'), images, files };
 }
 
-function readBlock(block: McpContent): string | ImagePart {
+/** A file as an embedded resource. Its address only carries its name: nothing is served there. */
+export function fileBlock({ name = '', mediaType, data }: FilePart, index: number): McpContent {
+  const uri = `attachment://${index + 1}/${encodeURIComponent(Buffer.from(name).toString())}`;
+  return { type: 'resource', resource: { uri, mimeType: mediaType, blob: data } };
+}
+
+function readBlob(uri: string, mediaType: string | undefined, data: string): Read {
+  if (!mediaType || data === '') return `[resource ${uri}, ${mediaType || 'binary'}, not shown]`;
+  if (mediaType.startsWith('image/')) return { type: 'image', mediaType, data };
+  const name = unescape(/\/([^/?#]*)(?:[?#]|$)/.exec(uri)?.[1] ?? '');
+  return [
+    `[resource ${uri}, ${mediaType}]`,
+    { type: 'file', mediaType, data, ...(name && { name }) },
+  ];
+}
+
+type Read = string | ImagePart | [line: string, FilePart];
+
+function readBlock(block: McpContent): Read {
   switch (block.type) {
     case 'text':
       return block.text;
@@ -63,10 +96,7 @@ function readBlock(block: McpContent): string | ImagePart {
     case 'resource': {
       const { resource } = block;
       if ('text' in resource) return `[resource ${resource.uri}]\n${resource.text}`;
-      const { uri, mimeType = 'binary', blob } = resource;
-      return mimeType.startsWith('image/')
-        ? { type: 'image', mediaType: mimeType, data: blob }
-        : `[resource ${uri}, ${mimeType}, not shown]`;
+      return readBlob(resource.uri, resource.mimeType, resource.blob);
     }
     default:
       throw new TypeError(`${preview(block)} is not an MCP content block.`);

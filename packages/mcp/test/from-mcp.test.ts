@@ -17,7 +17,7 @@ describe.each(ERAS)('importing from a %s server', (era) => {
   });
 
   it('refuses a list that never ends', async () => {
-    const list = () => ({ tools: [], nextCursor: 'again' });
+    const list = (cursor = 0) => ({ tools: [], nextCursor: String(Number(cursor) + 1) });
     const { client } = await foreignClient(era, { list });
     await expect(fromMcp(client)).rejects.toThrow('does not end');
   });
@@ -25,10 +25,7 @@ describe.each(ERAS)('importing from a %s server', (era) => {
   it('reports each unusable tool and keeps the rest', async () => {
     const unusable = [
       entry('not_object', { inputSchema: { type: 'string' } }),
-      entry('no_schema', { inputSchema: undefined }),
-      entry('dangling', takes({ a: { $ref: '#/$defs/gone' } })),
-      entry('bad_pattern', takes({ a: { type: 'string', pattern: '(' } })),
-      entry('bad_output', { outputSchema: { type: 'object', properties: { a: { type: 'x' } } } }),
+      entry('endless', { inputSchema: { $ref: '#' } }),
       entry('first'),
       entry(''),
     ];

@@ -38,6 +38,8 @@ export interface OpenApiOptions<Deps = unknown> {
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
   /** For one call, redirects and body included. 60,000 by default. */
   timeoutMs?: number;
+  /** Gives the model each PDF that a call returns, at the price of its pages. Off by default. */
+  attachPdfs?: boolean;
   /** 10 MiB by default. */
   maxResponseBytes?: number;
   /** For the text, and for the data with its aliases written out. 32 MiB by default. */
@@ -71,6 +73,7 @@ const RULES: Record<keyof OpenApiOptions, Rule> = {
   filter: ['a function', isFunction],
   fetch: ['a function', isFunction],
   timeoutMs: COUNT,
+  attachPdfs: ['true or false', (value) => typeof value === 'boolean'],
   maxResponseBytes: COUNT,
   maxDocumentChars: COUNT,
 };

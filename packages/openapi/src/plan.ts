@@ -1,5 +1,5 @@
 import { type JsonSchema, setOwn } from '../../core/src';
-import { type Body, readBody } from './document/body';
+import { type Body, readBody, readQueryString } from './document/body';
 import { plainName, UniqueNames } from './document/names';
 import { type Operation, serverOf } from './document/operations';
 import { type Parameter, readParameters } from './document/parameters';
@@ -11,11 +11,13 @@ import type { SchemaConverter, Uses } from './schema/converter';
 import { FILE_SCHEMA, fileSchemaFor } from './schema/files';
 import { joinText } from './schema/keywords';
 
-export const BODY_ARGUMENT = 'body';
+const BODY_ARGUMENT = 'body';
 
 /** Headers that frame, route or authorise a request. No model sets one, even if it is declared. */
 const RESERVED_HEADER =
   /^(accept|authorization|proxy-.*|cookie|host|forwarded|x-forwarded-.*|content-(type|length)|transfer-encoding|connection|keep-alive|upgrade|expect|te)$/i;
+
+const IDEMPOTENT = new Set('GET PUT DELETE OPTIONS HEAD TRACE QUERY'.split(' '));
 
 const COMPARISONS: Record<string, string> = { '<': 'lt', '<=': 'lte', '>': 'gt', '>=': 'gte' };
 
@@ -24,6 +26,7 @@ export interface Api {
   settings: Settings;
   schemes: Schemes;
   converter: SchemaConverter;
+  responseConverter: SchemaConverter;
 }
 
 export interface PlannedParameter extends Omit<Parameter, 'schema'> {
@@ -32,6 +35,7 @@ export interface PlannedParameter extends Omit<Parameter, 'schema'> {
 }
 
 export interface PlannedBody extends Omit<Body, 'schema'> {
+  argument: string;
   /** The declared fields that the model is shown. */
   offered: Set<string>;
   /** Fields that are not the model's to give. */
@@ -48,6 +52,7 @@ export interface Plan {
   requirements: string[][] | undefined;
   parameters: PlannedParameter[];
   body: PlannedBody | undefined;
+  queryString: PlannedBody | undefined;
 }
 
 /** Decides which values are the model's to give, and makes the schema of those. */
@@ -72,35 +77,39 @@ export function planOperation(operation: Operation, api: Api): { plan: Plan; par
     return { ...planned, argument };
   });
 
-  let body: PlannedBody | undefined;
-  if (declaredBody) {
-    const { planned, schema } = planBody(declaredBody, api, uses);
-    if (schema) offer(BODY_ARGUMENT, schema, declaredBody);
-    body = planned;
-  }
+  const offerBody = (declared: Body, argument: string) => {
+    const { planned, schema } = planBody(declared, argument, api, uses);
+    if (schema) offer(argument, schema, declared);
+    return planned;
+  };
+  const whole = readQueryString(operation);
+  const queryString = whole && offerBody(whole, argumentName({ ...whole, in: 'query' }, names));
+  const body = declaredBody && offerBody(declaredBody, BODY_ARGUMENT);
 
   const { method, path } = operation;
   const server = String(api.settings.baseUrl ?? serverOf(operation));
-  const idempotent = method !== 'POST' && method !== 'PATCH';
+  const idempotent = IDEMPOTENT.has(method);
   const requirements = requirementsOf(operation);
   const $defs = api.converter.definitionsFor(uses);
   return {
-    plan: { method, idempotent, path, server, requirements, parameters, body },
+    plan: { method, idempotent, path, server, requirements, parameters, body, queryString },
     params: { type: 'object', properties, required, additionalProperties: false, $defs },
   };
 }
 
-function planBody({ schema: source, ...body }: Body, api: Api, uses: Uses) {
-  const planned: PlannedBody = { ...body, offered: new Set(), withheld: [], files: [] };
+function planBody({ schema: source, ...body }: Body, argument: string, api: Api, uses: Uses) {
+  const planned: PlannedBody = { ...body, argument, offered: new Set(), withheld: [], files: [] };
   if (body.kind === 'binary') return { planned, schema: FILE_SCHEMA };
   if (body.kind === 'text') {
     return { planned, schema: { type: 'string', description: `As ${body.mediaType}.` } };
   }
 
+  const place = 'name' in body ? 'query' : 'form';
   const overrides = new Map<string, JsonSchema | undefined>();
   for (const [name, field] of fieldsOf(source)) {
-    const file = body.kind === 'multipart' ? fileSchemaFor(field) : undefined;
-    if (isFixed(name, api) || (body.kind !== 'json' && isFormCredential(name, field, api))) {
+    const isMultipart = body.kind === 'multipart';
+    const file = isMultipart ? fileSchemaFor(field, body.encodings.get(name)) : undefined;
+    if (isFixed(name, api) || (body.kind !== 'json' && isFormCredential(name, field, place, api))) {
       planned.withheld.push(name);
       overrides.set(name, undefined);
     } else {
@@ -133,14 +142,19 @@ function isWithheld(parameter: Parameter, api: Api): boolean {
   return !notCredentials?.includes(name) && isCredential(parameter, api.schemes);
 }
 
-function isFormCredential(name: string, field: Part, { settings, schemes }: Api): boolean {
+function isFormCredential(
+  name: string,
+  field: Part,
+  place: 'form' | 'query',
+  { settings, schemes }: Api,
+): boolean {
   const description = composition(field)[0]?.get('description').text();
   if (settings.notCredentials?.includes(name)) return false;
-  return isCredential({ name, in: 'form', description }, schemes);
+  return isCredential({ name, in: place, description }, schemes);
 }
 
 /** Providers refuse field names such as `filter[status]` and `created<`. */
-function argumentName(parameter: Parameter, names: UniqueNames): string {
+function argumentName(parameter: Pick<Parameter, 'name' | 'in'>, names: UniqueNames): string {
   const worded = parameter.name.replace(/[<>]=?/g, (sign) => ` ${COMPARISONS[sign]} `);
   const name = plainName(worded, 52) || parameter.in;
   return names.claim(names.has(name) ? `${name}_${parameter.in}` : name);
@@ -153,7 +167,8 @@ function lostName({ name }: Parameter): string | undefined {
 
 /** The names that the `parameters` option can fill in an operation. */
 export function fillableNames(operation: Operation): string[] {
-  const body = readBody(operation);
-  const fields = body ? fieldsOf(body.schema).keys() : [];
+  const fields = [readBody(operation), readQueryString(operation)].flatMap((body) =>
+    body ? [...fieldsOf(body.schema).keys()] : [],
+  );
   return [...readParameters(operation).map(({ name }) => name), ...fields];
 }

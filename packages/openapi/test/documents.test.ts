@@ -46,6 +46,14 @@ describe('text', () => {
     expect(await namesOf(save(JSON_TEXT))).toEqual(['op']);
   });
 
+  test.each([
+    ['a brace', 'x-a:\n  example: {\n    "id": 1\n  }\n'],
+    ['a bracket', 'x-a:\n  - enum: [\n    a,\n  b\n]\n'],
+    ['a quoted text', 'x-a:\n  note: "one\n  two"\n'],
+  ])('YAML in which %s goes on with too little indentation', async (_, part) => {
+    expect(await namesOf(YAML.replace('paths:', `${part}paths:`))).toEqual(['listCups']);
+  });
+
   test('YAML between document markers', async () => {
     expect(await namesOf(`---\n${YAML}---\n`)).toEqual(['listCups']);
   });
@@ -197,6 +205,10 @@ describe('limits', () => {
     [
       'many merges',
       `${YAML}a: &a {${lines(1000, (n) => ` k${n}: 1,`)} }\n${lines(200, (n) => `m${n}: { <<: *a }`)}`,
+    ],
+    [
+      'aliases in keys',
+      `a: &a ${'x'.repeat(1e5)}\nb: &b [${'*a,'.repeat(100)}]\n${lines(9, (n) => `k${n}: { *b : 1 }`)}`,
     ],
     ['deep YAML', `a: ${'['.repeat(1e5)}`],
     ['deep JSON', `{"a":${'['.repeat(1e5)}${']'.repeat(1e5)}}`],

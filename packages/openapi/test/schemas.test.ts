@@ -56,9 +56,9 @@ test.each(['Pet', 'Cat'])(
   },
 );
 
-test('oneOf means exactly one where there is no discriminator', async () => {
+test('oneOf takes a value that fits several branches, but not one that fits none', async () => {
   const { accepts } = await load({ oneOf: [{ required: ['a'] }, { required: ['b'] }] });
-  expect(await accepts({ a: 1 }, { a: 1, b: 1 })).toEqual([true, false]);
+  expect(await accepts({ a: 1 }, { a: 1, b: 1 }, {})).toEqual([true, true, false]);
 });
 
 test('read-only fields are neither shown nor required', async () => {
@@ -124,3 +124,10 @@ test.each(['(?i', '^\\p{Alnum}+$', '\\Aabc\\z', '^[[:alpha:]]+$'])(
     expect(await accepts({ a: 'abc', b: '-1' }, { b: 'x' })).toEqual([true, false]);
   },
 );
+
+test.each([
+  [{ patternProperties: { '(?i)^A': {} }, additionalProperties: false }, { abc: 1 }],
+  [{ not: { pattern: '(?i)^x' } }, 'abc'],
+])('so is %j, which rests on one', async (a, value) => {
+  expect(await (await load(objectOf({ a }), {}, '3.1.0')).accepts({ a: value })).toEqual([true]);
+});

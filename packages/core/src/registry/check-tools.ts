@@ -4,6 +4,7 @@ import type { ToolSchema } from '../types/model';
 import { flattenRoot, REFUSED_AT_ROOT } from '../wire/flatten-root';
 import { requireFormat, SCHEMA_FORMATS } from '../wire/formats';
 import { forGrammar } from '../wire/grammar';
+import { mcpHeaderFaults } from '../wire/mcp';
 import { ANTHROPIC_FIELD, escapeField, wireName } from '../wire/names';
 import { loosenLoops } from '../wire/reference-loops';
 import type { SchemaFormat } from '../wire/shapes';
@@ -14,6 +15,7 @@ import type { ToolView } from './view';
 export type FindingCode =
   | 'too_many_tools'
   | 'field_refused'
+  | 'header_refused'
   | 'field_renamed'
   | 'tool_renamed'
   | 'root_flattened'
@@ -25,6 +27,7 @@ export type FindingCode =
   | 'field_untyped'
   | 'transform_input_unknown'
   | 'field_undocumented'
+  | 'left_to_far_side'
   | 'result_unchecked'
   | 'result_without_data'
   | 'external_denied';
@@ -59,7 +62,7 @@ export interface CheckToolsOptions {
 
 type Note = Pick<ToolFinding, 'code' | 'path' | 'message' | 'fix'>;
 
-const ERRORS: FindingCode[] = ['too_many_tools', 'field_refused'];
+const ERRORS: FindingCode[] = ['too_many_tools', 'field_refused', 'header_refused'];
 const MOST_TOOLS: Partial<Record<SchemaFormat, number>> = { 'openai-chat': 128, gemini: 512 };
 
 export function checkTools(registry: ToolView<never>, options: CheckToolsOptions = {}): ToolCheck {
@@ -145,6 +148,14 @@ function* toolNotes(format: SchemaFormat, { name, parameters }: ToolSchema): Gen
     };
   }
   if (format === 'anthropic') yield* fieldNotes(parameters);
+  for (const { path, problem } of format === 'mcp' ? mcpHeaderFaults(parameters) : []) {
+    yield {
+      code: 'header_refused',
+      path,
+      message: `Its ${problem}, so a 2026 client over HTTP leaves the tool out.`,
+      fix: 'Give each such header a name of its own, on a string, integer or boolean field.',
+    };
+  }
   for (const path of format === 'gemini' ? loosenLoops(parameters).paths : []) {
     yield {
       code: 'loop_loosened',

@@ -30,12 +30,20 @@ const DROPPED = new Set([
   ...['$defs', 'definitions', '$async', '~kind', '~optional', '~readonly', '~refine', '~codec'],
 ]);
 
+/** Decides what may be left out of a schema. `part` is the copy that will lack it. */
+export interface Leniency {
+  skips(part: JsonSchema, keyword: string, value: unknown): boolean;
+  /** Throws the fault, unless the copy may go on without the keyword. */
+  forgive(part: JsonSchema, keyword: string, fault: SchemaFault): void;
+}
+
 /** Copies a schema of any draft into normal form, and throws a `SchemaFault` if it is malformed. */
 export function normalizeSchema(
   source: Record<string, unknown>,
   respell = upgradeKeywords,
+  leniency?: Leniency,
 ): NormalSchema {
-  return new Normalizer(respell).run(source);
+  return new Normalizer(respell, leniency).run(source);
 }
 
 class Normalizer {
@@ -49,7 +57,10 @@ class Normalizer {
   readonly #copies = new Map<object, JsonSchema | null>();
   readonly #referenced = new Map<unknown, Referent & { name: string }>();
 
-  constructor(private readonly respell: typeof upgradeKeywords) {}
+  constructor(
+    private readonly respell: typeof upgradeKeywords,
+    private readonly leniency: Leniency | undefined,
+  ) {}
 
   run(source: Record<string, unknown>): NormalSchema {
     const result = this.#result;
@@ -63,7 +74,7 @@ class Normalizer {
 
   #schema(source: unknown, outer: Scope, path: string): SubSchema {
     if (typeof source === 'boolean') return source;
-    if (!isRecord(source)) throw fault(path, 'a schema', source);
+    if (!isRecord(source)) return this.#without({}, '', fault(path, 'a schema', source));
     const known = this.#copies.get(source);
     if (known) return known;
     if (known === null) throw new SchemaFault(`${path} contains itself. Use $ref for recursion`);
@@ -75,7 +86,12 @@ class Normalizer {
     for (const keyword of Object.keys(upgraded)) {
       const value = upgraded[keyword];
       if (value === undefined || DROPPED.has(keyword)) continue;
-      setOwn(copy, keyword, this.#keyword(keyword, value, scope, `${path}/${keyword}`));
+      if (this.leniency?.skips(copy, keyword, value)) continue;
+      try {
+        setOwn(copy, keyword, this.#keyword(keyword, value, scope, `${path}/${keyword}`));
+      } catch (error) {
+        this.#without(copy, keyword, error);
+      }
     }
     if (copy.prefixItems?.length === 0) delete copy.prefixItems;
 
@@ -84,6 +100,12 @@ class Normalizer {
     if (hooks?.decode) this.#result.hasCodecs = true;
     if ('default' in copy) this.#result.hasDefaults = true;
     this.#copies.set(source, copy);
+    return copy;
+  }
+
+  #without(copy: JsonSchema, keyword: string, error: unknown): JsonSchema {
+    if (this.leniency === undefined || !(error instanceof SchemaFault)) throw error;
+    this.leniency.forgive(copy, keyword, error);
     return copy;
   }
 

@@ -2,6 +2,7 @@ import { lazy } from '../support/lazy';
 import { isRecord } from '../support/objects';
 import { preview } from '../support/text';
 import type { DtoClass } from './dto/transformer';
+import { ForeignSchema } from './foreign/foreign-schema';
 import { type ObjectSchema, SchemaFault, SUBSCHEMA_KEYWORDS, type SubSchema } from './json-schema';
 import { jsonValidator } from './json-validator';
 import { Matcher } from './matcher';
@@ -35,6 +36,7 @@ const noParams = lazy(() => assemble(normalizeSchema(NO_PARAMS), { kind: 'none' 
 /** Reads a schema without compiling it. Throws a `SchemaFault` if it cannot be used. */
 export function readParams(params: unknown, isImported = false): Params {
   if (params === undefined) return noParams();
+  if (params instanceof ForeignSchema) return fromForeign(params);
   refuseNonSchema(params);
   if (isStandardSchema(params)) {
     const { schema, validate } = readStandardSchema(params);
@@ -87,6 +89,19 @@ function fromJsonSchema(
   const shape = shapeOf(schema, untypedIsObject);
   if (shape.kind === 'none') return noParams();
   return assemble(schema, shape, validate, isImported ? relaxPatterns(schema) : schema);
+}
+
+function fromForeign(foreign: ForeignSchema): Params {
+  const { shown, checked, doubts } = foreign.read();
+  const params = { ...assemble(shown, shapeOf(shown, true), undefined, checked), doubts };
+  const { standIn } = foreign.options;
+  if (standIn === undefined) return params;
+  const check = jsonValidator(checked, params.matcher);
+  const validate: Validator = (value) => {
+    const verdict = check(standIn(value));
+    return verdict.ok ? { ok: true, value } : verdict;
+  };
+  return { ...params, validate };
 }
 
 function assemble(

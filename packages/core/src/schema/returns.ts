@@ -18,6 +18,7 @@ export class Returns {
   /** What it declares of the whole value, and through that of each part. */
   readonly outline: Outline;
   readonly hasCodecs: boolean;
+  readonly allowsNothing: boolean;
   readonly doubts: SchemaDoubt[];
   /** Puts a value under the rules by which the schema's library writes one. */
   readonly expose: ResultReading['expose'];
@@ -36,6 +37,7 @@ export class Returns {
     this.matcher = new Matcher(schema);
     this.outline = outlineOf(this.#root, schema.definitions);
     this.hasCodecs = schema.hasCodecs;
+    this.allowsNothing = reading.allowsNothing ?? false;
     this.doubts = reading.doubts ?? [];
     this.expose = reading.expose;
   }

@@ -10,7 +10,12 @@ export const refuse = (issues: ToolIssue[]): Verdict => ({ ok: false, issues: ()
 
 /** A place where a schema may tell the model something other than the truth. */
 export interface SchemaDoubt {
-  code: 'field_untyped' | 'transform_input_unknown' | 'field_undocumented' | 'result_unchecked';
+  code:
+    | 'field_untyped'
+    | 'transform_input_unknown'
+    | 'field_undocumented'
+    | 'left_to_far_side'
+    | 'result_unchecked';
   path: string;
   message: string;
   fix: string;

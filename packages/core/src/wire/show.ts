@@ -8,6 +8,7 @@ import {
 import { toArray } from '../support/objects';
 import type { ToolSchema } from '../types/model';
 import { flattenRoot } from './flatten-root';
+import { withObjectFields } from './mcp';
 import { escapeField, renameFields, wireName } from './names';
 import { loosenLoops } from './reference-loops';
 import type { SchemaFormat, WireSchema } from './shapes';
@@ -41,7 +42,7 @@ export function showTools(
 }
 
 function looseSchema(format: SchemaFormat, { parameters }: ToolSchema): SubSchema {
-  if (format === 'mcp') return parameters;
+  if (format === 'mcp') return withObjectFields(parameters);
   const flat = flattenRoot(parameters);
   if (format === 'gemini') return loosenLoops(flat).schema;
   return format.startsWith('openai') && someSchema(flat, lacksItems) ? withItems(flat) : flat;

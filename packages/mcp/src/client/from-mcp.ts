@@ -1,13 +1,18 @@
 import type { Client, Tool } from '@modelcontextprotocol/client';
 import {
+  ForeignSchema,
   importTool,
   isRecord,
+  lazy,
   type LoadedTool,
   MAX_TIMER_MS,
+  mcpHeaderFaults,
   messageOf,
   preview,
+  readForeignResult,
   requireCount,
   requireKnownOptions,
+  toArray,
 } from '../../../core/src';
 import { tagsOf } from '../annotations';
 import { callTool } from './call-tool';
@@ -73,30 +78,56 @@ export class McpImporter {
   }
 
   #import(definition: Tool): LoadedTool {
-    const { name, description, title, inputSchema, outputSchema, annotations } = definition;
-    const source = serverLabel(this.client);
-    const remote = { client: this.client, definition, timeoutMs: this.#timeoutMs };
+    const { name, description, title, inputSchema, annotations } = definition;
+    // The client would refuse every call for an output schema that it cannot compile, so we check.
+    const { outputSchema, ...unchecked } = definition;
+    const output = lazy(() =>
+      isRecord(outputSchema) ? readForeignResult(outputSchema) : undefined,
+    );
+    const remote = {
+      client: this.client,
+      definition: unchecked,
+      output,
+      timeoutMs: this.#timeoutMs,
+    };
     const tags = tagsOf(annotations);
     const isRepeatable = tags.includes('idempotent') || tags.includes('read-only');
-    const tool = {
+    const tool = importTool({
       name,
+      source: serverLabel(this.client),
+      params: new ForeignSchema(asArguments(inputSchema), { isLenient: true }),
+      uncheckedReturns: () => output()?.jsonSchema,
       description: [description, title].find((text) => typeof text === 'string') ?? '',
       tags,
       idempotent: this.options.trusted === true && isRepeatable,
       run: (args, { signal }) => callTool(remote, args, signal),
-    } satisfies Partial<Parameters<typeof importTool>[0]>;
-    // The client refuses each call of a tool whose output schema is broken. Better to know now.
-    if (outputSchema) importTool({ ...tool, source: `${source} (output)`, params: outputSchema });
-    return importTool({ ...tool, source, params: inputSchema });
+    });
+    const [fault] = sendsHeaders(this.client) ? mcpHeaderFaults(tool.paramsJsonSchema) : [];
+    if (fault) throw new Error(`At ${fault.path || 'the root'}, its ${fault.problem}.`);
+    return tool;
   }
 }
 
 function checkEntry(entry: unknown): Tool {
-  const { name, inputSchema, execution } = Object(entry) as Partial<Tool>;
+  const { name, execution } = Object(entry) as Partial<Tool>;
   if (typeof name !== 'string' || name === '') throw new Error('It has no name.');
-  if (!isRecord(inputSchema) || (inputSchema.type ?? 'object') !== 'object') {
-    throw new Error(`Its inputSchema must describe an object, but is ${preview(inputSchema)}.`);
-  }
   if (execution?.taskSupport === 'required') throw new Error('It runs only as an MCP task.');
   return entry as Tool;
+}
+
+/** A tool that takes nothing may come with no schema, or with PHP's `[]` for one. */
+function asArguments(given: unknown): Record<string, unknown> {
+  const schema = given ?? {};
+  if (Array.isArray(schema) && schema.length === 0) return {};
+  if (isRecord(schema)) {
+    if (schema.type === undefined) return schema;
+    const types = toArray(schema.type ?? 'object');
+    if (types.some((type) => /^object$/i.test(String(type)))) return { ...schema, type: 'object' };
+  }
+  throw new Error(`Its inputSchema must describe an object, but is ${preview(given)}.`);
+}
+
+/** Only the 2026 protocol repeats arguments in headers, and stdio has none. */
+function sendsHeaders(client: Client): boolean {
+  return client.getProtocolEra() === 'modern' && !('pid' in Object(client.transport));
 }

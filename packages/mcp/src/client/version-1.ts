@@ -1,13 +1,6 @@
-import type { CallToolResult, Client, Progress, Tool } from '@modelcontextprotocol/client';
-import {
-  abortScope,
-  importTool,
-  isRecord,
-  MAX_TIMER_MS,
-  messageOf,
-  remember,
-  ToolRegistry,
-} from '../../../core/src';
+import type { CallToolResult, Client, Progress } from '@modelcontextprotocol/client';
+import { abortScope, isRecord, MAX_TIMER_MS, messageOf } from '../../../core/src';
+import { tidy } from './read-result';
 import { watchForDeath } from './watch';
 
 /** What is used of a `Client` of `@modelcontextprotocol/sdk` 1.x. */
@@ -21,7 +14,6 @@ export interface Version1 extends Pick<
 }
 
 interface CallOptions {
-  toolDefinition: Tool;
   signal: AbortSignal;
   timeout: number;
   onprogress(progress: Progress): void;
@@ -76,7 +68,7 @@ async function callTool(client: Version1, params: object, options: CallOptions) 
     stopWatching();
     scope.release();
   }
-  return checkResult(result, options.toolDefinition);
+  return checkResult(result);
 }
 
 const coded = (code: string, message: string) => Object.assign(new Error(message), { code });
@@ -112,28 +104,9 @@ function isBlock(block: unknown): boolean {
   return BLOCK_FIELDS.get(type)?.every((key) => typeof Object(block)[key] === 'string') ?? false;
 }
 
-const outputCheckers = new WeakMap<Tool, ToolRegistry>();
-
-/** 1.x checks an output schema only in late releases, and only after its own `listTools`. */
-async function checkResult(given: unknown, definition: Tool): Promise<CallToolResult> {
-  const result: CallToolResult = { content: [], ...Object(given) };
-  if (!isRecord(given) || !Array.isArray(result.content) || !result.content.every(isBlock)) {
-    throw coded('INVALID_RESULT', 'Its content is not a list of MCP content blocks.');
-  }
-  const { outputSchema: params } = definition;
-  if (!params || result.isError) return result;
-  if (result.structuredContent === undefined) {
-    throw coded('INVALID_RESULT', 'It has an output schema, but no structured content.');
-  }
-  const checker = remember(outputCheckers, definition, () =>
-    new ToolRegistry({ repair: false }).register(
-      importTool({ name: 'output', description: '', source: 'MCP', params, run: () => true }),
-    ),
-  );
-  const { error } = await checker.call({ name: 'output', arguments: result.structuredContent });
-  if (error?.code !== 'invalid_arguments') return result;
-  const issues = error.issues
-    ?.map(({ path, expected }) => `${path}: expected ${expected}`)
-    .join('; ');
-  throw coded('INVALID_RESULT', `It does not match the output schema: ${issues}`);
+function checkResult(given: unknown): CallToolResult {
+  const result = { content: [], ...tidy(Object(given), 'legacy') };
+  if (isRecord(given) && Array.isArray(result.content) && result.content.every(isBlock))
+    return result;
+  throw coded('INVALID_RESULT', 'Its content is not a list of MCP content blocks.');
 }

@@ -1,4 +1,10 @@
-import type { RequestId, Server, ServerContext, Tool } from '@modelcontextprotocol/server';
+import type {
+  McpServer,
+  RequestId,
+  Server,
+  ServerContext,
+  Tool,
+} from '@modelcontextprotocol/server';
 import {
   noSuchTool,
   randomHex,
@@ -6,11 +12,13 @@ import {
   type ToolFailure,
   type ToolReturn,
   type ToolView,
+  withObjectFields,
   withShownError,
 } from '../../../core/src';
 import { annotationsOf } from '../annotations';
+import { mirroredTool } from './mirrored';
 import type { McpServerOptions } from './options';
-import { progressCounter, toCallResult } from './results';
+import { outputSchemaOf, progressCounter, toCallResult } from './results';
 import { serverSdk } from './sdk';
 
 /** One connection over stdio, or one request over HTTP. Clients never share a `Server`. */
@@ -22,16 +30,45 @@ export interface Exchange<Deps> {
 
 export function createServer<Deps>(
   tools: ToolView<Deps>,
-  { name = 'toolwright', version = '0.0.0', instructions }: McpServerOptions,
+  options: McpServerOptions,
+  exchange: Exchange<Deps>,
+): Server {
+  // The low-level class, as `McpServer` would validate the arguments before our repair could.
+  return answering(new (serverSdk().Server)(...settingsOf(options)), tools, exchange);
+}
+
+/**
+ * The server for a 2026 request over HTTP. The SDK checks `Mcp-Param-*` headers against the body
+ * only for a tool that an `McpServer` knows, so the tool is declared to one. We still answer it.
+ */
+export async function createModernServer<Deps>(
+  tools: ToolView<Deps>,
+  options: McpServerOptions,
+  exchange: Exchange<Deps>,
+  request: Request | undefined,
+): Promise<Server | McpServer> {
+  const mirrored = await mirroredTool(tools, exchange.deps, request);
+  if (mirrored === undefined) return createServer(tools, options, exchange);
+  const outer = new (serverSdk().McpServer)(...settingsOf(options));
+  outer.registerTool(mirrored.name, { inputSchema: mirrored.schema }, () => ({ content: [] }));
+  answering(outer.server, tools, exchange);
+  return outer;
+}
+
+function settingsOf({ name = 'toolwright', version = '0.0.0', instructions }: McpServerOptions) {
+  const capabilities = { tools: { listChanged: true } };
+  return [
+    { name, version },
+    { capabilities, instructions },
+  ] as const;
+}
+
+function answering<Deps>(
+  server: Server,
+  tools: ToolView<Deps>,
   { deps, onCall }: Exchange<Deps>,
 ): Server {
-  const { Server, ProtocolError, ProtocolErrorCode } = serverSdk();
-  // The low-level class, as `McpServer` would validate the arguments before our repair could.
-  const server = new Server(
-    { name, version },
-    { capabilities: { tools: { listChanged: true } }, instructions },
-  );
-
+  const { ProtocolError, ProtocolErrorCode } = serverSdk();
   server.setRequestHandler('tools/list', async () => ({
     tools: describeTools(await tools.allowedIfRestricted(deps)),
   }));
@@ -39,6 +76,7 @@ export function createServer<Deps>(
   server.setRequestHandler('tools/call', async ({ params }, context) => {
     const { id, signal } = context.mcpReq;
     const onEnd = onCall?.(id);
+    const tool = tools.get(params.name);
     const result = await tools.dispatch(
       // Every client counts its requests from the same start, so `id` would not tell calls apart.
       { id: `mcp_${randomHex(8)}`, name: params.name, arguments: params.arguments },
@@ -51,7 +89,8 @@ export function createServer<Deps>(
         withShownError(result).error.message,
       );
     }
-    return toCallResult(result);
+    // For a 2025 client, the SDK puts a value that is no object, and its schema, under `result`.
+    return server.projectCallToolResult(toCallResult(result, tool), outputSchemaOf(tool));
   });
   return server;
 }
@@ -65,7 +104,12 @@ function describeTools<Deps>(tools: ToolView<Deps>): Tool[] {
   return tools.getSchemas('mcp').map((schema) => {
     const tool = tools.get(schema.name);
     const annotations = tool ? annotationsOf(tool) : {};
-    return Object.keys(annotations).length > 0 ? { ...schema, annotations } : schema;
+    const returns = outputSchemaOf(tool);
+    return {
+      ...schema,
+      ...(returns && { outputSchema: withObjectFields(returns) }),
+      ...(Object.keys(annotations).length > 0 && { annotations }),
+    };
   });
 }
 

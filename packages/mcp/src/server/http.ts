@@ -4,7 +4,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { AuthInfo } from '@modelcontextprotocol/server';
 import { DEFAULT_LIMITS, requireCount, type ToolView } from '../../../core/src';
-import { createServer, onToolsChange } from './create-server';
+import { createModernServer, createServer, onToolsChange } from './create-server';
 import { createGate, MCP_PATH, urlHostOf } from './gate';
 import { LegacySessions } from './legacy-sessions';
 import { type Authenticate, checkArguments, loggerOf, type McpHttpOptions } from './options';
@@ -81,7 +81,7 @@ function createEndpoint<Deps>(tools: ToolView<Deps>, host: string, options: McpH
   const sessions = new LegacySessions();
   const handler = serverSdk().createMcpHandler(({ era, authInfo, requestInfo }) => {
     const deps = authInfo?.extra?.deps as Deps;
-    if (era === 'modern') return createServer(tools, options, { deps });
+    if (era === 'modern') return createModernServer(tools, options, { deps }, requestInfo);
     return sessions.link(requestInfo, (onCall) => createServer(tools, options, { deps, onCall }));
   }, limit);
   const { toNodeHandler } = nodeSdk();

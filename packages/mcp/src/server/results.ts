@@ -1,18 +1,47 @@
 import type { CallToolResult, Progress } from '@modelcontextprotocol/server';
-import { isRecord, type ToolReturn } from '../../../core/src';
-import { ERROR_CODE_KEY, type McpContent, ownBlocksOf } from '../content';
+import {
+  type BoundTool,
+  isRecord,
+  type JsonSchema,
+  type LoadedTool,
+  type ToolReturn,
+} from '../../../core/src';
+import {
+  ERROR_CODE_KEY,
+  fileBlock,
+  type McpContent,
+  ownBlocksOf,
+  UNSTRUCTURED_KEY,
+} from '../content';
 
-export function toCallResult(result: ToolReturn): CallToolResult {
+const UNSTRUCTURED_NOTE =
+  'The tool ran and succeeded, so do not repeat it. Its result was changed on the ' +
+  'server, and no longer fits its output schema.';
+
+/** A client holds each success to this, so a tool that may give no `data` promises nothing. */
+export function outputSchemaOf(tool: LoadedTool | undefined): JsonSchema | undefined {
+  const { returns, formatOutput } = (tool as BoundTool | undefined)?.definition ?? {};
+  return formatOutput || returns?.allowsNothing ? undefined : returns?.jsonSchema;
+}
+
+export function toCallResult(result: ToolReturn, tool: LoadedTool | undefined): CallToolResult {
   const content = ownBlocksOf(result) ?? blocksOf(result);
   if (!result.ok) return { content, isError: true, _meta: { [ERROR_CODE_KEY]: result.error.code } };
+  if (outputSchemaOf(tool)) {
+    if (result.data !== undefined) return { content, structuredContent: result.data };
+    // Clients throw away a success that lacks the structure, and show the text only of an error.
+    const note = { type: 'text', text: UNSTRUCTURED_NOTE } as const;
+    return { content: [...content, note], isError: true, _meta: { [UNSTRUCTURED_KEY]: true } };
+  }
   const structuredContent = shownObject(result);
   return structuredContent ? { content, structuredContent } : { content };
 }
 
-function blocksOf({ resultForLlm, images = [] }: ToolReturn): McpContent[] {
+function blocksOf({ resultForLlm, images = [], files = [] }: ToolReturn): McpContent[] {
   return [
     { type: 'text', text: resultForLlm },
     ...images.map(({ data, mediaType }) => ({ type: 'image' as const, data, mimeType: mediaType })),
+    ...files.map(fileBlock),
   ];
 }
 

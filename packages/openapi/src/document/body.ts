@@ -1,7 +1,8 @@
 import { isRecord } from '../../../core/src';
-import { isSwagger, nearestList, type Operation } from './operations';
+import { nearestList, type Operation } from './operations';
 import { declaredParameters, readSerialization, schemaOf, type Serialization } from './parameters';
 import type { Part } from './part';
+import { isSwagger } from './version';
 
 const FORM = 'application/x-www-form-urlencoded';
 const MULTIPART = 'multipart/form-data';
@@ -34,13 +35,25 @@ export interface Body {
 export function readBody(operation: Operation): Body | undefined {
   if (isSwagger(operation.part)) return readSwaggerBody(operation);
   const body = operation.part.get('requestBody').resolved();
-  if (!body.exists) return undefined;
+  return body.exists ? readContent(body) : undefined;
+}
+
+/** A parameter of 3.2 that is the whole query. It is described, and written, as a body is. */
+export function readQueryString(operation: Operation): (Body & { name: string }) | undefined {
+  const whole = declaredParameters(operation).find((one) => one.get('in').value === 'querystring');
+  const content = whole && readContent(whole);
+  if (!whole || !content) return undefined;
+  const kind = content.kind === 'json' || content.kind === 'form' ? content.kind : 'text';
+  return { ...content, kind, name: whole.get('name').text() ?? '' };
+}
+
+function readContent(body: Part): Body | undefined {
   if (!body.get('content').exists) throw body.get('content').mustBe('an object of media types');
   const offered = Object.keys(body.get('content').record());
   if (offered.length === 0) return undefined;
 
   const chosen = preferred(offered);
-  const content = body.get('content').get(chosen);
+  const content = body.get('content').get(chosen).resolved();
   const encodings = content.get('encoding').entries();
   return {
     ...bodyOf(body, chosen, content.get('schema')),
@@ -113,6 +126,6 @@ function concreteType(range: string, { value }: Part): string {
 
 const rankOf = (mediaType: string) => KINDS.findIndex(([, pattern]) => pattern.test(mediaType));
 
-function preferred(mediaTypes: string[]): string {
+export function preferred(mediaTypes: string[]): string {
   return mediaTypes.toSorted((a, b) => rankOf(a) - rankOf(b))[0] ?? JSON_TYPE;
 }

@@ -2,17 +2,17 @@ import { snakeCase } from '../../../core/src';
 import { type OpenApiOperation, requireKnown, type Settings } from '../options';
 import { plainName, UniqueNames } from './names';
 import type { Part } from './part';
+import { checkVersion, isSwagger } from './version';
 
-const METHODS = new Set(['get', 'put', 'post', 'delete', 'options', 'head', 'patch', 'trace']);
+const METHODS = new Set('get put post delete options head patch trace query'.split(' '));
+
+/** What HTTP takes as the name of a method or a header. */
+export const HTTP_TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 
 export interface Operation extends OpenApiOperation {
   part: Part;
   /** What the operations of its path share. */
   shared(key: 'parameters' | 'servers'): Part;
-}
-
-export function isSwagger(part: Part): boolean {
-  return part.root.get('swagger').exists;
 }
 
 /** Lists every operation, reading only as much of each as a filter needs. */
@@ -35,41 +35,31 @@ export function listOperations(document: Part): Operation[] {
   });
 }
 
-function checkVersion(document: Part): void {
-  const [key, pattern] = isSwagger(document)
-    ? ['swagger', /^2(\.0)*$/]
-    : ['openapi', /^3(\.[01](\..+)?)?$/];
-  const version = document.get(key);
-  if (!pattern.test(version.text() ?? '')) {
-    throw version.mustBe('a version: 3.0.x or 3.1.x in "openapi", or 2.0 in "swagger"');
-  }
-  const paths = document.get('paths');
-  if (!paths.exists && !version.text()?.startsWith('3.1')) throw paths.mustBe('an object');
-}
-
 function operationsOf(path: string, item: Part): Operation[] {
   if (!path.startsWith('/')) throw item.fault('a path must start with "/"');
   const fields = new Map([...item.resolved().entries(), ...item.entries()]);
   const shared = (key: string) => fields.get(key) ?? item.get(key);
-  return [...fields]
+  const usual = [...fields]
     .filter(([key]) => METHODS.has(key.toLowerCase()))
-    .map(([method, field]) => {
-      const part = field.resolved();
-      const operationId = part.get('operationId').text();
-      return {
-        name: toolName(operationId, method, path),
-        operationId,
-        method: method.toUpperCase(),
-        path,
-        tags: part
-          .get('tags')
-          .items()
-          .map((tag) => tag.requiredText()),
-        deprecated: part.get('deprecated').flag() ?? false,
-        part,
-        shared,
-      };
-    });
+    .map(([key, field]) => [key.toUpperCase(), field] as const);
+  return [...usual, ...shared('additionalOperations').entries()].map(([method, field]) => {
+    if (!HTTP_TOKEN.test(method)) throw field.fault('its key must be an HTTP method');
+    const part = field.resolved();
+    const operationId = part.get('operationId').text();
+    return {
+      name: toolName(operationId, method.toLowerCase(), path),
+      operationId,
+      method,
+      path,
+      tags: part
+        .get('tags')
+        .items()
+        .map((tag) => tag.requiredText()),
+      deprecated: part.get('deprecated').flag() ?? false,
+      part,
+      shared,
+    };
+  });
 }
 
 function toolName(operationId: string | undefined, method: string, path: string): string {

@@ -1,11 +1,12 @@
-import { isSwagger, type Operation } from './operations';
+import { HTTP_TOKEN, type Operation } from './operations';
 import type { Part } from './part';
+import { isSwagger } from './version';
 
 const STYLES = {
   path: ['simple', 'label', 'matrix'],
   query: ['form', 'spaceDelimited', 'pipeDelimited', 'deepObject'],
   header: ['simple'],
-  cookie: ['form'],
+  cookie: ['form', 'cookie'],
 } as const;
 
 export type Location = keyof typeof STYLES;
@@ -25,7 +26,6 @@ export interface Parameter extends Serialization {
 }
 
 export const PATH_VARIABLE = /\{([^{}]+)\}/g;
-export const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 
 const DELIMITED = { ssv: 'spaceDelimited', tsv: 'tabDelimited', pipes: 'pipeDelimited' } as const;
 const NOT_SCHEMA = ['name', 'in', 'required', 'collectionFormat', 'allowEmptyValue', 'schema'];
@@ -33,11 +33,12 @@ const NOT_SCHEMA = ['name', 'in', 'required', 'collectionFormat', 'allowEmptyVal
 /** The path's and the operation's own parameters as written, with the latter overriding. */
 export function declaredParameters({ part, shared }: Operation): Part[] {
   const byIdentity = new Map<string, Part>();
-  const locations = isSwagger(part) ? ['body', 'formData'] : [];
+  const locations = isSwagger(part) ? ['body', 'formData'] : ['querystring'];
   for (const item of [...shared('parameters').items(), ...part.get('parameters').items()]) {
     const parameter = item.resolved();
     const location = parameter.get('in').oneOf([...Object.keys(STYLES), ...locations]);
-    const name = location === 'body' ? '' : parameter.get('name').requiredText();
+    const isOnlyOne = location === 'body' || location === 'querystring';
+    const name = isOnlyOne ? '' : parameter.get('name').requiredText();
     byIdentity.set(`${location} ${location === 'header' ? name.toLowerCase() : name}`, parameter);
   }
   return [...byIdentity.values()];
@@ -60,7 +61,7 @@ export function readParameters(operation: Operation): Parameter[] {
 function readParameter(part: Part): Parameter {
   const name = part.get('name').requiredText();
   const location = part.get('in').value as Location;
-  if (location === 'header' && !HEADER_NAME.test(name)) {
+  if (location === 'header' && !HTTP_TOKEN.test(name)) {
     throw part.get('name').mustBe('a valid header name');
   }
   const [mediaType, content] = part.get('content').entries()[0] ?? [];
@@ -69,7 +70,7 @@ function readParameter(part: Part): Parameter {
     in: location,
     required: location === 'path' || (part.get('required').flag() ?? false),
     description: part.get('description').text(),
-    schema: content?.get('schema') ?? schemaOf(part),
+    schema: content?.resolved().get('schema') ?? schemaOf(part),
     ...(mediaType?.includes('json')
       ? { style: 'json', explode: false }
       : readSerialization(part, location)),
@@ -93,5 +94,5 @@ export function readSerialization(part: Part, location: Location): Serialization
     return { style: styles[0], explode: format === 'multi' };
   }
   const style = part.get('style').exists ? part.get('style').oneOf(styles) : styles[0];
-  return { style, explode: part.get('explode').flag() ?? style === 'form' };
+  return { style, explode: part.get('explode').flag() ?? (style === 'form' || style === 'cookie') };
 }

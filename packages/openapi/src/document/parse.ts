@@ -1,17 +1,13 @@
-import type { YAMLException } from 'js-yaml';
-import { isRecord, isThenable, lazy, messageOf, preview } from '../../../core/src';
+import { isRecord, isThenable, messageOf, preview } from '../../../core/src';
 import { OpenApiError } from '../errors';
-import { checkExtent, MAX_DEPTH, tooLarge } from './extent';
-
-const MAX_MERGED_KEYS = 100_000;
-
-const loadYaml = lazy(() => require('js-yaml') as typeof import('js-yaml'));
+import { checkExtent, tooLarge } from './extent';
+import { parseYaml } from './yaml';
 
 /** Gives the document as data that is safe to walk: finite, and within the limits. */
 export function parseDocument(source: unknown, maxChars: number): Record<string, unknown> {
   const isText = typeof source === 'string' || isBytes(source);
   if (isText && source.length > maxChars) throw tooLarge('#', maxChars);
-  const data = isText ? parseText(decode(source)) : source;
+  const data = isText ? parseText(decode(source), maxChars) : source;
   if (!isRecord(data) || isThenable(data) || data instanceof URL) {
     const problem =
       `expected the document or its text, but got ${preview(data)}. ` +
@@ -40,8 +36,8 @@ function decode(source: string | Uint8Array): string {
   }
 }
 
-function parseText(text: string): unknown {
-  if (!/^\s*\{\s*["/]/.test(text)) return parseYaml(text);
+function parseText(text: string, maxChars: number): unknown {
+  if (!/^\s*\{\s*["/]/.test(text)) return parseYaml(text, maxChars);
   try {
     return JSON.parse(text);
   } catch (cause) {
@@ -58,24 +54,6 @@ function jsonFaultIndex(text: string, message: string): number {
   if (position !== undefined) return Number(position);
   const [, isCut, excerpt] = /^Unexpected token '.+?', (\.{3})?"(.*)"/s.exec(message) ?? [];
   return excerpt === undefined ? text.length : text.indexOf(excerpt) + (isCut ? 10 : 0);
-}
-
-function parseYaml(text: string): unknown {
-  const { loadAll, CORE_SCHEMA, mergeTag } = loadYaml();
-  const limits = { maxDepth: MAX_DEPTH, maxTotalMergeKeys: MAX_MERGED_KEYS };
-  let documents: unknown[];
-  try {
-    documents = loadAll(text, { schema: CORE_SCHEMA.withTags(mergeTag), ...limits });
-  } catch (cause) {
-    const { reason = messageOf(cause), mark } = cause as Partial<YAMLException>;
-    const place = mark ? `line ${mark.line + 1}, column ${mark.column + 1}` : '#';
-    const code = /maxDepth|maxTotalMergeKeys/.test(reason) ? 'too_large' : 'invalid_document';
-    throw new OpenApiError(code, place, `it cannot be read as YAML (${reason})`, { cause });
-  }
-  const filled = documents.filter((document) => document !== null);
-  if (filled.length === 1) return filled[0];
-  const problem = `the text must hold one document, but holds ${filled.length}`;
-  throw new OpenApiError('invalid_document', '#', problem);
 }
 
 function lineAndColumn(text: string, index: number): string {

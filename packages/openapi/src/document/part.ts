@@ -65,7 +65,7 @@ export class Part {
   target(): Part | undefined {
     if (!isRecord(this.value) || this.value.$ref === undefined) return undefined;
     const reference = this.get('$ref');
-    const pointer = reference.requiredText();
+    const pointer = this.#withinDocument(reference.requiredText());
     if (!pointer.startsWith('#')) {
       const problem =
         `${preview(pointer, 200)} is outside the document, and nothing is fetched. ` +
@@ -103,6 +103,16 @@ export class Part {
 
   fault(problem: string, cause?: unknown): OpenApiError {
     return new OpenApiError('invalid_document', this.place, problem, { cause });
+  }
+
+  /** From 3.2 on, a document may refer to itself by the address in its `$self`. */
+  #withinDocument(reference: string): string {
+    const self = reference.startsWith('#') ? undefined : this.root.get('$self').text();
+    if (self === undefined) return reference;
+    const [address = '', fragment = ''] = reference.split('#');
+    const isOwn =
+      address === self || (URL.canParse(address, self) && new URL(address, self).href === self);
+    return isOwn ? `#${fragment}` : reference;
   }
 
   #child(key: string | number, value: unknown): Part {

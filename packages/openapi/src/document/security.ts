@@ -1,6 +1,7 @@
-import { isSwagger, type Operation } from './operations';
+import type { Operation } from './operations';
 import type { Location } from './parameters';
 import type { Part } from './part';
+import { isSwagger } from './version';
 
 /** Where a credential goes. `prefix` is the word before it in an Authorization header. */
 export interface Scheme {

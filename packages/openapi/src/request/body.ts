@@ -1,9 +1,9 @@
 import { isRecord } from '../../../core/src';
 import { UnsendableValue } from '../errors';
 import type { PlannedBody } from '../plan';
-import type { FileValue } from '../schema/files';
+import { type FileValue, isFileValue } from '../schema/files';
 import { fromBase64, joinBytes, toBytes } from './bytes';
-import { joinPairs, type Pair, percentEncode, textOf, toPairs, verbatim } from './styles';
+import { joinPairs, type Pair, percentEncode, textOf, toJson, toPairs, verbatim } from './styles';
 
 export interface Payload {
   contentType: string;
@@ -21,7 +21,7 @@ export function encodeBody(body: PlannedBody, value: unknown): Payload {
   const contentType = body.mediaType;
   switch (body.kind) {
     case 'json':
-      return { contentType, content: JSON.stringify(value) };
+      return { contentType, content: toJson(value) };
     case 'text':
       return { contentType, content: textOf(value) };
     case 'binary':
@@ -61,21 +61,27 @@ export function stemOf(name: string): string {
 }
 
 /** The keys of an exploded object become names of their own, which must not be another's. */
-export function refuseTakenNames(pairs: Pair[], own: string, taken: readonly string[]): void {
-  const others = new Set(taken.filter((name) => name !== own).map(stemOf));
-  const clash = pairs.find(([name]) => stemOf(name) !== stemOf(own) && others.has(stemOf(name)));
+export function refuseTakenNames(
+  pairs: Pair[],
+  own: string | undefined,
+  taken: readonly string[],
+): void {
+  const others = new Set(taken.map(stemOf));
+  if (own !== undefined) others.delete(stemOf(own));
+  const clash = pairs.find(([name]) => others.has(stemOf(name)));
   if (clash) throw new UnsendableValue('an object with no key of another parameter', clash[0]);
 }
 
 function fieldParts(body: PlannedBody, name: string, value: unknown): FormPart[] {
   const declaredType = body.encodings.get(name)?.contentType;
-  if (body.files.includes(name)) {
-    return ([value].flat() as FileValue[]).map((given) => {
+  const items = [value].flat();
+  if (body.files.includes(name) && items.every(isFileValue)) {
+    return items.map((given) => {
       const { content, filename = name, mediaType = declaredType } = readFile(given);
       return { name, content, filename, contentType: mediaType ?? 'application/octet-stream' };
     });
   }
-  const isJson = [value].flat().some(isRecord) && !body.encodings.get(name)?.serialization;
+  const isJson = items.some(isRecord) && !body.encodings.get(name)?.serialization;
   const contentType = declaredType ?? (isJson ? 'application/json' : undefined);
   return fieldPairs(body, name, value).map(([name, content]) => ({ name, content, contentType }));
 }

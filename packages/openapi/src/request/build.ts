@@ -6,11 +6,12 @@ import {
   REASON_FIELD,
   type ToolIssue,
 } from '../../../core/src';
-import { HEADER_NAME, PATH_VARIABLE } from '../document/parameters';
+import { HTTP_TOKEN } from '../document/operations';
+import { PATH_VARIABLE } from '../document/parameters';
 import type { Schemes } from '../document/security';
 import { UnsendableValue } from '../errors';
 import { invalidOption, isHttpUrl } from '../options';
-import { BODY_ARGUMENT, type Plan, type PlannedBody, type PlannedParameter } from '../plan';
+import type { Plan, PlannedBody, PlannedParameter } from '../plan';
 import { encodeBody, refuseTakenNames, stemOf } from './body';
 import { joinPairs, percentEncode, toPairs, toText, verbatim } from './styles';
 import type { Supplied } from './supplied';
@@ -48,7 +49,7 @@ export class RequestBuilder {
 
   build(): HttpRequest {
     const { method, body } = this.plan;
-    const payload = body && blame(BODY_ARGUMENT, BODY_ARGUMENT, () => this.#payload(body));
+    const payload = body && blame(body.argument, body.argument, () => this.#payload(body));
     const headers = Object.fromEntries(this.#headers(payload?.contentType));
     return { method, url: this.#url(), headers, body: payload?.content };
   }
@@ -63,8 +64,9 @@ export class RequestBuilder {
     const url = new URL(server);
     const segments = route.split('/').map((segment) => this.#segment(segment));
     url.pathname = url.pathname.replace(/\/$/, '') + segments.join('/');
-    const pairs = this.#pairs('query', '&', [...url.searchParams.keys()]);
-    const queries = [url.search.slice(1), this.#fill(ownQuery), pairs];
+    const preset = [...url.searchParams.keys()];
+    const pairs = this.#pairs('query', '&', preset);
+    const queries = [url.search.slice(1), this.#fill(ownQuery), this.#queryString(preset), pairs];
     url.search = queries.filter(Boolean).join('&');
     return url;
   }
@@ -90,14 +92,31 @@ export class RequestBuilder {
     });
   }
 
-  /** `preset` names what `baseUrl` or `headers` has put there, which a model must not repeat. */
-  #pairs(location: 'query' | 'cookie', separator: string, preset: string[]): string {
-    const { plan, schemes, supplied } = this;
-    const credentials = supplied.fields.filter((field) => field.in === location);
-    const taken = [...plan.parameters, ...schemes.values()]
+  #queryString(preset: string[]): string {
+    const { queryString } = this.plan;
+    if (queryString === undefined) return '';
+    return blame(queryString.argument, queryString.argument, () => {
+      const text = String(this.#payload(queryString)?.content ?? '');
+      if (queryString.kind !== 'form') return percentEncode(text);
+      const taken = this.#taken('query', preset).filter(
+        (one) => !queryString.withheld.includes(one),
+      );
+      refuseTakenNames([...new URLSearchParams(text)], undefined, taken);
+      return text;
+    });
+  }
+
+  #taken(location: 'query' | 'cookie', preset: string[]): string[] {
+    return [...this.plan.parameters, ...this.schemes.values()]
       .filter((other) => other.in === location)
       .map(({ name }) => name)
       .concat(preset);
+  }
+
+  /** `preset` names what `baseUrl` or `headers` has put there, which a model must not repeat. */
+  #pairs(location: 'query' | 'cookie', separator: string, preset: string[]): string {
+    const credentials = this.supplied.fields.filter((field) => field.in === location);
+    const taken = this.#taken(location, preset);
     const isVerbatim = (value: string) => location === 'cookie' && COOKIE_VALUE.test(value);
     const encodeOwn = (value: string) => (isVerbatim(value) ? value : percentEncode(value));
 
@@ -106,7 +125,8 @@ export class RequestBuilder {
       .filter(({ name, argument }) => argument === undefined || !preset.includes(name))
       .flatMap((parameter) =>
         this.#write(parameter, (value) => {
-          const encode = parameter.argument === undefined ? encodeOwn : percentEncode;
+          const isAsGiven = parameter.argument === undefined || parameter.style === 'cookie';
+          const encode = isAsGiven ? encodeOwn : percentEncode;
           const pairs = toPairs(parameter.name, value, parameter, encode);
           refuseTakenNames(pairs, parameter.name, taken);
           return pairs;
@@ -124,7 +144,7 @@ export class RequestBuilder {
       headers.set(name.toLowerCase(), this.#write(parameter, write));
     }
     for (const { name, value } of this.supplied.fields.filter((field) => field.in === 'header')) {
-      if (!HEADER_NAME.test(name)) throw invalidOption(`${preview(name)} is no valid header name`);
+      if (!HTTP_TOKEN.test(name)) throw invalidOption(`${preview(name)} is no valid header name`);
       headers.set(
         name.toLowerCase(),
         blame(name, undefined, () => headerValue(value.trim())),
@@ -139,7 +159,7 @@ export class RequestBuilder {
   }
 
   #payload(body: PlannedBody) {
-    const given = this.args[BODY_ARGUMENT];
+    const given = getOwn(this.args, body.argument);
     const fixed = [...this.supplied.parameters].filter(
       ([name, value]) => body.withheld.includes(name) && value !== null,
     );

@@ -34,7 +34,7 @@ export function runnerFor(plan: Plan, settings: Settings, schemes: Schemes) {
     try {
       const response = await send(request, settings.fetch, signal);
       return await (response.ok
-        ? readSuccess(response, settings.maxResponseBytes, supplied.secrets)
+        ? readSuccess(response, settings, supplied.secrets)
         : readFailure(response, request.url, supplied.secrets));
     } catch (cause) {
       // `fetch` says only "fetch failed", and keeps the reason in `cause`.

@@ -1,4 +1,5 @@
 import { clip, toolReturn, type ToolReturn } from '../../../core/src';
+import type { Settings } from '../options';
 import { joinBytes, toBase64 } from './bytes';
 import { asBuffer } from './on-node';
 import { redact } from './redact';
@@ -8,11 +9,12 @@ const MAX_ERROR_CHARS = 2000;
 /** Far more than is shown, so that a secret on the edge of what is shown is seen whole. */
 const MAX_ERROR_BYTES = 64 * 1024;
 const IMAGE = /^image\/(png|jpeg|gif|webp)$/;
+const PDF = 'application/pdf';
 const TEXT = /^text\/|json|xml|yaml|javascript|urlencoded/;
 
 export async function readSuccess(
   response: Response,
-  maxBytes: number,
+  { maxResponseBytes: maxBytes, attachPdfs }: Settings,
   secrets: readonly string[],
 ): Promise<unknown> {
   const { bytes, isWhole } = await readBytes(response, maxBytes);
@@ -24,12 +26,17 @@ export async function readSuccess(
   if (bytes.length === 0) return toolReturn({ origin: undefined, resultForLlm: status });
 
   const mediaType = response.headers.get('content-type')?.split(';')[0]?.trim().toLowerCase() ?? '';
-  if (!TEXT.test(mediaType) && (IMAGE.test(mediaType) || !isUtf8(bytes) || bytes.includes(0))) {
+  const isAttached = attachPdfs && mediaType === PDF;
+  if (
+    !TEXT.test(mediaType) &&
+    (IMAGE.test(mediaType) || isAttached || !isUtf8(bytes) || bytes.includes(0))
+  ) {
     const resultForLlm = `${status}: ${bytes.length} bytes of ${mediaType || 'binary data'}.`;
     const images = IMAGE.test(mediaType)
       ? [{ type: 'image' as const, mediaType, data: toBase64(bytes) }]
       : [];
-    return toolReturn({ origin: asBuffer(bytes), resultForLlm, images });
+    const files = isAttached ? [{ type: 'file' as const, mediaType, data: toBase64(bytes) }] : [];
+    return toolReturn({ origin: asBuffer(bytes), resultForLlm, images, files });
   }
 
   const text = decode(bytes, response);

@@ -25,14 +25,25 @@ export function percentEncode(text: string): string {
   }
 }
 
+/** `JSON.stringify`, but a `bigint` is written as the number that it is. */
+export function toJson(value: unknown): string {
+  try {
+    return JSON.stringify(value);
+  } catch {
+    const mark = crypto.randomUUID();
+    const marked = JSON.stringify(value, (_, one) => (typeof one === 'bigint' ? mark + one : one));
+    return marked.replace(new RegExp(`"${mark}(-?\\d+)"`, 'g'), '$1');
+  }
+}
+
 export function textOf(value: unknown): string {
   if (value === null) return '';
-  return typeof value === 'object' ? JSON.stringify(value) : String(value);
+  return typeof value === 'object' ? toJson(value) : String(value);
 }
 
 /** The items of a list, or the names and values of an object in turn. */
 function joined(value: unknown, { style }: Serialization, encode: Encode): string {
-  if (style === 'json') return encode(JSON.stringify(value));
+  if (style === 'json') return encode(toJson(value));
   const items = isRecord(value) ? Object.entries(value).flat() : [value].flat();
   const delimiter = DELIMITERS[style];
   return items.map((item) => encode(textOf(item))).join(delimiter ? encode(delimiter) : ',');

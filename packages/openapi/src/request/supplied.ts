@@ -51,7 +51,8 @@ export async function supply(
   }
 
   const withheld = plan.parameters.filter(({ argument }) => argument === undefined);
-  for (const name of new Set([...withheld.map((p) => p.name), ...(plan.body?.withheld ?? [])])) {
+  const fields = [plan.body, plan.queryString].flatMap((body) => body?.withheld ?? []);
+  for (const name of new Set([...withheld.map((p) => p.name), ...fields])) {
     const value = await fromDeps(getOwn(settings.parameters, name), deps);
     if (value !== undefined) supplied.parameters.set(name, value);
     else if (getOwn(settings.parameters, name) !== undefined) {

@@ -1,15 +1,34 @@
 import { isRecord } from '../../../core/src';
 import type { Part } from '../document/part';
+import { isAtLeast31 } from '../document/version';
 import { OpenApiError } from '../errors';
 
 export const COMBINATORS = ['allOf', 'anyOf', 'oneOf'];
 
 const MAX_STEPS = 200;
 
+/** What still counts beside such a `$ref`. Authors mean these, and none refuses a value. */
+const KEPT_BESIDE_REFERENCE = ['$ref', 'description', 'default', 'nullable', 'x-nullable'];
+
+/** Before 3.1, the keywords beside a `$ref` are ignored. */
+export function inEffect(schema: Part): Part {
+  const { value } = schema;
+  if (!isRecord(value) || value.$ref === undefined) return schema;
+  const kept = Object.entries(value).filter(([key]) => KEPT_BESIDE_REFERENCE.includes(key));
+  const isWhole = kept.length === Object.keys(value).length || isAtLeast31(schema);
+  return isWhole ? schema : schema.withValue(Object.fromEntries(kept));
+}
+
 /** A schema and all that describe the same value through `$ref` and the given combinators. */
 export function composition(schema: Part, combinators = COMBINATORS): Part[] {
+  return [...walk(schema, combinators).values()]
+    .map(({ part }) => part)
+    .filter((part) => isRecord(part.value));
+}
+
+function walk(schema: Part, combinators: string[]) {
   // A Map visits what is added during iteration, and visits nothing twice.
-  const found = new Map([[schema.value, { part: schema, steps: 0 }]]);
+  const found = new Map([[schema.value, { part: inEffect(schema), steps: 0 }]]);
   for (const { part, steps } of found.values()) {
     if (!isRecord(part.value)) continue;
     if (steps > MAX_STEPS) {
@@ -18,10 +37,11 @@ export function composition(schema: Part, combinators = COMBINATORS): Part[] {
     }
     const members = combinators.flatMap((keyword) => part.get(keyword).items());
     for (const next of [part.target(), ...members]) {
-      if (next && !found.has(next.value)) found.set(next.value, { part: next, steps: steps + 1 });
+      if (!next || found.has(next.value)) continue;
+      found.set(next.value, { part: inEffect(next), steps: steps + 1 });
     }
   }
-  return Array.from(found.values(), ({ part }) => part).filter((part) => isRecord(part.value));
+  return found;
 }
 
 /** The fields of an object schema, wherever they are declared. */
@@ -30,16 +50,17 @@ export function fieldsOf(schema: Part, combinators = COMBINATORS): Map<string, P
   return new Map(parts.flatMap((part) => part.get('properties').entries()));
 }
 
-export function isReadOnly(schema: Part): boolean {
-  return composition(schema, ['allOf']).some((part) => part.get('readOnly').value === true);
+export function isMarked(schema: Part, mark: string): boolean {
+  return composition(schema, ['allOf']).some((part) => part.get(mark).value === true);
 }
 
 export function leadsTo(schema: Part, goal: unknown, combinators = COMBINATORS): boolean {
-  return composition(schema, combinators).some((part) => part.value === goal);
+  return isRecord(goal) && walk(schema, combinators).has(goal);
 }
 
 /** What a schema says of a value without the members that lead back to `owner`. */
-export function withoutLoop(schema: Part, owner: unknown): Part {
+export function withoutLoop(source: Part, owner: unknown): Part {
+  const schema = inEffect(source);
   const { $ref, allOf, anyOf, oneOf, ...own } = schema.record();
   const members = schema.get('allOf').items();
   const kept = members.filter((member) => !leadsTo(member, owner));

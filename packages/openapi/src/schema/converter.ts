@@ -1,4 +1,5 @@
 import {
+  allowOverlap,
   asObject,
   type Definitions,
   DEFS,
@@ -11,7 +12,7 @@ import {
 } from '../../../core/src';
 import { plainName, UniqueNames } from '../document/names';
 import type { Part } from '../document/part';
-import { COMBINATORS, fieldsOf, isReadOnly, leadsTo, withoutLoop } from './composition';
+import { COMBINATORS, fieldsOf, inEffect, isMarked, leadsTo, withoutLoop } from './composition';
 import { isKept, respell } from './keywords';
 
 /** Replaces fields of an object by name. `undefined` removes one. */
@@ -40,10 +41,13 @@ const NO_OVERRIDES: Overrides = new Map();
 const UNIONS = ['anyOf', 'oneOf'];
 const MAX_INLINED_CHARS = 300;
 
-/** Turns the schemas of one document into JSON Schema for requests. */
+/** Turns the schemas of one document into JSON Schema, for its requests or for its responses. */
 export class SchemaConverter {
   readonly #definitions = new Map<Overrides, Map<unknown, Definition>>();
   readonly #names = new UniqueNames();
+
+  /** `absent` marks the fields that do not travel in this direction. */
+  constructor(private readonly absent: 'readOnly' | 'writeOnly') {}
 
   /** Converts an argument's schema, written out at the top, and notes what it refers to. */
   argument(source: Part, uses: Uses, overrides = NO_OVERRIDES): JsonSchema {
@@ -65,18 +69,23 @@ export class SchemaConverter {
     return definitions;
   }
 
-  #convert(source: Part, outer: Scope): SubSchema {
-    if (typeof source.value === 'boolean') return source.value;
+  #convert(written: Part, outer: Scope): SubSchema {
+    if (typeof written.value === 'boolean') return written.value;
+    const source = inEffect(written);
     const keywords = source.record();
-    const scope = { ...outer, overrides: withoutReadOnly(source, outer.overrides) };
+    const scope = { ...outer, overrides: withoutMarked(source, this.absent, outer.overrides) };
     const schema: JsonSchema = {};
     for (const [keyword, value] of Object.entries(keywords)) {
       if (!isKept(keyword, value)) continue;
       setOwn(schema, keyword, this.#keyword(keyword, source.get(keyword), scope, outer));
     }
-    if (schema.oneOf && !schema.anyOf && mayOverlap(source)) {
-      schema.anyOf = schema.oneOf;
-      delete schema.oneOf;
+    // Branches often overlap, and a server that parses into its own types takes the first that fits.
+    allowOverlap(schema);
+    if (Array.isArray(schema.required)) {
+      // A mark beside a `$ref` may have no effect, but its author does not expect the field.
+      const isExpected = (name: string) =>
+        Object(Object(keywords.properties)[name])[this.absent] !== true;
+      schema.required = schema.required.filter(isExpected);
     }
     respell(schema, keywords);
     const target = source.target();
@@ -129,19 +138,13 @@ export class SchemaConverter {
   }
 }
 
-/** Read-only fields belong to responses, even when they are required. */
-function withoutReadOnly(source: Part, overrides: Overrides): Overrides {
+/** Read-only fields belong to responses, even when required, and write-only ones to requests. */
+function withoutMarked(source: Part, mark: string, overrides: Overrides): Overrides {
   const { properties, allOf } = source.record();
   if (!properties && !allOf) return overrides;
-  const readOnly = [...fieldsOf(source, ['allOf'])].filter(([, field]) => isReadOnly(field));
-  if (readOnly.length === 0) return overrides;
-  return new Map([...overrides, ...readOnly.map(([name]) => [name, undefined] as const)]);
-}
-
-/** Whether a valid value may fit several branches, as when only a discriminator parts them. */
-function mayOverlap(union: Part): boolean {
-  const branches = union.get('oneOf').items();
-  return union.get('discriminator').exists || branches.some((one) => leadsTo(one, union.value));
+  const marked = [...fieldsOf(source, ['allOf'])].filter(([, field]) => isMarked(field, mark));
+  if (marked.length === 0) return overrides;
+  return new Map([...overrides, ...marked.map(([name]) => [name, undefined] as const)]);
 }
 
 /** A short scalar type, such as an id, reads better in place than behind a reference. */

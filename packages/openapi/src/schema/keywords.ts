@@ -1,4 +1,4 @@
-import { clip, compilePattern, type JsonSchema, toArray } from '../../../core/src';
+import { clip, type JsonSchema, toArray } from '../../../core/src';
 
 /** Keywords that are of no use to a model, or that are dealt with apart. */
 const DROPPED = new Set([
@@ -12,18 +12,7 @@ const BOUND = /^((min|max)(imum|Length|Items|Properties)|exclusiveM(in|ax)imum|m
 export function isKept(keyword: string, value: unknown): boolean {
   if (DROPPED.has(keyword) || keyword.startsWith('x-')) return false;
   if (LISTS.has(keyword) && Array.isArray(value)) return value.length > 0;
-  if (keyword === 'pattern' && typeof value === 'string') return isPortable(value);
   return keyword === 'const' || (value !== null && value !== undefined);
-}
-
-/** A pattern in another language's syntax would misjudge values, so it is left to the server. */
-function isPortable(pattern: string): boolean {
-  try {
-    const { unicode } = compilePattern(pattern);
-    return !/\[:\w+:\]/.test(pattern) && (unicode || !/\\[AZzpPQh]/.test(pattern));
-  } catch {
-    return false;
-  }
 }
 
 /** Finishes one level of a schema whose kept keywords have been copied from `source`. */
@@ -31,7 +20,7 @@ export function respell(schema: JsonSchema, source: Record<string, unknown>): vo
   if (schema.type === 'file') schema.type = 'string';
   if (source['x-nullable'] === true) schema.nullable = true;
   for (const [keyword, value] of Object.entries(schema)) {
-    const isQuotedNumber = typeof value === 'string' && /^-?\d+(\.\d+)?$/.test(value);
+    const isQuotedNumber = typeof value === 'string' && /^-?(\d+|\d*\.\d+)$/.test(value);
     if (isQuotedNumber && BOUND.test(keyword)) schema[keyword] = Number(value);
   }
   // Unquoted in YAML, the choices of a string can come out as numbers, and `null` as no type.

@@ -1,0 +1,50 @@
+import { mapValues } from '../../support/objects';
+import { type JsonSchema, mapSubschemas, type SubSchema } from '../json-schema';
+import { allowOverlap } from '../loosen';
+import { type NormalSchema, normalizeSchema } from '../normalize';
+import { relaxPatterns } from '../relax-patterns';
+import { Omissions } from './omissions';
+
+interface ForeignOptions {
+  /** Nobody here can correct the schema, so it is read as loosely as its server might read it. */
+  isLenient?: boolean;
+  /** What to validate in place of the arguments. The tool gets them as they came, with no defaults. */
+  standIn?: (value: unknown) => unknown;
+}
+
+/** Many servers take a time with no zone, which `date-time` and `time` refuse. */
+const LOOSER_FORMATS = new Map<unknown, string>([
+  ['date-time', 'iso-date-time'],
+  ['time', 'iso-time'],
+]);
+
+/** The JSON Schema of a system that validates for itself. What we cannot check is left to it. */
+export class ForeignSchema {
+  constructor(
+    private readonly source: Record<string, unknown>,
+    readonly options: ForeignOptions = {},
+  ) {}
+
+  read() {
+    const { isLenient = false } = this.options;
+    const omissions = new Omissions(isLenient);
+    const normal = normalizeSchema(this.source, undefined, omissions);
+    const shown = omissions.settle(normal);
+    const checked = relaxPatterns(isLenient ? asServersRead(shown) : shown);
+    return { shown, checked, doubts: omissions.doubts(normal) };
+  }
+}
+
+/** A server that parses into its own types takes the first branch that fits. */
+function asServersRead(schema: NormalSchema): NormalSchema {
+  const visit = (part: SubSchema, path = ''): SubSchema => {
+    // Under these, to accept more is to refuse more.
+    if (typeof part === 'boolean' || /^\/(not|if)$/.test(path)) return part;
+    const copy: JsonSchema = mapSubschemas(part, visit);
+    allowOverlap(copy);
+    if (LOOSER_FORMATS.has(copy.format)) copy.format = LOOSER_FORMATS.get(copy.format);
+    return copy;
+  };
+  const definitions = mapValues(schema.definitions, (part) => visit(part));
+  return { ...schema, root: visit(schema.root), definitions };
+}
