@@ -3,7 +3,11 @@ export * from './public';
 
 export { checkConversationId, noSuchUserMessage } from './brain/memory';
 export { orAbort } from './run/abort';
-export { pendingIn } from './brain/pause';
+export { pendingIn, spareOn } from './brain/pause';
+export { EARLIER_SHARE } from './request/append-only';
+export { childInput } from './run/children';
+export { addUsage, noUsage } from './run/result';
+export * from './trace/turn-outcome';
 export { recentTurns } from './brain/recent-turns';
 export { TurnQueue } from './brain/turn-queue';
 export { Container, type ContainerMove, type ContainerStep } from './compose/container';

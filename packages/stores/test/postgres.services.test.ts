@@ -1,7 +1,8 @@
 import { describeMemoryContract } from 'toolwright/testing';
+import { describeOutcomes } from './support/describe-outcomes';
 import { describeProcesses } from './support/describe-processes';
 import { describeReloads } from './support/describe-reloads';
-import { newSchema, open } from './support/places';
+import { newSchema, open, reopener } from './support/places';
 
 describeMemoryContract('PostgresMemory', () => open(newSchema()).memory);
 describeMemoryContract(
@@ -10,3 +11,5 @@ describeMemoryContract(
 );
 describe('PostgresMemory across a reload', () => describeReloads(newSchema));
 describe('PostgresMemory across processes', () => void describeProcesses(newSchema));
+describe("PostgresMemory and a turn's outcome", () =>
+  describeOutcomes(() => reopener(newSchema())));

@@ -27,11 +27,19 @@ export interface BrainOptions<Deps, Value = unknown> {
   maxRecallChars?: number;
   /** How long a stream that nobody reads keeps its conversation. Five minutes by default. */
   maxStreamIdleMs?: number;
+  /** Store the text of every request, prompts included, for the inspector. By default, only an outline. */
+  keepRequests?: boolean;
   logger?: Logger;
 }
 
 /** All but `chain`. */
-export const BRAIN_OPTIONS = ['memory', 'maxRecallChars', 'maxStreamIdleMs', 'logger'];
+export const BRAIN_OPTIONS = [
+  'memory',
+  'maxRecallChars',
+  'maxStreamIdleMs',
+  'keepRequests',
+  'logger',
+];
 const TURN_OPTIONS = ['conversationId', 'deps', 'signal', 'locale'];
 
 /** A chain with a memory: each turn goes on from the last, whatever became of that one. */
@@ -60,6 +68,7 @@ export class Brain<Deps = unknown, Value = unknown> {
       chain,
       maxRecallChars: maxRecallChars && requireCount('maxRecallChars', maxRecallChars),
       maxStreamIdleMs: requireCount('maxStreamIdleMs', maxStreamIdleMs),
+      keepRequests: options.keepRequests === true,
       logger,
       lock: (conversationId, lockOptions) => this.#lock(conversationId, lockOptions),
     };

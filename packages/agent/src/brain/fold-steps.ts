@@ -1,6 +1,14 @@
 import type { IntermediateTrace, Message } from '../../../core/src';
+import { addUsage, noUsage } from '../run/result';
 import { denyPending, isPlaceholder, UNDECIDED } from '../trace/pending';
 import { callsOf, metaOf, unknownResult, withState } from '../trace/record';
+import {
+  outcomeOf,
+  setOutcome,
+  thinksOn,
+  type TurnOutcome,
+  withoutThinks,
+} from '../trace/turn-outcome';
 import { spareOn, withoutSpare, withSpare } from './pause';
 
 /**
@@ -8,10 +16,27 @@ import { spareOn, withoutSpare, withSpare } from './pause';
  * records are `aborted`, and a call with no result is closed as "outcome unknown".
  */
 export function foldSteps(trace: IntermediateTrace, steps: readonly Message[]): IntermediateTrace {
-  if (steps.length === 0) return { view: trace.view, records: [...trace.records] };
+  if (steps.length === 0) return { ...trace, records: [...trace.records] };
   const work = steps.filter((step) => spareOn(step) === undefined);
   // A run that only got as far as claiming its pause leaves that pause open.
-  return work.length > 0 ? foldWork(withoutSpare(trace), work) : withSpare(trace, steps.at(-1));
+  if (work.length === 0) return withSpare(trace, steps.at(-1));
+  const folded = foldWork(withoutSpare(trace), work.map(withoutThinks));
+  setOutcome(folded, crashOf(outcomeOf(trace), work));
+  return folded;
+}
+
+/** Steps that an earlier release saved say nothing of the turn. */
+function crashOf(earlier: TurnOutcome | undefined, steps: readonly Message[]) {
+  const thinks = steps.flatMap(thinksOn);
+  if (!earlier && thinks.length === 0) return undefined;
+  const usage = [earlier, ...thinks].reduce((sum, one) => addUsage(sum, one?.usage), noUsage());
+  const chain = metaOf(steps.at(-1) as Message).chain_name;
+  return {
+    state: 'crashed' as const,
+    chain,
+    usage,
+    thinks: [...(earlier?.thinks ?? []), ...thinks],
+  };
 }
 
 function foldWork(trace: IntermediateTrace, steps: readonly Message[]): IntermediateTrace {
@@ -33,7 +58,7 @@ function foldWork(trace: IntermediateTrace, steps: readonly Message[]): Intermed
     for (const { id } of callsOf(asked)) records.push(results.get(id) ?? closeOpenCall(asked, id));
   }
 
-  const folded = { view: trace.view, records: records.map(endPause) };
+  const folded = { ...trace, records: records.map(endPause) };
   denyPending(folded, UNDECIDED);
   return folded;
 }

@@ -95,10 +95,10 @@ export function carrierOf(trace: IntermediateTrace, pause: Pause | null): Messag
 
 /** A carrier whose call has since been answered changes nothing. */
 export function withSpare(trace: IntermediateTrace, carrier: Message | undefined) {
-  const { view, records } = withoutSpare(trace);
-  if (!carrier || !spareOn(carrier)) return { view, records };
+  const { records } = withoutSpare(trace);
+  if (!carrier || !spareOn(carrier)) return { ...trace, records };
   const isCarrier = (record: Message) => record.id === carrier.id && isPlaceholder(record);
-  return { view, records: records.map((record) => (isCarrier(record) ? carrier : record)) };
+  return { ...trace, records: records.map((record) => (isCarrier(record) ? carrier : record)) };
 }
 
 /** The same trace, if it has none. */

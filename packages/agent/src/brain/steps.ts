@@ -3,6 +3,7 @@ import { HELD, isPlaceholder } from '../trace/pending';
 import { kwargOf } from '../trace/record';
 import type { Conversation } from './conversation';
 import type { ResultLimit } from './result-limit';
+import type { TurnLog } from './turn-log';
 
 /** Saves the steps of one run. The first that a resumed run saves closes its pause. */
 export class Steps {
@@ -19,6 +20,7 @@ export class Steps {
     private readonly store: Conversation,
     private readonly inputId: string,
     private readonly limit: ResultLimit,
+    private readonly log: TurnLog,
     /** The trace that is resumed, if one is. */
     paused: readonly Message[] | undefined,
   ) {
@@ -59,8 +61,8 @@ export class Steps {
   }
 
   async #write(record: Message): Promise<void> {
-    const { store, inputId, limit } = this;
-    await store.session.unlessStalled(store.saveStep(inputId, limit.admit(record)));
+    const { store, inputId, limit, log } = this;
+    await store.session.unlessStalled(store.saveStep(inputId, log.onStep(limit.admit(record))));
     if (limit.refusal) throw limit.refusal;
   }
 }

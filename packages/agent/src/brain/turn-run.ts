@@ -22,6 +22,7 @@ export interface TurnSetup {
   memory: Memory;
   maxRecallChars: number | undefined;
   maxStreamIdleMs: number;
+  keepRequests: boolean;
   logger: Logger;
   sharedTools: ToolView | undefined;
   lock(conversationId: string, options: LockOptions): Promise<Unlock>;
@@ -61,7 +62,7 @@ export class TurnRun {
       const recalled = missesPause
         ? { messages: await store.recall(), isWhole: true }
         : { messages, isWhole };
-      const turn = new Turn(store, recalled, input, maxRecallChars);
+      const turn = new Turn(store, recalled, input, this.setup);
       const overtaken = findOpenPause(this.setup.memory, pause, recalled.messages);
       await turn.begin(pause);
       if (overtaken) await this.#auditDenial(overtaken);
@@ -92,7 +93,7 @@ export class TurnRun {
   async #resume(given: Decisions): Promise<Outcome> {
     const store = this.#store;
     const { signal } = this.#session;
-    const { chain, memory, maxRecallChars, logger } = this.setup;
+    const { chain, memory, logger } = this.setup;
     const stored = await store.loadPause();
     const messages = await store.recall();
     const pause = findOpenPause(memory, stored, messages);
@@ -122,14 +123,14 @@ export class TurnRun {
       throw signal.reason;
     }
     const recalled = { messages, isWhole: true };
-    const turn = new Turn(store, recalled, input, maxRecallChars, { pause, decisions });
+    const turn = new Turn(store, recalled, input, this.setup, { pause, decisions });
     return this.#perform(turn, resuming);
   }
 
   async #perform(turn: Turn, resuming?: Resuming): Promise<Outcome> {
     const { chain, sharedTools, maxStreamIdleMs } = this.setup;
     const { conversationId, deps, locale } = this.options;
-    const { input, conversation, steps } = turn;
+    const { input, conversation, steps, log: watcher } = turn;
     const { signal } = this.#session;
     // These wait for the ids under which their calls are shown.
     const approvals: RunEvent[] = [];
@@ -141,7 +142,7 @@ export class TurnRun {
           ? void approvals.push(event)
           : send(asShown(event, resuming?.checkpoint)));
 
-    const given = { conversationId, deps, signal, locale, sharedTools, emit, resuming };
+    const given = { conversationId, deps, signal, locale, sharedTools, emit, watcher, resuming };
     this.#performing = startRun(chain, { input, conversation, saveStep: steps?.save, ...given });
     const outcome = await turn.end(await this.#performing);
     if (turn.pause) for (const event of approvals) await send?.(asShown(event, turn.pause));

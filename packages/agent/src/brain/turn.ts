@@ -3,12 +3,14 @@ import type { Checkpoint } from '../run/checkpoint';
 import { type Outcome, toError } from '../run/result';
 import { denyPending, UNDECIDED } from '../trace/pending';
 import { traceOf } from '../trace/record';
+import { outcomeOf, setOutcome } from '../trace/turn-outcome';
 import { callIdsIn, type Resumed, withAliases } from './aliases';
 import type { Conversation } from './conversation';
 import { lastUserIdIn, type Pause, withoutSpare } from './pause';
 import { recentTurns } from './recent-turns';
 import { ResultLimit } from './result-limit';
 import { Steps } from './steps';
+import { TurnLog } from './turn-log';
 
 export interface Recalled {
   messages: Message[];
@@ -21,6 +23,7 @@ export class Turn {
   /** The turns before the input. */
   readonly conversation: Message[];
   readonly steps: Steps | undefined;
+  readonly log: TurnLog;
   /** The pause that was stored at the end. */
   pause: Pause | undefined;
   /** Each other trace as it is stored, to tell which ones the turn changes. */
@@ -32,13 +35,16 @@ export class Turn {
     private readonly store: Conversation,
     private readonly recalled: Recalled,
     readonly input: Message,
-    maxChars: number | undefined,
+    limits: { maxRecallChars: number | undefined; keepRequests: boolean },
     private readonly resumed?: Resumed,
   ) {
     const { messages } = recalled;
     const at = messages.findIndex(({ id }) => id === input.id);
     this.#earlier = messages[at];
-    this.conversation = recentTurns(messages.slice(0, at < 0 ? undefined : at), maxChars);
+    this.conversation = recentTurns(
+      messages.slice(0, at < 0 ? undefined : at),
+      limits.maxRecallChars,
+    );
     for (const message of messages) {
       if (message.role === 'user' && message.id !== input.id) this.#noteStored(message);
     }
@@ -48,8 +54,9 @@ export class Turn {
     }
     const records = traceOf(input)?.records;
     this.#limit = new ResultLimit(records ?? []);
+    this.log = new TurnLog(this.conversation, limits.keepRequests, outcomeOf(traceOf(input)));
     if (records && store.keepsSteps) {
-      this.steps = new Steps(store, input.id, this.#limit, resumed && records);
+      this.steps = new Steps(store, input.id, this.#limit, this.log, resumed && records);
     }
   }
 
@@ -81,6 +88,7 @@ export class Turn {
 
     const outcome = trace ? this.#withinLimit(ended, trace) : ended;
     const { answer, checkpoint } = outcome;
+    this.#noteOutcome(outcome);
     try {
       const pause = checkpoint && (await this.#toPause(checkpoint));
       if (pause) await store.openPause(pause);
@@ -98,13 +106,23 @@ export class Turn {
     return this.input.role === 'user' && !this.#earlier;
   }
 
+  /** On the trace, so that it is stored by the same write, in any store. */
+  #noteOutcome(outcome: Outcome): void {
+    const stop = outcome.state === 'aborted' ? this.store.session.stop : undefined;
+    const noted = this.log.outcomeOf({ ...outcome, ...stop });
+    for (const input of [this.input, outcome.checkpoint?.input]) {
+      const trace = input && traceOf(input);
+      if (trace) setOutcome(trace, noted);
+    }
+  }
+
   #withinLimit(outcome: Outcome, trace: IntermediateTrace): Outcome {
     const records = trace.records.map((record) => this.#limit.admit(record));
     const { refusal } = this.#limit;
     if (!refusal) return outcome;
     trace.records = records;
     denyPending(trace, UNDECIDED);
-    const { answer, output, value, stoppedBy, ...unanswered } = outcome;
+    const { answer, output, value, storedValue, stoppedBy, ...unanswered } = outcome;
     return cutShort(unanswered, 'failed', refusal);
   }
 

@@ -26,7 +26,8 @@ export function modelAttributes({ provider = 'unknown', modelId }: Model): SpanA
 }
 
 /** Asks the model, and streams its text. It rejects as soon as the run is aborted. */
-export async function askModel({ scope, span }: RunningChain, step: Step): Promise<ModelReply> {
+export async function askModel(chain: RunningChain, step: Step): Promise<ModelReply> {
+  const { scope, span, intermediate } = chain;
   const { messages, tools, toolChoice, logger } = step;
   const { emit } = scope;
   const { signal } = scope.cancellation;
@@ -46,8 +47,14 @@ export async function askModel({ scope, span }: RunningChain, step: Step): Promi
     });
 
   const request = { messages, tools, toolChoice, signal, onText, onTextReset, logger };
+  const onReply = scope.watcher?.asking(span, step, !intermediate.hasLentContext);
   const asking = askInSpan(step, request, span.link);
-  const reply = checkReply(await orAbort(asking, signal));
+  let reply: ModelReply | undefined;
+  try {
+    reply = checkReply(await orAbort(asking, signal));
+  } finally {
+    onReply?.(reply);
+  }
   signal.throwIfAborted();
   if (!hasStreamed) onText?.(reply.text ?? '');
   return reply;

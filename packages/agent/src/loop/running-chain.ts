@@ -1,6 +1,7 @@
-import type { IntermediateResult, Message, Usage } from '../../../core/src';
+import type { Message, Usage } from '../../../core/src';
 import type { RunScope } from '../run/scope';
 import type { RunSpan } from '../run/span';
+import type { Intermediate } from './intermediate';
 import type { Journal } from './journal';
 
 /** A run of one chain, as its calls need it. */
@@ -9,7 +10,7 @@ export interface RunningChain {
   readonly scope: RunScope;
   readonly span: RunSpan;
   readonly journal: Journal;
-  readonly intermediate: IntermediateResult;
+  readonly intermediate: Intermediate;
   readonly usage: Usage;
   readonly showsTraces: boolean;
 }

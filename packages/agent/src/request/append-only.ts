@@ -29,7 +29,7 @@ interface State {
 }
 
 /** Nothing sent can be taken back, so earlier turns must leave room for what this run asks for. */
-const EARLIER_SHARE = 1 / 3;
+export const EARLIER_SHARE = 1 / 3;
 
 const NO_ROOM = 'No more can be shown in this run. Use read_result for a single result.';
 

@@ -165,6 +165,7 @@ export abstract class Runnable<Deps = unknown, Value = unknown> {
       id: saved?.spanId ?? (traced?.isRecording ? traced.link.spanId : randomHex(8)),
       parentId: parent?.id ?? null,
       callerId: parent?.hasRecords ? parent.id : parent?.callerId,
+      callId: parent?.callId,
       hasRecords: this.kind === 'chain',
       link: traced?.link,
       account: own ?? parent?.account,
@@ -173,6 +174,7 @@ export abstract class Runnable<Deps = unknown, Value = unknown> {
     const outcome = await (traced ? traced.around(perform) : perform());
     if (own && outcome.saved) outcome.saved.spent = own.spent;
 
+    scope.watcher?.ended(span, outcome, scope.cancellation.signal);
     traced?.set({ ...usageAttributes(outcome.usage), 'toolwright.run.state': outcome.state });
     traced?.end(outcome.state === 'aborted' ? 'aborted' : outcome.error?.name);
     return { ...outcome, spanId: span.id };

@@ -2,6 +2,7 @@ import type { AbortScope, Message, ToolView } from '../../../core/src';
 import type { CallIds } from '../trace/call-ids';
 import type { Decisions } from './decisions';
 import type { Emit } from './events';
+import type { RunWatcher } from './watcher';
 
 /** What all the chains of one run share. */
 export interface RunScope {
@@ -20,6 +21,7 @@ export interface RunScope {
   readonly emit: Emit | undefined;
   /** Saves a record durably. Nothing goes on until it has. */
   readonly saveStep: ((record: Message) => Promise<void>) | undefined;
+  readonly watcher: RunWatcher | undefined;
   /** Tools that every chain of the run is given. */
   readonly sharedTools: ToolView | undefined;
   /** The ids of the messages whose traces this run has expanded, the latest first. */

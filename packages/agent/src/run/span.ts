@@ -9,6 +9,8 @@ export interface RunSpan {
   readonly parentId: string | null;
   /** The nearest chain above, as containers have no records of their own. */
   readonly callerId: string | undefined;
+  /** That chain's call, which this span answers. */
+  readonly callId: string | undefined;
   readonly hasRecords: boolean;
   readonly link: SpanLink | undefined;
   /** Its own budget, or else the nearest above. */
@@ -17,10 +19,11 @@ export interface RunSpan {
 
 /** Gives a function that copies a live message into a record of this span. */
 export function recorder(span: RunSpan, state: string): (message: Message) => Message {
-  const { id, parentId, callerId, name } = span;
+  const { id, parentId, callerId, callId, name } = span;
   const meta: TraceMeta = { span_id: id, parent_span_id: parentId, chain_name: name, state };
   const tags: Record<string, string> = { [KWARG.meta]: JSON.stringify(meta) };
   if (callerId !== undefined && callerId !== parentId) tags[KWARG.caller] = callerId;
+  if (callId !== undefined) tags[KWARG.call] = callId;
 
   return (message) => copyOf(message, Object.assign({}, message.additionalKwargs, tags));
 }

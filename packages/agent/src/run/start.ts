@@ -23,7 +23,10 @@ export interface Resuming {
 }
 
 export interface Start extends Partial<
-  Pick<RunScope, 'deps' | 'locale' | 'conversationId' | 'emit' | 'saveStep' | 'sharedTools'>
+  Pick<
+    RunScope,
+    'deps' | 'locale' | 'conversationId' | 'emit' | 'saveStep' | 'watcher' | 'sharedTools'
+  >
 > {
   input: Message;
   conversation: readonly Message[];
@@ -76,6 +79,7 @@ export async function startRun(root: Root, start: Start): Promise<Outcome & { sp
     onLapse: [],
     emit: start.emit,
     saveStep: start.saveStep && failingForGood(start.saveStep),
+    watcher: start.watcher,
     sharedTools: start.sharedTools,
     expanded: [],
   };

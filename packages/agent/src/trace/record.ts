@@ -14,6 +14,8 @@ export const KWARG = {
   meta: '__trace_meta',
   /** The nearest chain above, when a container, which has no records, is the direct parent. */
   caller: '__trace_caller',
+  /** The call of that chain, or of the parent, which a sub-chain answers. */
+  call: '__trace_call',
   fullText: '__full_text',
   errorCode: '__error_code',
   reason: '__reason',

@@ -16,11 +16,12 @@ import {
   type IntermediateTrace,
   type Message,
   preview,
+  requireCount,
   warnOfUnknownOptions,
 } from '../../../core/src';
 import { codeOf, lockLost } from '../shared/errors';
 import { checkLeaseMs, hold, type LeaseOptions } from '../shared/lease';
-import { recalled } from '../shared/steps';
+import { type Peek, recalled } from '../shared/steps';
 import { Turns } from '../shared/turns';
 import type { Contents } from './contents';
 import { syncDirectory, unlessMissing } from './disk';
@@ -74,7 +75,13 @@ export class FileMemory implements Required<Memory> {
     await this.#append(conversationId, { type: 'message', message }, options);
   }
 
-  async recall(conversationId: string, { maxChars }: RecallOptions = {}): Promise<Message[]> {
+  async recall(conversationId: string, options: RecallOptions = {}): Promise<Message[]> {
+    const { stored, isRunning } = await this.peek(conversationId, options);
+    return stored.map((one) => recalled(one, isRunning));
+  }
+
+  /** @internal What `recall` is made from, a live run's steps included. */
+  peek(conversationId: string, { maxChars }: RecallOptions = {}): Promise<Peek> {
     return this.#turns.inOrder(conversationId, async () => {
       const run = this.#lease(conversationId, 'run');
       // Asked before and after, since a run may end or begin while the file is read.
@@ -84,9 +91,9 @@ export class FileMemory implements Required<Memory> {
         .read((file) =>
           file.messages(recentTurns(file.contents.messages, maxChars, ({ chars }) => chars)),
         );
-      if (!stored) return recentTurns([], maxChars);
-      const isRunning = wasRunning || (await run.isTaken());
-      return stored.map((one) => recalled(one, isRunning));
+      if (stored) return { stored, isRunning: wasRunning || (await run.isTaken()) };
+      requireCount('maxChars', maxChars ?? Infinity, 0);
+      return { stored: [], isRunning: false };
     });
   }
 

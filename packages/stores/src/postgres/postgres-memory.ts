@@ -21,7 +21,7 @@ import { lockLost } from '../shared/errors';
 import { hasDied } from '../shared/holder';
 import { keyOf } from '../shared/key';
 import { checkLeaseMs, type LeaseOptions } from '../shared/lease';
-import { recalled } from '../shared/steps';
+import { type Peek, recalled } from '../shared/steps';
 import { Turns } from '../shared/turns';
 import { Database, type PostgresPool } from './database';
 import { refuseOldPg } from './pg-version';
@@ -77,17 +77,22 @@ export class PostgresMemory implements Required<Memory> {
   }
 
   async recall(conversationId: string, options: RecallOptions = {}): Promise<Message[]> {
+    const { stored, isRunning } = await this.peek(conversationId, options);
+    return recentTurns(
+      stored.map((one) => recalled(one, isRunning)),
+      options.maxChars,
+    );
+  }
+
+  /** @internal What `recall` is made from, a live run's steps included. It may have a turn more. */
+  async peek(conversationId: string, options: RecallOptions = {}): Promise<Peek> {
     const { maxChars } = options;
     const rows = await (requireCount('maxChars', maxChars ?? Infinity, 0) === Infinity
       ? this.#read('all', conversationId, [], options)
       : this.#read('recent', conversationId, [maxChars], options));
     const holder = rows.find(({ kind }) => kind === 'message')?.holder;
     const isRunning = typeof holder === 'string' && !hasDied(holder);
-    const stored = await parseMessages(conversationId, rows);
-    return recentTurns(
-      stored.map((one) => recalled(one, isRunning)),
-      maxChars,
-    );
+    return { stored: await parseMessages(conversationId, rows), isRunning };
   }
 
   async updateMessageTrace(

@@ -7,6 +7,12 @@ export interface StoredMessage {
   steps: Message[];
 }
 
+/** A conversation as it is stored, and whether a run holds it. */
+export interface Peek {
+  stored: StoredMessage[];
+  isRunning: boolean;
+}
+
 /** The message, with its steps in its trace if the run that saved them is over. */
 export function recalled({ message, steps }: StoredMessage, isRunning: boolean): Message {
   if (isRunning || steps.length === 0 || message.role !== 'user') return message;

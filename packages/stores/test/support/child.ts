@@ -4,7 +4,7 @@ import { appendFileSync } from 'node:fs';
 import { userMessage } from 'toolwright';
 import { Brain, ParallelChains, SeqChains } from 'toolwright/agent';
 import { scriptedModel } from 'toolwright/testing';
-import { approve, call, calls, desk, deskChain } from './desk';
+import { approve, call, calls, delegatingBrain, desk, deskChain } from './desk';
 import { openStore } from './open';
 
 const [job, ...json] = process.argv.slice(2);
@@ -80,6 +80,11 @@ const JOBS = {
     const { brain, ran } = desk(memory, replies, () => waitForParent('holding'));
     const { state, error } = await brain.run('slow', { conversationId });
     return { state, code: error?.code, ran };
+  },
+
+  dieInSubChain() {
+    const die = () => process.kill(process.pid, 'SIGKILL');
+    return delegatingBrain(memory, die).run('Go.', { conversationId });
   },
 
   /** The second reply's call is too large for the disk that the parent has arranged. */

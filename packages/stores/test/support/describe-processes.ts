@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { crashRepeatedly } from './crashes';
+import { expectCrashedDelegation } from './describe-outcomes';
 import { desk, recordsOf, resultsOf } from './desk';
 import { afterTest, open, scratch } from './places';
 import { bundleChild, race, readJournal, startChild } from './processes';
@@ -35,6 +36,12 @@ export function describeProcesses(newPlace) {
     },
     SLOW,
   );
+
+  test("a kill in a sub-chain leaves the turn's usage, its chain and the call that started it", async () => {
+    const place = newPlace();
+    expect(await start('dieInSubChain', place).ended).toBe('SIGKILL');
+    await expectCrashedDelegation(open(place).memory, { chain: 'finder', inputTokens: 30 });
+  });
 
   test(
     'four processes that start on a new store and write at once lose no message',

@@ -1,11 +1,15 @@
 import { defineTool, RequireApproval, ToolRegistry } from 'toolwright';
-import { Brain, Chain, ChatLLM } from 'toolwright/agent';
+import { Brain, Chain, ChatLLM, DCChains } from 'toolwright/agent';
 import { scriptedModel } from 'toolwright/testing';
 
 const params = { type: 'object', properties: { order: { type: 'string' } } };
 
 export const call = (name, order, id = `${name}_${order}`) => ({ id, name, arguments: { order } });
 export const calls = (...toolCalls) => ({ toolCalls });
+export const costing = (inputTokens, reply) => ({
+  ...reply,
+  usage: { inputTokens, outputTokens: 1 },
+});
 export const approve = (...ids) => Object.fromEntries(ids.map((id) => [id, { approved: true }]));
 
 /** `look_up`, and a `refund` that needs approval. Each tells `onRun` when it runs. */
@@ -30,6 +34,14 @@ export function desk(memory, replies, onRun = () => {}) {
   const ran = [];
   const chain = deskChain('desk', model, (what) => (ran.push(what), onRun(what)));
   return { brain: new Brain({ memory, chain }), model, ran };
+}
+
+export function delegatingBrain(memory, onRun) {
+  const replies = [costing(20, calls(call('look_up', 'A'))), costing(7, { text: 'Found.' })];
+  const task = { id: 'hand_over', name: 'finder', arguments: { task: 'Find A.' } };
+  const llm = new ChatLLM({ model: scriptedModel([costing(10, calls(task)), 'Done.']) });
+  const chains = [deskChain('finder', scriptedModel(replies), onRun)];
+  return new Brain({ memory, chain: new DCChains({ name: 'planner', llm, chains }) });
 }
 
 export async function recordsOf(memory, conversationId) {

@@ -32,3 +32,5 @@ export function open(place, poolOptions = {}) {
   afterTest(opened.close);
   return opened;
 }
+
+export const reopener = (place) => () => open(place).memory;

@@ -1,0 +1,110 @@
+import { clip, type Message, messageOf, remember } from '../../../core/src';
+import { addUsage, codeOf, noUsage, type Outcome } from '../run/result';
+import type { RunSpan } from '../run/span';
+import type { Asking, RunWatcher } from '../run/watcher';
+import { metaOf } from '../trace/record';
+import { type Think, type TurnOutcome, withThinks } from '../trace/turn-outcome';
+import { RequestOutline } from './request-outline';
+
+/** How many of the earlier turns an outline lists message by message. */
+const LISTED_TURNS = 5;
+const MAX_CAUSE_CHARS = 2000;
+
+interface Running {
+  outline: RequestOutline;
+  last?: Think;
+}
+
+/** Notes what a turn asks of models and how it ends, to be stored with its trace. */
+export class TurnLog implements RunWatcher {
+  readonly #thinks: Think[] = [];
+  readonly #running = new Map<string, Running>();
+  readonly #firstListedId: string | undefined;
+  /** The first chain to end with each error, or in each state, is where that began. */
+  readonly #origins = new Map<unknown, string>();
+  #lastChain = '';
+  #interruption: unknown;
+  /** How many thinks have gone to the store with a step. */
+  #saved = 0;
+
+  constructor(
+    conversation: readonly Message[],
+    private readonly keepsText: boolean,
+    /** Of a turn that is resumed, or sent again. */
+    private readonly earlier: TurnOutcome | undefined,
+  ) {
+    let turns = 0;
+    const isFirstListed = ({ role }: Message) => role === 'user' && ++turns === LISTED_TURNS;
+    this.#firstListedId = conversation.findLast(isFirstListed)?.id;
+  }
+
+  asking(
+    span: RunSpan,
+    { llm, model, messages, tools }: Asking,
+    isUntouched: boolean,
+  ): ReturnType<RunWatcher['asking']> {
+    const chain = remember(this.#running, span.id, (): Running => ({
+      outline: new RequestOutline(this.keepsText, this.#firstListedId),
+    }));
+    const pieces = chain.outline.next(messages, isUntouched);
+    const think: Think = {
+      spanId: span.id,
+      chain: span.name,
+      ...(span.callId !== undefined && { callerId: span.callerId, callId: span.callId }),
+      start: Date.now(),
+      end: 0,
+      ...(model.modelId !== undefined && { model: model.modelId }),
+      family: llm.family,
+      layout: llm.layout,
+      maxTraceChars: Math.min(llm.maxTraceChars, Number.MAX_SAFE_INTEGER),
+      ...(Number.isFinite(llm.maxContextChars) && { maxContextChars: llm.maxContextChars }),
+      tools: tools.length,
+      messages: messages.length,
+      chars: chain.outline.chars,
+      sent: JSON.stringify(pieces),
+    };
+    return (reply) => {
+      think.end = Date.now();
+      if (!reply) think.hasNoReply = true;
+      else if (reply.usage) think.usage = addUsage(noUsage(), reply.usage);
+      this.#thinks.push((chain.last = think));
+    };
+  }
+
+  ended(span: RunSpan, { state, error }: Outcome, signal: AbortSignal): void {
+    const last = this.#running.get(span.id)?.last;
+    if (last) last.ended = state;
+    this.#running.delete(span.id);
+    remember(this.#origins, error ?? state, () => span.name);
+    if (span.hasRecords || this.#lastChain === '') this.#lastChain = span.name;
+    this.#interruption = signal.reason;
+  }
+
+  /** The step, carrying the thinks that no step has carried yet, so that they outlast a crash. */
+  onStep(step: Message): Message {
+    const think = step.role === 'assistant' && this.#running.get(metaOf(step).span_id)?.last;
+    if (think) think.replyId ??= step.id;
+    const fresh = this.#thinks.slice(this.#saved);
+    this.#saved = this.#thinks.length;
+    return withThinks(step, fresh);
+  }
+
+  outcomeOf(outcome: Outcome): TurnOutcome {
+    const { state, error, usage, answer, truncated, storedValue, stoppedBy } = outcome;
+    const why = error ?? (state === 'aborted' ? this.#interruption : undefined);
+    const code = codeOf(error);
+    const origin = state === 'succeeded' ? undefined : this.#origins.get(error ?? state);
+    return {
+      state,
+      chain: origin ?? this.#lastChain,
+      ...(why !== undefined && { cause: clip(messageOf(why), MAX_CAUSE_CHARS) }),
+      ...(code !== undefined && { code }),
+      usage: addUsage(addUsage(noUsage(), this.earlier?.usage), usage),
+      ...(answer && { answerId: answer.id }),
+      ...(storedValue !== undefined && { value: storedValue }),
+      ...(stoppedBy && { stoppedBy }),
+      ...(truncated && { isTruncated: true }),
+      thinks: [...(this.earlier?.thinks ?? []), ...this.#thinks],
+    };
+  }
+}
