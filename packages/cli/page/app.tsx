@@ -2,8 +2,10 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Session } from '../src/reports';
 import { Icon } from './parts/icon';
 import { Loaded } from './parts/notices';
-import { linkTo, usePlace } from './place';
+import { Problems } from './parts/problems';
+import { linkTo, moveTo, usePlace } from './place';
 import { useAnswer } from './server';
+import { switchTheme } from './theme';
 import { ToolsScreen } from './tools/tools-screen';
 import { ConversationsScreen } from './traces/conversations-screen';
 
@@ -51,6 +53,7 @@ function Shell({ session }: { session: Session }) {
           <Icon name="theme" />
         </button>
       </header>
+      {session.module && <Problems />}
       {/* Both stay alive, so that a look at a trace neither cancels a call nor clears its form. */}
       <div class="screen" hidden={screen !== 'tools'}>
         <ToolsScreen session={session} place={place} revision={revision} />
@@ -62,13 +65,6 @@ function Shell({ session }: { session: Session }) {
   );
 }
 
-function switchTheme(): void {
-  const { style } = document.documentElement;
-  const system = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light';
-  const theme = (style.colorScheme || system) === 'dark' ? 'light' : 'dark';
-  style.colorScheme = theme;
-}
-
 function useShortcuts(refresh: () => void): void {
   useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent) => {
@@ -77,7 +73,7 @@ function useShortcuts(refresh: () => void): void {
       );
       if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
       const screen = SCREENS[Number(event.key) - 1]?.[0];
-      if (screen) location.hash = linkTo({ screen });
+      if (screen) moveTo({ screen }, 'jump');
       else if (event.key === 'r') refresh();
       else if (event.key === '/')
         document.querySelector<HTMLElement>('.screen:not([hidden]) [type=search]')?.focus();

@@ -6,5 +6,7 @@ import './styles/parts.css';
 import './styles/tools.css';
 import './styles/traces.css';
 import './styles/view.css';
+import { restoreTheme } from './theme';
 
+restoreTheme();
 render(<App />, document.body);

@@ -7,6 +7,10 @@ export interface Place {
   tool?: string | undefined;
   conversation?: string | undefined;
   turn?: string | undefined;
+  /** Within the turn's tree. */
+  row?: string | undefined;
+  /** Among the turn's requests. */
+  request?: string | undefined;
 }
 
 /** Browsers refuse to change the address as often as a held key repeats. */
@@ -19,17 +23,28 @@ let follower: (place: Place) => void = () => {};
 let writtenAt = -Infinity;
 let timer: number | undefined;
 
-addEventListener('hashchange', () => follower((current = inAddress())));
+addEventListener('hashchange', () => {
+  clearTimeout(timer);
+  follower((current = inAddress()));
+});
 
 export function linkTo(change: Place): string {
   const entries = Object.entries({ ...current, ...change });
   return `#${new URLSearchParams(entries.filter(([, value]) => value !== undefined))}`;
 }
 
-/** Moves without adding to the history, as arrow keys would flood it. */
-export function moveTo(change: Place): void {
-  follower((current = { ...current, ...change }));
+/** Back undoes a jump. It passes over steps, as arrow keys would flood the history. */
+export type Move = 'jump' | 'step';
+
+export function moveTo(change: Place, move: Move = 'step'): void {
   clearTimeout(timer);
+  const isJump = move === 'jump' && linkTo(change) !== linkTo({});
+  if (isJump) {
+    writeAddress();
+    history.pushState(null, '', linkTo(change));
+  }
+  follower((current = { ...current, ...change }));
+  if (isJump) return;
   const wait = writtenAt + ADDRESS_INTERVAL_MS - performance.now();
   if (wait > 0) timer = setTimeout(writeAddress, wait);
   else writeAddress();

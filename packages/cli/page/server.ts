@@ -3,7 +3,11 @@ import type {
   CallEvent,
   Conversation,
   ConversationRow,
+  Found,
   ModelView,
+  Problem,
+  PromptReport,
+  SentRequest,
   Session,
   ToolDetail,
   ToolList,
@@ -13,11 +17,21 @@ interface Answers {
   session: Session;
   tools: ToolList;
   tool: ToolDetail;
+  prompts: PromptReport[];
   call: CallEvent;
+  problems: Problem[];
   conversations: ConversationRow[];
   conversation: Conversation;
+  search: Found;
+  request: SentRequest;
   view: ModelView;
 }
+
+/** Tells this page's calls from those of another tab, or of the time before a reload. */
+export const PAGE_ID = crypto.getRandomValues(new Uint32Array(2)).join();
+
+/** How long lines may be read before the browser gets a turn, to draw and to take clicks. */
+const MAX_BUSY_MS = 20;
 
 /** Each line of the server's answer, as it arrives. */
 export async function* ask<Route extends keyof Answers>(
@@ -33,11 +47,15 @@ export async function* ask<Route extends keyof Answers>(
 
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let begun = '';
+  let restedAt = performance.now();
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
     const lines = chunk.value.split('\n');
     lines[0] = begun + lines[0];
     begun = lines.pop() ?? '';
     for (const line of lines) yield JSON.parse(line) as Answers[Route];
+    if (performance.now() - restedAt < MAX_BUSY_MS || document.hidden) continue;
+    await new Promise((rested) => setTimeout(rested));
+    restedAt = performance.now();
   }
 }
 

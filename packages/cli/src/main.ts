@@ -3,6 +3,7 @@ import { CliError, lineOf } from './errors';
 import { HandOver } from './module/loader';
 import { exit } from './process/exit';
 import { say } from './process/output';
+import { onUnhandled } from './process/unhandled';
 import { createProgram } from './program';
 import { safeText } from './safe-text';
 
@@ -20,14 +21,16 @@ export async function main(): Promise<void> {
   const stall = () => fail(new CliError('The module or the tool waits for what can never happen.'));
   const crash = (cause: unknown) =>
     fail(new CliError(`The module or a tool left an error unhandled: ${lineOf(cause)}`, { cause }));
-  process.on('uncaughtException', crash).once('beforeExit', stall);
+  onUnhandled(crash);
+  process.once('beforeExit', stall);
 
   try {
     await program.parseAsync();
     await exit(Number(process.exitCode ?? 0));
   } catch (error) {
     if (error instanceof HandOver) {
-      process.off('uncaughtException', crash).off('beforeExit', stall);
+      onUnhandled(undefined);
+      process.off('beforeExit', stall);
       require(error.bin);
     } else if (error instanceof CommanderError) {
       await exit(error.exitCode === 0 ? 0 : USAGE_ERROR);

@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import {
   type BoundTool,
   guardKindOf,
+  type IntermediateResult,
   remember,
   type ToolFinding,
   type ToolReturn,
@@ -12,9 +13,10 @@ import type { CallReport, Finding, ToolSummary } from './reports';
 
 export function summaryOf(tool: BoundTool): ToolSummary {
   const { name, description, version, tags, idempotent, deferred } = tool;
+  const { external, endsRun } = tool.definition;
   const guards = tool.hooks.intercept.flatMap((interceptor) => guardKindOf(interceptor) ?? []);
   if (tool.hooks.allowsCaller.length > 0) guards.unshift('Allow');
-  return { name, description, version, tags, guards, idempotent, deferred };
+  return { name, description, version, tags, guards, idempotent, deferred, external, endsRun };
 }
 
 /** Says once what several formats have in common. Errors come first. */
@@ -32,6 +34,8 @@ export interface CallRequest {
   approved: boolean;
   /** The `arguments` of the report that the approver saw. */
   approvedArguments: unknown;
+  /** What the call shares with earlier ones. */
+  intermediate?: IntermediateResult;
   signal: AbortSignal;
   /** The tool waits for the promise, so a slow reader holds it back. */
   onProgress(report: CallReport): Promise<void>;
@@ -49,14 +53,16 @@ export async function callTool(
 
 /** Leaves out the raw value, the thrown error, and a message that was reworded for the model. */
 export function reportOf(result: ToolReturn): CallReport {
-  const { ok, resultForLlm, fullText, images, error, meta } = result.ok
+  const { ok, resultForLlm, fullText, data, images, files, error, meta } = result.ok
     ? result
     : withShownError(result);
   return {
     ok,
     resultForLlm,
     fullText,
+    data,
     images,
+    files,
     error: error && { code: error.code, message: error.message, issues: error.issues },
     repairs: meta.repairs,
     arguments: error?.code === 'approval_required' ? meta.arguments : undefined,

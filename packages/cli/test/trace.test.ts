@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { FileMemory } from 'toolwright/file';
-import { ESCAPES, HOSTILE, writeConversations } from './support/conversations';
+import { ESCAPES, HOSTILE, writeConversations, writeDecisions } from './support/conversations';
 import { useProject } from './support/project';
 
 const { folder, write, run } = useProject();
@@ -12,6 +12,7 @@ it('lists the conversations, and marks those that wait for approval', async () =
   expect(Object.fromEntries(rows.map(({ id, pending }) => [id, pending]))).toEqual({
     refund: 1,
     hostile: 0,
+    broken: 0,
     plan: 0,
   });
   expect((await run('trace', 'store')).stdout).toMatch(/^refund +\S+ +1 call to approve$/m);
@@ -24,9 +25,26 @@ it("shows a conversation's trees, with states, reasons and results", async () =>
     /^ {8}read\(.*\) \[succeeded\].*\n +reason: Need one\.\n +result: one: lorem.*…$/m,
   );
   expect(stdout).toMatch(/^ {8}stop\({}\) \[interrupted\]/m);
-  expect(stdout).toMatch(/Turn 2 \[succeeded\] Go on\.\n {2}answer: All done\.\n$/);
+  expect(stdout).toMatch(/Turn 2 \[succeeded\] Go on\.\n {2}answer: All done\.\n/);
   expect((await run('trace', 'store', 'plan', '--full')).stdout).toMatch(/result: one: .{1400,}/);
   expect((await run('trace', 'store', 'refund')).stdout).toMatch(/refund\(.*\) \[needs approval\]/);
+});
+
+it('says why a turn failed, in which chain and at what cost', async () => {
+  expect((await run('trace', 'store')).stdout).toMatch(/^broken +\S+ +failed$/m);
+  expect((await run('trace', 'store', 'broken')).stdout).toContain(
+    '  cause: The provider is overloaded. (overloaded)\n' +
+      '  outcome: chain desk, 2 model calls, 1,200 tokens in, 34 out\n',
+  );
+});
+
+it('shows edited and external calls with who decided, a correction and a typed value', async () => {
+  await writeDecisions(new FileMemory({ directory: join(folder, 'decisions') }));
+  const { stdout } = await run('trace', 'decisions', 'decided');
+  expect(stdout).toMatch(/all of it.*\n +edited to: {"text":"half"}\n +decided by: finance\n/);
+  expect(stdout).toMatch(/answered by: browser\n +external result: Leeds\n/);
+  expect(stdout).toMatch(/said: All done\.\n +correction: /);
+  expect(stdout).toContain('\n  value: {"done":true}\n');
 });
 
 it('shows control characters as escapes, and keeps them in JSON', async () => {

@@ -8,6 +8,8 @@ const PATHS = {
   denied: 'M8 2.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11ZM4.2 11.8l7.6-7.6',
   interrupted: 'M9 2 4 9h4l-1 5 5-7H8Z',
   pending: 'M8 2.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11ZM8 5v3l2 1.5',
+  awaited: 'M8 2.5v7m-3-3 3 3 3-3M3 11v2.5h10V11',
+  running: 'M5 3.5v9l7.5-4.5Z',
   paused: 'M6 4v8m4-8v8',
   unknown: 'M4.5 8h7',
   speech: 'M3 3.5h10v7H7.5L5 13v-2.5H3Z',

@@ -1,23 +1,25 @@
 import { useMemo, useState } from 'preact/hooks';
-import type { Picture } from '../../src/reports';
 import { safeText } from '../../src/safe-text';
 import { count } from '../../src/wording';
-import { isJson, layOutJson } from './json-tokens';
+import { isJson, laidOut, layOutJson } from './json-tokens';
 
-/** A longer text is neither coloured nor shown whole until asked for. */
+/** A longer text is shown whole only when asked for, and then without colours. */
 const LONG_TEXT = 20_000;
-
-const SAFE_IMAGE = /^image\/(png|jpeg|gif|webp)$/;
+/** A longer one is not laid out. */
+const MAX_JSON = 2_000_000;
 
 /** Text from a tool, a model or a user. JSON is laid out, unless it must be shown `exact`. */
 export function Text({ text, exact = false }: { text: string; exact?: boolean }) {
   const [shownWhole, showWhole] = useState<string>();
   const isCut = text.length > LONG_TEXT && shownWhole !== text;
   const content = useMemo(() => {
-    const safe = safeText(isCut ? text.slice(0, LONG_TEXT) : text);
-    if (exact || text.length > LONG_TEXT || !/^\s*[{[]/.test(safe) || !isJson(safe)) return safe;
-    return layOutJson(safe).map(({ kind, text }) =>
-      kind ? <span class={kind}>{text}</span> : text,
+    const start = isCut ? text.slice(0, LONG_TEXT) : text;
+    if (exact || text.length > MAX_JSON || !/^\s*[{[]/.test(text) || !isJson(text)) {
+      return safeText(start);
+    }
+    if (start.length > LONG_TEXT) return safeText(laidOut(text));
+    return layOutJson(text, start.length).map(({ kind, text }) =>
+      kind ? <span class={kind}>{safeText(text)}</span> : text,
     );
   }, [text, exact, isCut]);
 
@@ -30,20 +32,6 @@ export function Text({ text, exact = false }: { text: string; exact?: boolean })
         </button>
       )}
     </div>
-  );
-}
-
-export function Pictures({ images = [] }: { images?: Picture[] | undefined }) {
-  return (
-    <>
-      {images.map(({ mediaType, data }) =>
-        SAFE_IMAGE.test(mediaType) ? (
-          <img class="picture" alt="Attached image" src={`data:${mediaType};base64,${data}`} />
-        ) : (
-          <p class="muted">An image of type {mediaType}, which is not shown.</p>
-        ),
-      )}
-    </>
   );
 }
 

@@ -9,7 +9,9 @@ interface Props<Item> {
   rowHeight: number;
   /** The index of the row that the keyboard is on, or -1. */
   active: number;
-  onMove(item: Item, index: number): void;
+  /** The list goes back to its top when this changes. */
+  topKey?: string;
+  onMove(item: Item, index: number, isPress: boolean): void;
   /** A click, Enter or Space. */
   onPress?(item: Item): void;
   /** Gives true for a key that it has dealt with. */
@@ -44,6 +46,12 @@ export function VirtualList<Item>(props: Props<Item>) {
     setTop(element.scrollTop);
   }, [active, height, items.length]);
 
+  useLayoutEffect(() => {
+    if (!props.topKey) return;
+    box.current?.scrollTo(0, 0);
+    setTop(0);
+  }, [props.topKey]);
+
   function onKeyDown(event: KeyboardEvent) {
     const page = Math.max(Math.floor(height / rowHeight) - 1, 1);
     const steps: Record<string, number> = {
@@ -59,14 +67,14 @@ export function VirtualList<Item>(props: Props<Item>) {
     const item = items[index];
     if (item === undefined) return;
     if (props.onKey?.(event.key)) return event.preventDefault();
-    if (step !== undefined) props.onMove(item, index);
+    if (step !== undefined) props.onMove(item, index, false);
     else if (event.key === 'Enter' || event.key === ' ') press(item, index);
     else return;
     event.preventDefault();
   }
 
   function press(item: Item, index: number) {
-    props.onMove(item, index);
+    props.onMove(item, index, true);
     props.onPress?.(item);
   }
 

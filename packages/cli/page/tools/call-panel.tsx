@@ -1,50 +1,51 @@
-import { useState } from 'preact/hooks';
 import type { ToolDetail } from '../../src/reports';
 import { Choices } from '../parts/choices';
-import { layOutJson } from '../parts/json-tokens';
+import { Part } from '../parts/part';
+import { Text } from '../parts/text';
 import { CallResult } from './call-result';
 import { FieldView, type Form, Issues } from './fields';
-import { type Draft, fieldAt, formOf, jsonOf } from './form-model';
+import { useArguments } from './use-arguments';
 import { useCall } from './use-call';
 
 const EDITORS = ['Form', 'JSON'] as const;
 
-/** A quick tool has ended before the second click of a double click, and would run again. */
-const dropRepeatedClick = (event: MouseEvent) => event.detail > 1 && event.preventDefault();
+/** By the second click of a double click, a quick tool has ended, or another button is there. */
+function dropRepeatedClick(event: MouseEvent): void {
+  if (event.detail <= 1 || !(event.target as Element).closest('.actions')) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
 
-export function CallPanel({ tool }: { tool: ToolDetail }) {
-  const [draft, setDraft] = useState<Draft>(new Map());
-  const [editor, setEditor] = useState<(typeof EDITORS)[number]>('Form');
-  // It follows the form until it is edited, and again once the form is.
-  const [typedJson, setTypedJson] = useState<string>();
-  const { call, start, cancel, clear } = useCall(tool.name);
+/** A key that is held down would do the same. */
+function dropRepeatedKey(event: KeyboardEvent): void {
+  if (!event.repeat || event.key !== 'Enter' || event.shiftKey) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
 
-  const root = formOf(tool.parameters, draft);
-  const formJson = jsonOf(root, draft) ?? '{}';
-  const editedJson =
-    typedJson ??
-    layOutJson(formJson)
-      .map(({ text }) => text)
-      .join('');
+export function CallPanel({ tool, onCalled }: { tool: ToolDetail; onCalled(): void }) {
+  const { call, start, cancel, dropApproval } = useCall(tool.name, onCalled);
+  const args = useArguments(tool.parameters, dropApproval);
+  const { root, isJson } = args;
+
   const issues = call?.result?.error?.issues ?? [];
+  const placed = args.place(issues);
   const isRunning = call !== undefined && call.result === undefined;
   const fields = 'children' in root ? root.children : [root];
   const form: Form = {
-    draft,
-    setDraft(next) {
-      setDraft(next);
-      setTypedJson(undefined);
-    },
-    issuesAt: (field) => issues.filter(({ path }) => fieldAt(root, path) === field),
+    ...args,
+    issuesAt: (field) => placed.filter(({ pointer }) => pointer === field.pointer),
   };
 
   function submit(event: Event) {
     event.preventDefault();
-    void start(editor === 'JSON' ? editedJson : formJson);
+    if (isRunning) return;
+    args.noteSent();
+    void start(args.json);
   }
 
   return (
-    <>
+    <div class="stack" onClickCapture={dropRepeatedClick} onKeyDownCapture={dropRepeatedKey}>
       <form
         class="card"
         aria-label="Call"
@@ -56,30 +57,38 @@ export function CallPanel({ tool }: { tool: ToolDetail }) {
         <header>
           <h2>Call</h2>
           <div class="end">
-            <Choices label="Editor" options={EDITORS} value={editor} onChange={setEditor} />
+            <Choices
+              label="Editor"
+              options={EDITORS}
+              value={isJson ? 'JSON' : 'Form'}
+              onChange={(editor) => (editor === 'JSON' ? args.toJson() : args.toForm())}
+            />
           </div>
         </header>
-        {editor === 'JSON' ? (
+        {args.lost.length > 0 && (
+          <Unfit lost={args.lost} onDrop={() => args.toForm({ mayLose: true })} />
+        )}
+        {isJson ? (
           <textarea
             class="json"
             aria-label="Arguments as JSON"
             rows={6}
             spellcheck={false}
-            value={editedJson}
-            onInput={(event) => setTypedJson(event.currentTarget.value)}
+            value={args.json}
+            onInput={(event) => args.type(event.currentTarget.value)}
           />
         ) : (
           fields.map((field) => <FieldView key={field.pointer} field={field} form={form} />)
         )}
-        {editor === 'Form' && fields.length === 0 && (
-          <p class="muted">The schema names no fields.</p>
+        {!isJson && fields.length === 0 && <p class="muted">The schema names no fields.</p>}
+        <Issues issues={isJson ? issues : fields[0] === root ? [] : form.issuesAt(root)} />
+        {!isJson && fields.length > 0 && (
+          <Part title="What Run sends">
+            <Text text={args.json} exact />
+          </Part>
         )}
-        <Issues
-          issues={editor === 'JSON' ? issues : fields[0] === root ? [] : form.issuesAt(root)}
-          pointer=""
-        />
-        <div class="line">
-          <button class="primary" aria-disabled={isRunning} onClick={dropRepeatedClick}>
+        <div class="line actions">
+          <button class="primary" aria-disabled={isRunning}>
             Run
           </button>
           {isRunning ? (
@@ -95,9 +104,24 @@ export function CallPanel({ tool }: { tool: ToolDetail }) {
         <CallResult
           call={call}
           onApprove={() => void start(call.json, { approvedArguments: call.result?.arguments })}
-          onDecline={clear}
+          onDecline={dropApproval}
         />
       )}
-    </>
+    </div>
+  );
+}
+
+function Unfit({ lost, onDrop }: { lost: string[]; onDrop(): void }) {
+  return (
+    <div class="callout line" role="alert">
+      <span>
+        {lost[0] === ''
+          ? 'This is not a JSON object, so the form cannot show it.'
+          : `The form cannot hold ${lost.join(', ')}.`}
+      </span>
+      <button type="button" class="small end" onClick={onDrop}>
+        Drop that and use the form
+      </button>
+    </div>
   );
 }

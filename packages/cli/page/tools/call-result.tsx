@@ -1,14 +1,19 @@
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { count, duration } from '../../src/wording';
+import { Attachments } from '../parts/attachments';
 import { StateBadge } from '../parts/notices';
-import { excerpt, Pictures, Text } from '../parts/text';
-import type { Call } from './use-call';
+import { Part } from '../parts/part';
+import { excerpt, Text } from '../parts/text';
+import { type Call, isHeld } from './use-call';
 
 interface Props {
   call: Call;
   onApprove(): void;
   onDecline(): void;
 }
+
+/** The card may appear under a pointer that is still clicking on Run. */
+const ARMING_MS = 600;
 
 export function CallResult({ call, onApprove, onDecline }: Props) {
   const { result, ms = 0 } = call;
@@ -20,29 +25,22 @@ export function CallResult({ call, onApprove, onDecline }: Props) {
     else card.current?.scrollIntoView({ block: 'nearest' });
   }, [result]);
 
-  function approve(event: MouseEvent) {
-    // The card may have scrolled under the second click of a double click on Run.
-    if (event.detail > 1) return;
+  function approve() {
     // The button is about to go, and would take the keyboard's place with it.
     card.current?.focus();
     onApprove();
   }
 
-  if (code === 'approval_required') {
+  if (isHeld(result)) {
     return (
       <section ref={card} tabIndex={-1} class="card" data-state="pending" aria-label="Result">
         <header aria-live="polite">
           <h2>Not run yet</h2>
           <StateBadge state="pending" />
         </header>
-        <p>Approving runs the tool once, with these arguments.</p>
+        <p>Approving runs the tool once, with these arguments. They include its defaults.</p>
         <Text text={JSON.stringify(result?.arguments)} />
-        <div class="line">
-          <button class="primary" onClick={approve}>
-            Approve and run
-          </button>
-          <button onClick={onDecline}>Decline</button>
-        </div>
+        <Decision onApprove={approve} onDecline={onDecline} />
       </section>
     );
   }
@@ -66,7 +64,12 @@ export function CallResult({ call, onApprove, onDecline }: Props) {
       </header>
       {call.steps > 0 && <Progress call={call} />}
       {result && <Text text={result.resultForLlm} />}
-      <Pictures images={result?.images} />
+      {result?.data !== undefined && (
+        <Part title="Typed data">
+          <Text text={JSON.stringify(result.data)} />
+        </Part>
+      )}
+      <Attachments parts={[...(result?.images ?? []), ...(result?.files ?? [])]} />
       {result?.repairs?.map(({ kind, path }) => (
         <p class="muted">
           Repaired: <code>{`${kind} ${path}`}</code>
@@ -79,6 +82,22 @@ export function CallResult({ call, onApprove, onDecline }: Props) {
         </details>
       )}
     </section>
+  );
+}
+
+function Decision({ onApprove, onDecline }: Omit<Props, 'call'>) {
+  const [isArmed, setArmed] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setArmed(true), ARMING_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  return (
+    <div class="line actions">
+      <button class="primary" aria-disabled={!isArmed} onClick={isArmed ? onApprove : undefined}>
+        Approve and run
+      </button>
+      <button onClick={onDecline}>Decline</button>
+    </div>
   );
 }
 

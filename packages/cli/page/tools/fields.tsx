@@ -1,11 +1,13 @@
 import { useId } from 'preact/hooks';
 import type { Issue } from '../../src/reports';
 import { Icon } from '../parts/icon';
-import { childrenOf, type Draft, type Field, withoutItem } from './form-model';
+import { filledJsonOf, type Removal } from './form-json';
+import { childrenOf, type Draft, type Field } from './form-model';
 
 export interface Form {
   draft: Draft;
-  setDraft(draft: Draft): void;
+  set(pointer: string, typed: string): void;
+  remove(removal: Removal): void;
   issuesAt(field: Field): Issue[];
 }
 
@@ -23,7 +25,8 @@ export function FieldView({ field, form, item }: Props) {
   const issues = form.issuesAt(field);
   const isGroup = 'children' in field || field.kind === 'folded';
   const type = field.kind === 'json' ? 'JSON' : [schema.type].flat().join(' or ');
-  const set = (typed: string) => form.setDraft(new Map(form.draft).set(pointer, typed));
+  const set = (typed: string) => form.set(pointer, typed);
+  const json = filledJsonOf(field, form.draft);
 
   const control = {
     id,
@@ -46,6 +49,8 @@ export function FieldView({ field, form, item }: Props) {
           {label}
         </label>
         <span class="muted">{type}</span>
+        {field.kind === 'json' && json && <span class="chip">sent as {kindOf(json)}</span>}
+        {item && json === undefined && <span class="chip">blank, so left out</span>}
         {item ? (
           <button
             type="button"
@@ -81,13 +86,13 @@ export function FieldView({ field, form, item }: Props) {
         </select>
       )}
       <div id={`${id}-notes`} class="notes">
-        <Issues issues={issues} pointer={pointer} />
+        <Issues issues={issues} isBesideField={!isGroup && field.kind !== 'json'} />
         {schema.description && <p class="muted">{schema.description}</p>}
       </div>
       {isGroup && (
         <div class="nested">
           {childrenOf(field).map((child, at) => {
-            const remove = () => form.setDraft(withoutItem(form.draft, pointer, at));
+            const remove = () => form.remove({ list: pointer, index: at });
             const item = field.kind === 'list' ? { label: `${label}[${at}]`, remove } : undefined;
             return <FieldView key={child.pointer} field={child} form={form} item={item} />;
           })}
@@ -112,16 +117,23 @@ export function FieldView({ field, form, item }: Props) {
   );
 }
 
-export function Issues({ issues, pointer }: { issues: Issue[]; pointer: string }) {
+export function Issues({ issues, isBesideField }: { issues: Issue[]; isBesideField?: boolean }) {
   return (
     <>
       {issues.map(({ path, expected, received }) => (
         <p class="issue">
-          {path !== pointer && `${path}: `}Expected {expected}, but got {received}.
+          {!isBesideField && path && `${path}: `}Expected {expected}, but got {received}.
         </p>
       ))}
     </>
   );
+}
+
+function kindOf(json: string): string {
+  const value: unknown = JSON.parse(json);
+  if (value === null) return 'null';
+  if (typeof value !== 'object') return `a ${typeof value}`;
+  return Array.isArray(value) ? 'a list' : 'an object';
 }
 
 const optionText = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));

@@ -1,5 +1,3 @@
-import { isJson } from '../parts/json-tokens';
-
 export interface Schema {
   type?: string | string[];
   description?: string;
@@ -51,7 +49,7 @@ export function formOf(root: Schema, draft: Draft): Field {
     if (type === 'number' || type === 'integer') return { ...field, kind: 'number' };
 
     const child = (name: string, inner: Schema, isRequired: boolean) => {
-      const pointer = `${slot.pointer}/${name.replaceAll('~', '~0').replaceAll('/', '~1')}`;
+      const pointer = pointerTo(slot.pointer, name);
       return fieldOf(inner, { name, pointer, isRequired }, depth + 1);
     };
     const properties = Object.entries(schema.properties ?? {});
@@ -97,56 +95,7 @@ function optionsOf(schema: Schema): unknown[] | undefined {
   return options?.every(Boolean) ? options.flat() : undefined;
 }
 
-/**
- * The field as JSON text, or undefined if it is left empty. What was typed is passed on as it is,
- * so that the tool's own validation judges it and a long number is not rounded on the way.
- */
-export function jsonOf(field: Field, draft: Draft): string | undefined {
-  const json = filledJsonOf(field, draft);
-  if (json !== undefined || !field.isRequired) return json;
-  if (field.kind === 'list') return '[]';
-  return field.kind === 'object' ? objectJson(field.children, draft) : undefined;
-}
-
-function filledJsonOf(field: Field, draft: Draft): string | undefined {
-  if (field.kind === 'object') {
-    const isFilled = field.children.some((child) => filledJsonOf(child, draft) !== undefined);
-    return isFilled ? objectJson(field.children, draft) : undefined;
-  }
-  if (field.kind === 'list') {
-    const items = field.children.map((child) => jsonOf(child, draft) ?? '""');
-    return items.length > 0 ? `[${items.join()}]` : undefined;
-  }
-  const typed = draft.get(field.pointer);
-  if (!typed) return undefined;
-  return field.kind !== 'text' && isJson(typed) ? typed.trim() : JSON.stringify(typed);
-}
-
-function objectJson(fields: Field[], draft: Draft): string {
-  const members = fields.flatMap((field) => {
-    const json = jsonOf(field, draft);
-    return json === undefined ? [] : `${JSON.stringify(field.name)}:${json}`;
-  });
-  return `{${members.join()}}`;
-}
-
-/** The draft without one item of a list. The items after it move up. */
-export function withoutItem(draft: Draft, list: string, removed: number): Draft {
-  const next = new Map<string, string>();
-  for (const [pointer, typed] of draft) {
-    const [index, ...rest] = pointer.startsWith(`${list}/`)
-      ? pointer.slice(list.length + 1).split('/')
-      : [];
-    if (index === undefined || Number(index) < removed) next.set(pointer, typed);
-    else if (Number(index) > removed) next.set([list, Number(index) - 1, ...rest].join('/'), typed);
-  }
-  return next.set(list, String(Number(draft.get(list)) - 1));
-}
-
 export const childrenOf = (field: Field) => ('children' in field ? field.children : []);
 
-/** The innermost field that holds the place which a pointer names. */
-export function fieldAt(field: Field, pointer: string): Field {
-  const inner = childrenOf(field).find((child) => `${pointer}/`.startsWith(`${child.pointer}/`));
-  return inner ? fieldAt(inner, pointer) : field;
-}
+export const pointerTo = (parent: string, name: string) =>
+  `${parent}/${name.replaceAll('~', '~0').replaceAll('/', '~1')}`;

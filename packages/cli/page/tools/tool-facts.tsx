@@ -1,7 +1,9 @@
 import { useState } from 'preact/hooks';
-import type { Finding, ToolDetail } from '../../src/reports';
+import type { ToolDetail } from '../../src/reports';
+import { Attachments } from '../parts/attachments';
 import { Choices } from '../parts/choices';
 import { Text } from '../parts/text';
+import { PAGE_ID, useAnswer } from '../server';
 
 export function Schemas({ schemas }: Pick<ToolDetail, 'schemas'>) {
   const [format, setFormat] = useState('openai-chat');
@@ -30,49 +32,49 @@ export function Schemas({ schemas }: Pick<ToolDetail, 'schemas'>) {
   );
 }
 
-export function Findings({ findings }: { findings: Finding[] }) {
+export function Returns({ schema }: { schema: object }) {
   return (
-    <section class="card" aria-label="Portability">
+    <section class="card" aria-label="Returns">
       <header>
-        <h2>Portability</h2>
+        <h2>Returns</h2>
       </header>
-      {findings.length === 0 && <p class="muted">Every provider takes this tool as it is.</p>}
-      {findings.map(({ severity, code, path, formats, message, fix }) => (
-        <div class="finding">
-          <div class="line wrap">
-            <span class="badge" data-state={severity === 'error' ? 'failed' : 'pending'}>
-              {severity}
-            </span>
-            <code>{`${code} ${path}`}</code>
-          </div>
-          <p class="aside">{formats.join(' · ')}</p>
-          <p>{message}</p>
-          <p class="muted">Fix: {fix}</p>
-        </div>
-      ))}
+      <div class="scroll" tabIndex={0} role="group" aria-label="The result's schema as JSON">
+        <Text text={JSON.stringify(schema)} />
+      </div>
     </section>
   );
 }
 
-export function Prompts({ prompts }: Pick<ToolDetail, 'prompts'>) {
-  const writes = prompts.some(({ position }) => position);
+export function Prompts({ name, calls }: { name: string; calls: number }) {
+  const { value: prompts } = useAnswer('prompts', { name, pageId: PAGE_ID, calls });
+  const written = prompts?.some(({ position }) => position) ? prompts : [];
   return (
     <section class="card" aria-label="Prompt positions">
       <header>
         <h2>Prompt positions</h2>
+        {written.length > 0 && (
+          <span class="muted end">
+            {calls > 0 ? 'after the calls made on this page' : 'as a run begins'}
+          </span>
+        )}
       </header>
-      {!writes && <p class="muted">This tool adds nothing to the prompt.</p>}
-      {writes &&
-        prompts.map(({ family, position, text }) => (
-          <div class="finding">
-            <div class="line wrap">
-              <span class="chip">{family}</span>
-              {position ? <code>{position}</code> : <span class="muted">silent</span>}
-              {position && !text && <span class="aside end">no text as a run begins</span>}
-            </div>
-            {text && <Text text={text} exact />}
+      {prompts && written.length === 0 && (
+        <p class="muted">This tool adds nothing to the prompt.</p>
+      )}
+      {written.map(({ family, position, text, attachments, error }) => (
+        <div class="finding">
+          <div class="line wrap">
+            <span class="chip">{family}</span>
+            {position ? <code>{position}</code> : <span class="muted">silent</span>}
+            {position && !text && !error && attachments.length === 0 && (
+              <span class="aside end">no text</span>
+            )}
           </div>
-        ))}
+          {error && <p class="issue">{error}</p>}
+          {text && <Text text={text} exact />}
+          <Attachments parts={attachments} />
+        </div>
+      ))}
     </section>
   );
 }

@@ -1,5 +1,6 @@
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { ToolDetail, ToolList } from '../../src/reports';
+import { hasWords } from '../../src/wording';
 import { Icon } from '../parts/icon';
 import { Empty, Loaded } from '../parts/notices';
 import { Sidebar } from '../parts/sidebar';
@@ -7,12 +8,15 @@ import { excerpt } from '../parts/text';
 import { moveTo, type ScreenProps } from '../place';
 import { useAnswer } from '../server';
 import { CallPanel } from './call-panel';
-import { Findings, Prompts, Schemas } from './tool-facts';
+import { Findings } from './findings';
+import { Prompts, Returns, Schemas } from './tool-facts';
 
 export function ToolsScreen({ session, place, revision }: ScreenProps) {
   const list = useAnswer('tools', session.module ? { revision } : undefined);
   const name = place.tool ?? list.value?.tools[0]?.name;
   const detail = useAnswer('tool', name === undefined ? undefined : { name, revision });
+  const [calls, setCalls] = useState(0);
+  const onCalled = () => setCalls((last) => last + 1);
   const page = useRef<HTMLElement>(null);
   useLayoutEffect(() => void page.current?.scrollTo(0, 0), [detail.value?.name]);
   if (!session.module) {
@@ -31,19 +35,26 @@ export function ToolsScreen({ session, place, revision }: ScreenProps) {
             items={tools}
             chosen={name}
             nameOf={(tool) => tool.name}
-            textOf={(tool) => `${tool.description} ${tool.tags.join(' ')}`}
-            onChoose={(tool) => moveTo({ tool })}
+            mentions={mentions}
+            onChoose={(tool, move) => moveTo({ tool }, move)}
           >
             {(tool) => <ToolRow tool={tool} />}
           </Sidebar>
           <main class="page" ref={page}>
-            <Loaded answer={detail}>{(tool) => <ToolPage tool={tool} general={findings} />}</Loaded>
+            <Loaded answer={detail}>
+              {(tool) => (
+                <ToolPage tool={tool} general={findings} calls={calls} onCalled={onCalled} />
+              )}
+            </Loaded>
           </main>
         </>
       )}
     </Loaded>
   );
 }
+
+const mentions = ({ name, description, tags }: ToolList['tools'][number], query: string) =>
+  hasWords([name, description, ...tags].join(' '), query);
 
 function ToolRow({ tool }: { tool: ToolList['tools'][number] }) {
   return (
@@ -70,11 +81,21 @@ function ToolRow({ tool }: { tool: ToolList['tools'][number] }) {
   );
 }
 
-function ToolPage({ tool, general }: { tool: ToolDetail; general: ToolList['findings'] }) {
+interface PageProps {
+  tool: ToolDetail;
+  general: ToolList['findings'];
+  /** How many calls this page has made, of any tool. */
+  calls: number;
+  onCalled(): void;
+}
+
+function ToolPage({ tool, general, calls, onCalled }: PageProps) {
   const chips = [
     tool.version && `v${tool.version}`,
     tool.idempotent && 'idempotent',
     tool.deferred && 'deferred',
+    tool.external && '@External',
+    tool.endsRun && '@EndsRun',
     ...tool.guards.map((guard) => `@${guard}`),
     ...tool.tags.map((tag) => `#${tag}`),
   ];
@@ -89,12 +110,18 @@ function ToolPage({ tool, general }: { tool: ToolDetail; general: ToolList['find
       </header>
       <div class="columns">
         <div class="stack">
-          <CallPanel key={tool.name} tool={tool} />
-          <Prompts prompts={tool.prompts} />
+          <CallPanel key={tool.name} tool={tool} onCalled={onCalled} />
+          <Prompts key={`prompts ${tool.name}`} name={tool.name} calls={calls} />
         </div>
         <div class="stack">
           <Schemas schemas={tool.schemas} />
-          <Findings findings={[...tool.findings, ...general]} />
+          {tool.returns && <Returns schema={tool.returns} />}
+          <Findings
+            title="Portability"
+            findings={tool.findings}
+            ifNone="Every provider takes this tool as it is."
+          />
+          <Findings title="A request with all the tools" findings={general} />
         </div>
       </div>
     </>

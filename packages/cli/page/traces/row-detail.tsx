@@ -1,17 +1,32 @@
-import type { ComponentChildren } from 'preact';
-import type { CallNode } from '../../src/reports';
+import type { CallNode, NodeState, Turn } from '../../src/reports';
 import { safeText } from '../../src/safe-text';
-import { duration } from '../../src/wording';
+import { duration, tokens } from '../../src/wording';
+import { Attachments } from '../parts/attachments';
+import { type FactList, Facts } from '../parts/facts';
 import { StateBadge } from '../parts/notices';
-import { Pictures, Text } from '../parts/text';
+import { Part } from '../parts/part';
+import { Text } from '../parts/text';
 import { linkTo } from '../place';
 import { type Row, stateOf } from './rows';
 
-const TITLES = { text: 'The model said', answer: 'Answer' };
+const TITLES = {
+  text: 'The model said',
+  correction: 'The model was corrected',
+  answer: 'Answer',
+  value: 'Typed value',
+  cause: 'Cause',
+};
+
+const CALLOUTS: Partial<Record<NodeState, string>> = {
+  pending: 'This call has not run. Your application decides on it, with brain.resume.',
+  awaited: 'This call is external. Your application gives its result, with brain.resume.',
+  running: 'This call has been made, and has no result yet.',
+};
 
 export function RowDetail({ row }: { row: Row }) {
   const { node, turn } = row;
   const state = stateOf(row);
+  const request = 'request' in node ? node.request?.toString() : undefined;
   const title =
     'name' in node
       ? node.name
@@ -24,76 +39,108 @@ export function RowDetail({ row }: { row: Row }) {
         <h2 class={node.kind === 'call' ? 'name' : undefined}>{title}</h2>
         {state && <StateBadge state={state} />}
       </header>
-      <dl>
-        {Object.entries(factsOf(row)).map(
-          ([term, value]) =>
-            value !== undefined && (
-              <>
-                <dt>{term}</dt>
-                <dd>{value.toLocaleString('en-US')}</dd>
-              </>
-            ),
-        )}
-      </dl>
+      <Facts facts={factsOf(row)} />
       {node.kind === 'call' && <CallParts call={node} />}
-      {node.kind === 'turn' && (
-        <>
-          <Part title="Input">
-            <Text text={node.text} />
-          </Part>
-          {turn.answer !== undefined && (
-            <Part title="Answer">
-              <Text text={turn.answer} />
-            </Part>
-          )}
-        </>
+      {node.kind === 'turn' ? (
+        <TurnParts turn={turn} />
+      ) : (
+        'text' in node && <Text text={node.text} />
       )}
-      {(node.kind === 'text' || node.kind === 'answer') && <Text text={node.text} />}
-      <a href={linkTo({ screen: 'view', turn: turn.messageId })}>
-        What the model sees of this turn →
+      <a href={linkTo({ screen: 'view', turn: turn.messageId, request })}>
+        What the model was sent →
       </a>
     </aside>
   );
 }
 
-function factsOf({ node, turn }: Row): Record<string, string | number | undefined> {
+function factsOf({ node, turn }: Row): FactList {
   const Started =
     node.kind === 'turn'
       ? new Date(node.start).toLocaleString()
       : `${duration(node.start - turn.start)} into the turn`;
   const timing = { Started, Took: duration(node.end - node.start) };
+  const outcome = {
+    Chain: turn.chain,
+    Code: turn.code,
+    Usage: turn.usage && tokens(turn.usage),
+    'Model calls': turn.usage && turn.requests.length,
+  };
   switch (node.kind) {
     case 'turn':
-      return { ...timing, Records: turn.records, Characters: turn.chars, Message: turn.messageId };
+      return { ...outcome, ...timing, ...sizeOf(turn), Message: turn.messageId };
     case 'span':
-      return { ...timing, Records: node.records, Characters: node.chars, Span: node.spanId };
-    case 'call':
-      return { ...timing, Call: node.callId, Code: node.errorCode };
+      return {
+        Usage: node.usage && tokens(node.usage),
+        ...timing,
+        ...sizeOf(node),
+        Span: node.spanId,
+      };
+    case 'call': {
+      const decider = node.isExternal ? 'Answered by' : 'Decided by';
+      return { ...timing, Call: node.callId, Code: node.errorCode, [decider]: node.decidedBy };
+    }
+    case 'cause':
+      return outcome;
     default:
       return { When: Started };
   }
 }
 
-function CallParts({ call }: { call: CallNode }) {
+function sizeOf({ records, chars }: Pick<Turn, 'records' | 'chars'>): FactList {
+  return { Records: records, Characters: chars };
+}
+
+function TurnParts({ turn }: { turn: Turn }) {
+  const value = JSON.stringify(turn.value) as string | undefined;
   return (
     <>
-      {call.state === 'pending' && (
-        <p class="callout">
-          This call has not run. Your application decides on it, with <code>brain.resume</code>.
-        </p>
+      {turn.cause !== undefined && (
+        <Part title={TITLES.cause}>
+          <Text text={turn.cause} />
+        </Part>
       )}
+      <Part title="Input">
+        <Text text={turn.input} />
+        <Attachments parts={turn.attachments} />
+      </Part>
+      {turn.answer !== undefined && turn.answer !== value && (
+        <Part title={TITLES.answer}>
+          <Text text={turn.answer} />
+        </Part>
+      )}
+      {value !== undefined && (
+        <Part title={TITLES.value}>
+          <Text text={value} />
+        </Part>
+      )}
+    </>
+  );
+}
+
+function CallParts({ call }: { call: CallNode }) {
+  const { state, editedArguments: edited } = call;
+  return (
+    <>
+      {CALLOUTS[state] && <p class="callout">{CALLOUTS[state]}</p>}
       {call.reason && (
         <Part title="Reason">
           <blockquote>{safeText(call.reason)}</blockquote>
         </Part>
       )}
-      <Part title="Arguments">
+      <Part title={edited === undefined ? 'Arguments' : 'Arguments, as the model wrote them'}>
         <Text text={call.arguments} />
       </Part>
+      {edited !== undefined && (
+        <Part title="Arguments, as the reviewer edited them">
+          <Text text={edited} />
+        </Part>
+      )}
       {call.result !== undefined && (
-        <Part title="Result">
+        <Part
+          title={call.isExternal && state === 'succeeded' ? 'Result, given from outside' : 'Result'}
+        >
           <Text text={call.result} />
-          <Pictures images={call.images} />
+          <Attachments parts={call.attachments} />
         </Part>
       )}
       {call.fullText && (
@@ -102,14 +149,5 @@ function CallParts({ call }: { call: CallNode }) {
         </Part>
       )}
     </>
-  );
-}
-
-function Part({ title, children }: { title: string; children: ComponentChildren }) {
-  return (
-    <section class="part" aria-label={title}>
-      <h3>{title}</h3>
-      {children}
-    </section>
   );
 }

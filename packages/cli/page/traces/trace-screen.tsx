@@ -3,28 +3,29 @@ import type { Conversation, NodeState } from '../../src/reports';
 import { count, STATE_LABELS } from '../../src/wording';
 import { Icon } from '../parts/icon';
 import { VirtualList } from '../parts/virtual-list';
-import { moveTo } from '../place';
+import { moveTo, type Place } from '../place';
 import { RowDetail } from './row-detail';
 import { ancestorsOf, type Row, rowsOf, stateOf, visibleRows } from './rows';
 import { TreeRow } from './tree-row';
 
-const NOTABLE: NodeState[] = ['pending', 'interrupted', 'failed', 'denied'];
+const NOTABLE: NodeState[] = ['pending', 'awaited', 'running', 'interrupted', 'failed', 'denied'];
 
-export function TraceScreen(props: { conversation: Conversation; turn: string | undefined }) {
+const TO_DO: Partial<Record<NodeState, string>> = { pending: 'to approve', awaited: 'to answer' };
+
+export function TraceScreen(props: { conversation: Conversation; place: Place }) {
   const { id, turns } = props.conversation;
   const rows = useMemo(() => rowsOf(turns), [turns]);
   const [closed, setClosed] = useState<ReadonlySet<string>>(new Set());
-  const [chosenKey, setChosenKey] = useState(
-    () => rows.find(({ turn }) => turn.messageId === props.turn)?.key,
-  );
+  const { turn: turnId, row: rowId = 'turn' } = props.place;
   const visible = useMemo(() => visibleRows(rows, closed), [rows, closed]);
-  const notable = useMemo(() => notableCalls(rows), [rows]);
-  const chosen = visible.find(({ key }) => key === chosenKey) ?? visible[0];
+  const notable = useMemo(() => notableRows(rows), [rows]);
+  const chosen =
+    visible.find(({ key }) => key === `${turnId} ${rowId}`) ??
+    visible.find(({ turn }) => turn.messageId === turnId) ??
+    visible[0];
 
   function choose(row: Row | undefined): void {
-    if (!row) return;
-    setChosenKey(row.key);
-    if (row.turn.messageId !== props.turn) moveTo({ turn: row.turn.messageId });
+    if (row) moveTo({ turn: row.turn.messageId, row: row.id, request: undefined });
   }
 
   function toggle({ key, hasChildren }: Row): void {
@@ -74,7 +75,7 @@ export function TraceScreen(props: { conversation: Conversation; turn: string | 
               onClick={() => goToNext(calls)}
             >
               <Icon name={state} />
-              {calls.length} {state === 'pending' ? 'to approve' : STATE_LABELS[state]}
+              {calls.length} {TO_DO[state] ?? STATE_LABELS[state]}
             </button>
           ))}
           <button class="small" onClick={toggleAll}>
@@ -104,8 +105,11 @@ export function TraceScreen(props: { conversation: Conversation; turn: string | 
   );
 }
 
-function notableCalls(rows: Row[]) {
-  const all = rows.filter(({ node }) => node.kind === 'call');
+function notableRows(rows: Row[]) {
+  // A turn counts when it fails, as no call need have.
+  const all = rows.filter(
+    (row) => row.node.kind === 'call' || (row.level === 0 && stateOf(row) === 'failed'),
+  );
   const groups = NOTABLE.map((state) => ({
     state,
     calls: all.filter((row) => stateOf(row) === state),

@@ -50,8 +50,23 @@ function Label({ row: { node, turnNumber } }: { row: Row }) {
         <>
           <Icon name={node.state} />
           <span class="clip muted">
-            <span class="name">{excerpt(node.name)}</span> {excerpt(node.reason ?? node.arguments)}
+            <span class="name">{excerpt(node.name)}</span>{' '}
+            {excerpt(node.reason ?? node.editedArguments ?? node.arguments)}
           </span>
+          {node.editedArguments !== undefined && <span class="chip">edited</span>}
+          {node.isExternal && <span class="chip">external</span>}
+          {node.decidedBy !== undefined && (
+            <span class="chip clip">by {excerpt(node.decidedBy)}</span>
+          )}
+        </>
+      );
+    case 'correction':
+    case 'cause':
+    case 'value':
+      return (
+        <>
+          <span class="chip">{node.kind}</span>
+          <span class="clip">{excerpt(node.text)}</span>
         </>
       );
     default:

@@ -1,22 +1,16 @@
 import { useState } from 'preact/hooks';
 import type { ShownMessage } from '../../src/reports';
 import { count } from '../../src/wording';
-import { Pictures, Text } from '../parts/text';
+import { Attachments } from '../parts/attachments';
+import { Text } from '../parts/text';
 
 const PAGE = 100;
 
-export function Messages({ messages }: { messages: ShownMessage[] }) {
+export function MessageList({ messages }: { messages: ShownMessage[] }) {
   const [limit, setLimit] = useState(PAGE);
-  const added = messages.slice(1);
-  const chars = added.reduce((sum, message) => sum + message.chars, 0);
   const rest = messages.length - limit;
   return (
-    <section class="messages" aria-label="Messages">
-      <p class="muted" role="status">
-        {added.length === 0
-          ? 'Under this view, the trace adds nothing after the user’s message.'
-          : `The trace adds ${count(added.length, 'message')} and ${count(chars, 'character')} after the user’s message.`}
-      </p>
+    <>
       {messages.slice(0, limit).map((message) => (
         <MessageCard message={message} />
       ))}
@@ -25,26 +19,53 @@ export function Messages({ messages }: { messages: ShownMessage[] }) {
           Show more ({count(rest, 'message')} left)
         </button>
       )}
-    </section>
+    </>
   );
 }
 
 function MessageCard({ message }: { message: ShownMessage }) {
-  const { role, text, images, calls, answers, isError, chars } = message;
+  const { role, position, unlisted, answers, isError, chars, storedChars, textIs } = message;
   return (
     <article class="message" data-role={role}>
       <header class="line">
         <span class="role">{role}</span>
+        {position && <code class="muted">{position}</code>}
         {answers && <span class="muted clip">answers {answers}</span>}
         {isError && (
           <span class="badge" data-state="failed">
             error
           </span>
         )}
+        {storedChars !== undefined && (
+          <span class="badge" data-state="pending">
+            {storedChars > chars ? 'shortened' : 'lengthened'} from{' '}
+            {storedChars.toLocaleString('en-US')}
+          </span>
+        )}
+        {textIs === 'missing' && (
+          <span class="muted">
+            {unlisted ? count(unlisted, 'older message') : 'text not stored'}
+          </span>
+        )}
         <span class="muted cost end">{chars.toLocaleString('en-US')}</span>
       </header>
+      {textIs === 'stored' ? (
+        <details>
+          <summary>The stored message, which is not what was sent</summary>
+          <Body message={message} />
+        </details>
+      ) : (
+        <Body message={message} />
+      )}
+    </article>
+  );
+}
+
+function Body({ message: { text, attachments, calls } }: { message: ShownMessage }) {
+  return (
+    <>
       {text && <Text text={text} exact />}
-      <Pictures images={images} />
+      <Attachments parts={attachments} />
       {calls.map((call) => (
         <div>
           <div class="line">
@@ -54,6 +75,6 @@ function MessageCard({ message }: { message: ShownMessage }) {
           <Text text={call.arguments} exact />
         </div>
       ))}
-    </article>
+    </>
   );
 }

@@ -64,7 +64,10 @@ export function ViewControls(props: Props & { costs: ModelView['costs'] | undefi
 }
 
 function SpanPicker({ turn, view, onChange }: Props) {
-  const spans = useMemo(() => turn.nodes.filter((node) => node.kind === 'span'), [turn]);
+  const spans = useMemo(
+    () => turn.nodes.filter((node) => node.kind === 'span').filter(({ records }) => records > 0),
+    [turn],
+  );
   const [active, setActive] = useState(0);
   const isChosen = (span: SpanNode) => view.spanIds.includes(span.spanId);
   function toggle(span: SpanNode) {

@@ -1,11 +1,14 @@
-import { useState } from 'preact/hooks';
-import type { Conversation, Turn, View } from '../../src/reports';
-import { Empty, Loaded } from '../parts/notices';
+import type { Conversation } from '../../src/reports';
+import { Choices } from '../parts/choices';
+import { Empty } from '../parts/notices';
 import { excerpt } from '../parts/text';
 import { moveTo, type ScreenProps } from '../place';
-import { useAnswer } from '../server';
-import { Messages } from './messages';
-import { Amount, ViewControls } from './view-controls';
+import { SentView } from './sent-view';
+import { TriedView } from './tried-view';
+
+const [SENT, TRIED] = ['What was sent', 'Try a view'];
+/** In the address, it stands in place of a request's number. */
+const TRYING = 'try';
 
 type Props = ScreenProps & { conversation: Conversation };
 
@@ -13,19 +16,33 @@ export function ViewScreen(props: Props) {
   const { turns } = props.conversation;
   const turn =
     turns.find(({ messageId }) => messageId === props.place.turn) ??
-    turns.findLast(({ records }) => records > 0) ??
+    turns.findLast(({ records, requests }) => records + requests.length > 0) ??
     turns.at(-1);
   if (!turn) return <Empty title="This conversation has no turns" />;
+  const { request = turn.requests.length > 0 ? undefined : TRYING } = props.place;
+  const isTrying = request === TRYING;
   return (
     <main class="page">
       <header class="heading">
-        <div class="line">
+        <div class="line wrap">
           <h1>Model’s view</h1>
+          <Choices
+            label="Subject"
+            options={[SENT, TRIED]}
+            value={isTrying ? TRIED : SENT}
+            onChange={(one) => moveTo({ request: one === TRIED ? TRYING : 'last' }, 'jump')}
+          />
           <select
             class="end turns"
             aria-label="Turn"
             value={turn.messageId}
-            onInput={(event) => moveTo({ turn: event.currentTarget.value })}
+            onInput={(event) =>
+              moveTo({
+                turn: event.currentTarget.value,
+                row: undefined,
+                request: isTrying ? TRYING : undefined,
+              })
+            }
           >
             {turns.map(({ messageId, input }, at) => (
               <option value={messageId}>{`Turn ${at + 1}: ${excerpt(input)}`}</option>
@@ -33,44 +50,16 @@ export function ViewScreen(props: Props) {
           </select>
         </div>
         <p class="description">
-          What this turn’s trace puts in later requests. Trying a view changes nothing stored.
+          {isTrying
+            ? 'What this turn’s trace would put in a later request. Trying a view changes nothing stored.'
+            : 'Each request that this turn made of a model.'}
         </p>
       </header>
-      <TurnView key={turn.messageId} {...props} turn={turn} />
+      {isTrying ? (
+        <TriedView key={turn.messageId} {...props} turn={turn} />
+      ) : (
+        <SentView key={turn.messageId} {...props} turn={turn} request={request} />
+      )}
     </main>
-  );
-}
-
-function TurnView({ conversation: { id }, turn, session, revision }: Props & { turn: Turn }) {
-  const [tried, setTried] = useState<View>();
-  const [maxTraceChars, setMaxTraceChars] = useState(session.maxTraceChars);
-  const view = tried ?? turn.view;
-  const answer = useAnswer('view', {
-    id,
-    messageId: turn.messageId,
-    ...view,
-    maxTraceChars,
-    revision,
-  });
-  return (
-    <div class="columns view">
-      <section class="card controls" aria-label="View">
-        <header>
-          <h2>View</h2>
-          {tried ? (
-            <button class="small end" onClick={() => setTried(undefined)}>
-              Back to the stored view
-            </button>
-          ) : (
-            <span class="chip end">as stored</span>
-          )}
-        </header>
-        <ViewControls turn={turn} view={view} costs={answer.value?.costs} onChange={setTried} />
-        <Amount label="maxTraceChars" value={maxTraceChars} onChange={setMaxTraceChars}>
-          A request’s traces share this limit, the newest first.
-        </Amount>
-      </section>
-      <Loaded answer={answer}>{({ messages }) => <Messages messages={messages} />}</Loaded>
-    </div>
   );
 }

@@ -44,7 +44,7 @@ async function readInput(): Promise<string> {
 }
 
 function show(report: CallReport): void {
-  const { resultForLlm, error, repairs = [], images = [] } = report;
+  const { resultForLlm, error, repairs = [], images = [], files = [] } = report;
   for (const { kind, path } of repairs) say(safeLine(`Repaired: ${kind} ${path}`));
   if (error) {
     const hint = error.code === 'approval_required' ? ' Add --approve to run it.' : '';
@@ -56,6 +56,7 @@ function show(report: CallReport): void {
     return;
   }
   print(safeText(resultForLlm));
-  if (images.length > 0)
-    say(`The result has ${count(images.length, 'image')}. Add --json to get the data.`);
+  for (const [noun, { length }] of Object.entries({ image: images, file: files })) {
+    if (length > 0) say(`The result has ${count(length, noun)}. Add --json to get the data.`);
+  }
 }

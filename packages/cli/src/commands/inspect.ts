@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { CliError } from '../errors';
+import { collectProblems } from '../inspector/problems';
 import { serveInspector } from '../inspector/server';
 import { loadTools, type ModuleOptions } from '../module/load-tools';
 import { stopSignal } from '../process/child';
@@ -21,7 +22,8 @@ export async function inspect(path: string | undefined, options: Options) {
     // A wrong password is better told here than in the page.
     await store?.list();
     const stopped = once(stopSignal(), 'abort');
-    const server = await serveInspector({ module, store }, options.port ?? 0);
+    const problems = collectProblems();
+    const server = await serveInspector({ module, store, problems }, options.port ?? 0);
     say('The inspector is at this address, which is its only key. Press Ctrl+C to stop.');
     print(server.url);
     await stopped;

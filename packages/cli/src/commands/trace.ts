@@ -5,7 +5,7 @@ import { safeLine } from '../safe-text';
 import { table } from '../table';
 import { openStore, type StoreOptions } from '../trace/store';
 import { turnsOf } from '../trace/turns';
-import { count, duration, STATE_LABELS } from '../wording';
+import { count, duration, STATE_LABELS, tokens } from '../wording';
 
 interface Options extends StoreOptions {
   json?: boolean;
@@ -20,7 +20,9 @@ const STATE_COLORS: Record<NodeState, Color> = {
   denied: 'red',
   interrupted: 'magenta',
   pending: 'yellow',
+  awaited: 'yellow',
   paused: 'yellow',
+  running: 'yellow',
   unknown: 'dim',
 };
 
@@ -35,7 +37,7 @@ export async function trace(location: string, id: string | undefined, options: O
       if (rows.length === 0) say(`${safeLine(store.label)} holds no conversations.`);
       return print(table(rows.map(cellsOf)));
     }
-    const turns = turnsOf(await store.recall(id));
+    const turns = turnsOf(await store.read(id));
     if (options.json) return printJson({ id, turns });
     const excerpt: Excerpt = (text) => safeLine(options.full ? text : clip(text, 100));
     print(turns.map((turn, at) => turnLines(turn, at + 1, excerpt).join('\n')).join('\n\n'));
@@ -44,9 +46,12 @@ export async function trace(location: string, id: string | undefined, options: O
   }
 }
 
-function cellsOf({ id, updatedAt, pending }: ConversationRow): string[] {
-  const waiting = pending > 0 ? paint('yellow', `${count(pending, 'call')} to approve`) : '';
-  return [safeLine(id), new Date(updatedAt).toISOString(), waiting];
+function cellsOf({ id, updatedAt, pending, state }: ConversationRow): string[] {
+  const cells = [safeLine(id), new Date(updatedAt).toISOString()];
+  const verb = state === 'awaited' ? 'answer' : 'approve';
+  if (pending > 0) return [...cells, paint('yellow', `${count(pending, 'call')} to ${verb}`)];
+  const isNotable = state !== undefined && state !== 'succeeded';
+  return [...cells, isNotable ? paint(STATE_COLORS[state], STATE_LABELS[state]) : ''];
 }
 
 function turnLines(turn: Turn, number: number, excerpt: Excerpt): string[] {
@@ -56,12 +61,29 @@ function turnLines(turn: Turn, number: number, excerpt: Excerpt): string[] {
       const indent = '  '.repeat(Math.min(node.depth, MAX_INDENT) + 1);
       return nodeLines(node, excerpt).map((line) => indent + line);
     }),
-    ...(turn.answer === undefined ? [] : [`  answer: ${excerpt(turn.answer)}`]),
+    ...outcomeLines(turn, excerpt).map((line) => `  ${line}`),
   ];
 }
 
+function outcomeLines(turn: Turn, excerpt: Excerpt): string[] {
+  const { answer, value, cause, code, chain, usage, requests } = turn;
+  const lines: string[] = [];
+  const json = JSON.stringify(value) as string | undefined;
+  if (answer !== undefined && answer !== json) lines.push(`answer: ${excerpt(answer)}`);
+  if (json !== undefined) lines.push(`value: ${excerpt(json)}`);
+  // It is what the reader came for, so it is never cut.
+  if (cause !== undefined) lines.push(`cause: ${safeLine(code ? `${cause} (${code})` : cause)}`);
+  if (usage) {
+    const facts = [count(requests.length, 'model call'), tokens(usage)];
+    if (chain) facts.unshift(`chain ${excerpt(chain)}`);
+    lines.push(paint('dim', `outcome: ${facts.join(', ')}`));
+  }
+  return lines;
+}
+
 function nodeLines(node: TraceNode, excerpt: Excerpt): string[] {
-  if (node.kind === 'text') return [`said: ${excerpt(node.text)}`];
+  if ('text' in node)
+    return [`${node.kind === 'text' ? 'said' : node.kind}: ${excerpt(node.text)}`];
   const name = excerpt(node.name);
   const took = duration(node.end - node.start);
   if (node.kind === 'span') {
@@ -71,9 +93,16 @@ function nodeLines(node: TraceNode, excerpt: Excerpt): string[] {
   const lines = [
     `${name}(${excerpt(node.arguments)}) ${stateOf(node.state)} ${paint('dim', took)}`,
   ];
-  if (node.reason) lines.push(paint('dim', `  reason: ${excerpt(node.reason)}`));
-  const result = node.fullText ?? node.result;
-  if (result !== undefined) lines.push(paint('dim', `  result: ${excerpt(result)}`));
+  const details = {
+    reason: node.reason,
+    'edited to': node.editedArguments,
+    [node.isExternal ? 'answered by' : 'decided by']: node.decidedBy,
+    [node.isExternal ? 'external result' : 'result']: node.fullText ?? node.result,
+    attached: node.attachments?.map(({ name, mediaType }) => name ?? mediaType).join(', '),
+  };
+  for (const [label, text] of Object.entries(details)) {
+    if (text !== undefined) lines.push(paint('dim', `  ${label}: ${excerpt(text)}`));
+  }
   return lines;
 }
 

@@ -1,17 +1,20 @@
 import { DEFAULT_MAX_TRACE_CHARS } from '../../../agent/src';
-import type { Message } from '../../../core/src';
+import { lazy } from '../../../core/src';
 import { offeredTo, type ToolModule } from '../module/load-tools';
-import type { CallEvent, Conversation, Session, View } from '../reports';
+import type { CallEvent, Problem, Session, View } from '../reports';
 import { callTool, reportOf } from '../tool-reports';
 import { modelViewOf } from '../trace/model-view';
+import { sentRequest } from '../trace/sent';
 import type { Store } from '../trace/store';
-import { turnsOf } from '../trace/turns';
+import { Conversations } from './conversations';
 import { HttpError } from './gate';
+import { noteCall, PageRuns } from './page-runs';
 import { ToolDetails } from './tool-details';
 
 export interface Subjects {
   module: (ToolModule & { path: string }) | undefined;
   store: Store | undefined;
+  problems: readonly Problem[];
 }
 
 export type Body = Record<string, unknown>;
@@ -32,6 +35,9 @@ export function createApi(subjects: Subjects): Record<string, Route> {
   const module = () => subjects.module ?? notFound('The inspector was started without a module.');
   const store = () => subjects.store ?? notFound('The inspector was started without --memory.');
 
+  const noSuchTool = () => notFound('No tool has this name.');
+  const runs = new PageRuns();
+
   let details: ToolDetails | undefined;
   async function tools(): Promise<ToolDetails> {
     const view = await offeredTo(module());
@@ -39,9 +45,14 @@ export function createApi(subjects: Subjects): Record<string, Route> {
     return (details = new ToolDetails({ tools: view, deps: module().deps }));
   }
 
-  // Views are tried on the conversation as the page last loaded it.
-  let opened: { id: string; messages: Message[] } | undefined;
-  const open = async (id: string) => (opened = { id, messages: await store().recall(id) });
+  const conversations = lazy(() => new Conversations(store()));
+
+  async function turnIn(body: Body) {
+    const { messages } = await conversations().reading(text(body, 'id'), body.reading);
+    const messageId = text(body, 'messageId');
+    const input = messages.find(({ id }) => id === messageId);
+    return input?.role === 'user' ? { messages, input } : notFound('There is no such turn.');
+  }
 
   return {
     session: (): Session => ({
@@ -50,34 +61,41 @@ export function createApi(subjects: Subjects): Record<string, Route> {
       maxTraceChars: DEFAULT_MAX_TRACE_CHARS,
     }),
     tools: async () => (await tools()).list(),
-    tool: async (body) =>
-      (await tools()).detail(text(body, 'name')) ?? notFound('No tool has this name.'),
+    tool: async (body) => (await tools()).detail(text(body, 'name')) ?? noSuchTool(),
+    prompts: async (body) =>
+      (await tools()).prompts(text(body, 'name'), runs.of(body.pageId)) ?? noSuchTool(),
+    problems: () => subjects.problems,
 
     async call(body, { signal, send }): Promise<CallEvent> {
+      const call = { name: text(body, 'name'), arguments: text(body, 'arguments') };
+      const intermediate = runs.of(body.pageId);
       const result = await callTool(module(), {
-        name: text(body, 'name'),
-        arguments: text(body, 'arguments'),
+        ...call,
         approved: body.approved === true,
         approvedArguments: body.approved === true ? body.approvedArguments : undefined,
+        intermediate,
         signal,
         onProgress: (progress) => send({ progress }),
       });
+      if (result.error?.code !== 'approval_required') noteCall(intermediate, call, result);
       return { result: reportOf(result) };
     },
 
-    conversations: () => store().list(),
+    conversations: () => conversations().list(),
+    search: (body) => conversations().search(text(body, 'query')),
+    conversation: (body) => conversations().open(text(body, 'id')),
 
-    async conversation(body): Promise<Conversation> {
-      const { id, messages } = await open(text(body, 'id'));
-      return { id, turns: turnsOf(messages) };
+    async request(body) {
+      const { messages, input } = await turnIn(body);
+      return (
+        sentRequest(messages, input, amount(body, 'index')) ?? notFound('There is no such request.')
+      );
     },
 
     async view(body) {
-      const [id, messageId] = [text(body, 'id'), text(body, 'messageId')];
-      const { messages } = opened?.id === id ? opened : await open(id);
-      const message = messages.find((one) => one.id === messageId);
-      if (message?.role !== 'user') return notFound('The conversation has no such turn.');
-      return modelViewOf(message, viewIn(body), amount(body, 'maxTraceChars'));
+      const layout = body.layout === 'append-only' ? 'append-only' : 'in-place';
+      const { input } = await turnIn(body);
+      return modelViewOf(input, viewIn(body), amount(body, 'maxTraceChars'), layout);
     },
   };
 }

@@ -1,10 +1,13 @@
 import {
+  attachmentsOf,
   type BoundTool,
   checkTools,
   constructPromptContext,
-  createIntermediate,
+  type Content,
+  type IntermediateResult,
   lazy,
   messageOf,
+  type PromptContext,
   type PromptFamily,
   remember,
   renderToolPrompts,
@@ -14,7 +17,7 @@ import {
   toWireTools,
 } from '../../../core/src';
 import type { ToolModule } from '../module/load-tools';
-import type { Finding, ToolDetail, ToolList } from '../reports';
+import type { Finding, PromptReport, ToolDetail, ToolList } from '../reports';
 import { mergeFindings, summaryOf } from '../tool-reports';
 
 const FAMILIES: PromptFamily[] = ['chat', 'desk'];
@@ -60,14 +63,17 @@ export class ToolDetails {
     return {
       ...summaryOf(tool),
       parameters: tool.advertised.parameters,
+      returns: tool.returnsJsonSchema,
       schemas: Object.fromEntries(schemas),
       findings: this.#findings.get(name) ?? [],
-      prompts: FAMILIES.map((family) => ({
-        family,
-        position: tool.definition.prompt?.positions[family] ?? null,
-        text: this.#promptText(tool, family),
-      })),
     };
+  }
+
+  /** What the tool would add to the next request of this run. */
+  prompts(name: string, run: IntermediateResult): PromptReport[] | undefined {
+    const tool = this.offered.find((one) => one.name === name);
+    const context = constructPromptContext(run, this.offered, this.#deps, undefined);
+    return tool && FAMILIES.map((family) => promptOf(tool, family, context));
   }
 
   /** Not through `getSchemas`, where asking for strict schemas changes how calls are read. */
@@ -76,17 +82,21 @@ export class ToolDetails {
     if (format !== 'gemini') return toWireTools(format, advertised, { strict });
     return toWireTools(format, advertised, { strict }).flatMap((all) => all.functionDeclarations);
   }
+}
 
-  /** The text as a run with an empty input would begin. */
-  #promptText(tool: BoundTool, family: PromptFamily): string {
-    const intermediate = createIntermediate({ input: '' });
-    const context = constructPromptContext(intermediate, this.offered, this.#deps, undefined);
-    try {
-      return Object.values(renderToolPrompts([tool], family, context))
-        .map(textOf)
-        .join('\n');
-    } catch (error) {
-      return `(${messageOf(error)})`;
-    }
+function promptOf(tool: BoundTool, family: PromptFamily, context: PromptContext): PromptReport {
+  const { name, owner, prompt } = tool;
+  const position = prompt?.positions[family] ?? null;
+  const report: PromptReport = { family, position, text: '', attachments: [] };
+  // A prompt that throws is only logged.
+  const error = (_: string, thrown: unknown) => {
+    report.error = `It threw, so a request would leave it out: ${messageOf(thrown)}`;
+  };
+  const writer = { name, owner, prompt, settings: { logger: { warn: error, error } } };
+  try {
+    const [content = ''] = Object.values<Content>(renderToolPrompts([writer], family, context));
+    return { ...report, text: textOf(content), attachments: attachmentsOf(content) };
+  } catch (thrown) {
+    return { ...report, error: `This would fail the run: ${messageOf(thrown)}` };
   }
 }

@@ -1,15 +1,18 @@
-import { argumentsText, callsOf, injectTrace, sizeOf } from '../../../agent/src';
-import { imagesOf, type Message, textOf, type UserMessage } from '../../../core/src';
-import type { ModelView, ShownMessage, View } from '../reports';
+import { argumentsText, callsOf, EARLIER_SHARE, injectTrace, sizeOf } from '../../../agent/src';
+import { attachmentsOf, type Message, textOf, type UserMessage } from '../../../core/src';
+import type { Layout, ModelView, ShownMessage, View } from '../reports';
 
-/** What a request would hold for this message under a view. The message stays as it is. */
-export function modelViewOf(message: UserMessage, view: View, maxTraceChars: number): ModelView {
+/** What a later turn's request would hold for this message under a view. The message stays as it is. */
+export function modelViewOf(
+  message: UserMessage,
+  view: View,
+  maxTraceChars: number,
+  layout: Layout,
+): ModelView {
+  const room = layout === 'append-only' ? maxTraceChars * EARLIER_SHARE : maxTraceChars;
   const { records } = message.intermediateTrace;
   const inject = (mode: View['mode']) =>
-    injectTrace(
-      { ...message, intermediateTrace: { records, view: { ...view, mode } } },
-      maxTraceChars,
-    );
+    injectTrace({ ...message, intermediateTrace: { records, view: { ...view, mode } } }, room);
   const modes = { tail: inject('tail'), span: inject('span'), all: inject('all') };
   return {
     messages: [message, ...modes[view.mode].records].map(shown),
@@ -17,11 +20,11 @@ export function modelViewOf(message: UserMessage, view: View, maxTraceChars: num
   };
 }
 
-function shown(message: Message): ShownMessage {
+export function shown(message: Message): ShownMessage {
   return {
     role: message.role,
     text: textOf(message.content),
-    images: imagesOf(message.content),
+    attachments: attachmentsOf(message.content),
     calls: callsOf(message).map((call) => ({ ...call, arguments: argumentsText(call) })),
     answers: message.role === 'tool' ? message.toolCallId : undefined,
     isError: message.role === 'tool' && message.isError === true,

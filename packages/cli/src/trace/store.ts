@@ -1,8 +1,11 @@
 import { statSync } from 'node:fs';
 import { type Memory, pendingIn } from '../../../agent/src';
 import { mapLimited, type Message, preview } from '../../../core/src';
+import type { FileMemory } from '../../../stores/src/file';
 import { CliError, lineOf } from '../errors';
 import type { ConversationRow } from '../reports';
+import { type Reading, readingOf } from './reading';
+import { turnsOf } from './turns';
 
 export interface StoreOptions {
   schema?: string;
@@ -14,10 +17,14 @@ export interface Store {
   label: string;
   list(): Promise<ConversationRow[]>;
   recall(conversationId: string): Promise<Message[]>;
+  /** As `recall`, with the work of a run that is under way. */
+  read(conversationId: string): Promise<Reading>;
   close(): Promise<void>;
 }
 
-type Opened = Pick<Store, 'label' | 'close'> & { memory: Required<Memory> };
+type Opened = Pick<Store, 'label' | 'close'> & {
+  memory: Required<Memory> & Pick<FileMemory, 'peek'>;
+};
 
 const READS_AT_ONCE = 8;
 const CONNECT_TIMEOUT_MS = 10_000;
@@ -28,19 +35,28 @@ export function openStore(location: string, options: StoreOptions): Store {
   const unreadable = (cause: unknown): never => {
     throw new CliError(`${label} could not be read: ${lineOf(cause)}`, { cause });
   };
+  const unknown = (conversationId: string): never => {
+    throw new CliError(`${label} has no conversation ${preview(conversationId)}.`);
+  };
+  async function statusOf(id: string) {
+    const last = turnsOf(readingOf(await memory.peek(id, { maxChars: 1 }))).at(-1);
+    return { pending: (await pendingIn(memory, id, 1)).length, state: last?.state };
+  }
   return {
     label,
     close,
     list: async () =>
       mapLimited(await memory.listConversations().catch(unreadable), READS_AT_ONCE, async (one) => {
         // One damaged conversation must not hide the others. Opening it tells what is wrong.
-        const pending = await pendingIn(memory, one.id, 1).catch(() => []);
-        return { ...one, pending: pending.length };
+        return { ...one, ...(await statusOf(one.id).catch(() => ({ pending: 0 }))) };
       }),
     async recall(conversationId) {
       const messages = await memory.recall(conversationId).catch(unreadable);
-      if (messages.length > 0) return messages;
-      throw new CliError(`${label} has no conversation ${preview(conversationId)}.`);
+      return messages.length > 0 ? messages : unknown(conversationId);
+    },
+    async read(conversationId) {
+      const peek = await memory.peek(conversationId).catch(unreadable);
+      return peek.stored.length > 0 ? readingOf(peek) : unknown(conversationId);
     },
   };
 }

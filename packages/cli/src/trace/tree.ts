@@ -1,29 +1,22 @@
 import {
-  argumentsText,
-  callsOf,
-  isPlaceholder,
+  addUsage,
   kwargOf,
   metaOf,
+  noUsage,
   spansInOrder,
+  type Think,
   traceIndexOf,
 } from '../../../agent/src';
-import {
-  getOwn,
-  imagesOf,
-  mendName,
-  type Message,
-  type MessageToolCall,
-  REASON_FIELD,
-  remember,
-  textOf,
-  type ToolMessage,
-} from '../../../core/src';
-import type { CallNode, NodeState, TraceNode } from '../reports';
+import { getOwn, type Message, remember } from '../../../core/src';
+import type { NodeState, SpanNode, TraceNode } from '../reports';
+import { stepsOf } from './steps';
 
 type Span = ReturnType<typeof spansInOrder>[number]['span'];
 
-interface Branch<Node extends TraceNode = TraceNode> {
-  node: Node;
+type Numbered = Think & { at: number };
+
+interface Branch {
+  node: TraceNode;
   children: Branch[];
 }
 
@@ -34,123 +27,93 @@ const SPAN_STATES: Record<string, NodeState> = {
   paused: 'paused',
 };
 
-/** By error code. Any other is a failure. */
-const CALL_STATES: Record<string, NodeState> = {
-  aborted: 'interrupted',
-  interrupted: 'interrupted',
-  denied: 'denied',
-};
-
-/** A tool may fail with these codes too, so they count only for a call that a pause holds. */
-const HELD_STATES: Record<string, NodeState> = { approval_required: 'pending', paused: 'paused' };
-
 /** A trace's spans, calls and remarks, parents before children and otherwise in time order. */
-export function treeOf(records: readonly Message[]): TraceNode[] {
-  const roots: Branch[] = [];
+export function treeOf(
+  records: readonly Message[],
+  thinks: readonly Think[],
+  isRunning: boolean,
+): TraceNode[] {
+  const thinksBySpan = new Map<string, Numbered[]>();
+  thinks.forEach((think, at) =>
+    remember(thinksBySpan, think.spanId, () => []).push({ ...think, at }),
+  );
+  const isAlone = records.length === 0 && thinksBySpan.size === 1;
+
+  const top: Branch[] = [];
+  const branches = new Map<string | undefined, SpanBranch>();
   const path: SpanBranch[] = [];
   for (const { span, depth } of spansInOrder(traceIndexOf(records))) {
-    const branch = (path[depth] = new SpanBranch(span));
-    const parent = path[depth - 1];
-    if (parent) parent.adopt(branch);
-    else roots.push(branch);
+    const id = span.meta.span_id;
+    const branch = (path[depth] = new SpanBranch(span, thinksBySpan.get(id) ?? [], isRunning));
+    const first = span.exchanges[0]?.records[0];
+    (path[depth - 1]?.under(first && kwargOf(first, 'call')) ?? top).push(branch);
+    branches.set(id, branch);
   }
-  return flatten(roots);
+  // A chain that called no tool is known only by its thinks. If it is all of the turn, it needs no row.
+  for (const [id, own] of isAlone ? [] : thinksBySpan) {
+    if (branches.has(id)) continue;
+    const { callerId, callId } = own[0] as Think;
+    (branches.get(callerId)?.under(callId) ?? top).push(new SpanBranch(undefined, own, isRunning));
+  }
+  return flatten(top.sort(byStart));
 }
 
 class SpanBranch implements Branch {
-  readonly node: Extract<TraceNode, { kind: 'span' }>;
+  readonly node: SpanNode;
   readonly children: Branch[];
-  /** The calls that have no sub-chain under them yet, by tool, the latest first. */
-  readonly #vacant = new Map<string, Branch[]>();
+  readonly #calls = new Map<string | undefined, Branch>();
 
-  constructor({ meta, exchanges, startedAt, messages, chars }: Span) {
-    const steps = exchanges.flatMap(({ records }) => stepsOf(records));
-    // A run that was resumed ended as its last records say.
-    const latest = exchanges.at(-1)?.records[0];
+  constructor(span: Span | undefined, thinks: Numbered[], isRunning: boolean) {
+    const requests = new Map(thinks.map(({ replyId, at }) => [replyId, at]));
+    const steps = (span?.exchanges ?? []).flatMap(({ records }) =>
+      stepsOf(records, isRunning).map((step) => ({
+        ...step,
+        request: requests.get(records[0]?.id),
+      })),
+    );
+    const start = Math.min(span?.startedAt ?? Infinity, thinks[0]?.start ?? Infinity);
     this.node = {
       kind: 'span',
       depth: 0,
-      spanId: meta.span_id,
-      name: meta.chain_name,
-      state: getOwn(SPAN_STATES, (latest ? metaOf(latest) : meta).state) ?? 'unknown',
-      start: startedAt,
-      end: steps.reduce((end, step) => Math.max(end, step.end), startedAt),
-      records: messages,
-      chars,
+      spanId: span?.meta.span_id ?? (thinks[0] as Think).spanId,
+      name: span?.meta.chain_name ?? (thinks[0] as Think).chain,
+      state: stateOf(span, thinks.at(-1), isRunning),
+      request: thinks.at(-1)?.at,
+      start,
+      end: [...steps, ...thinks].reduce((end, step) => Math.max(end, step.end), start),
+      records: span?.messages ?? 0,
+      chars: span?.chars ?? 0,
+      usage: thinks[0] && thinks.reduce((total, { usage }) => addUsage(total, usage), noUsage()),
     };
     this.children = steps.map((node) => ({ node, children: [] }));
-    for (const child of this.children.toReversed()) {
-      if (child.node.kind === 'call') remember(this.#vacant, child.node.name, () => []).push(child);
+    for (const child of this.children) {
+      if (child.node.kind === 'call') this.#calls.set(child.node.callId, child);
     }
   }
 
-  /** A sub-chain goes under the call that it answered, where its name and its time tell which. */
-  adopt(child: SpanBranch): void {
-    const { name, start } = child.node;
-    const calls = this.#vacant.get(mendName(name)) ?? [];
-    while ((calls.at(-1)?.node.end ?? Infinity) < start) calls.pop();
-    const call = (calls.at(-1)?.node.start ?? Infinity) <= start ? calls.pop() : undefined;
-    (call ?? this).children.push(child);
+  /** Where a sub-chain goes: under the call that it answers, if the store says which that is. */
+  under(callId: string | undefined): Branch[] {
+    return (this.#calls.get(callId) ?? this).children;
   }
 }
 
-function stepsOf([asked, ...rest]: Message[]): TraceNode[] {
-  if (asked === undefined) return [];
-  const results = new Map<string, ToolMessage>();
-  for (const record of rest) if (record.role === 'tool') results.set(record.toolCallId, record);
-
-  const calls = callsOf(asked).map((call) => callNode(asked, call, results.get(call.id)));
-  const [text, at] = [textOf(asked.content), asked.createdAt];
-  return text ? [{ kind: 'text', depth: 0, text, start: at, end: at }, ...calls] : calls;
+function stateOf(span: Span | undefined, last: Think | undefined, isRunning: boolean): NodeState {
+  // The records of a chain that ended before a crash, or in a run that goes on, do not say so.
+  if (last?.ended === 'succeeded' || last?.ended === 'failed') return last.ended;
+  if (isRunning) return 'running';
+  // A run that was resumed ended as its last records say.
+  const latest = span?.exchanges.at(-1)?.records[0];
+  return getOwn(SPAN_STATES, latest ? metaOf(latest).state : (last?.ended ?? '')) ?? 'unknown';
 }
 
-function callNode(
-  asked: Message,
-  call: MessageToolCall,
-  result: ToolMessage | undefined,
-): CallNode {
-  const node: CallNode = {
-    kind: 'call',
-    depth: 0,
-    callId: call.id,
-    name: call.name,
-    state: 'interrupted',
-    start: asked.createdAt,
-    end: Math.max(asked.createdAt, result?.createdAt ?? 0),
-    arguments: argumentsText(call),
-  };
-  if (result === undefined) return node;
-  const errorCode = kwargOf(result, 'errorCode');
-  const images = imagesOf(result.content);
-  return {
-    ...node,
-    state:
-      getOwn(isPlaceholder(result) ? HELD_STATES : CALL_STATES, errorCode ?? '') ??
-      (result.isError ? 'failed' : 'succeeded'),
-    reason: kwargOf(result, 'reason') ?? reasonIn(node.arguments),
-    errorCode,
-    result: textOf(result.content),
-    fullText: kwargOf(result, 'fullText'),
-    images: images.length > 0 ? images : undefined,
-  };
-}
-
-/** A call that died with its process has its reason only among its arguments. */
-function reasonIn(args: string): string | undefined {
-  try {
-    const reason: unknown = args.includes(REASON_FIELD) && JSON.parse(args)[REASON_FIELD];
-    return typeof reason === 'string' ? reason : undefined;
-  } catch {
-    return undefined;
-  }
-}
+const byStart = (a: Branch, b: Branch) => a.node.start - b.node.start;
 
 function flatten(roots: Branch[]): TraceNode[] {
   const nodes: TraceNode[] = [];
   const stack = roots.toReversed();
   for (let top = stack.pop(); top; top = stack.pop()) {
     nodes.push(top.node);
-    for (const child of top.children.toSorted((a, b) => a.node.start - b.node.start).reverse()) {
+    for (const child of top.children.toSorted(byStart).reverse()) {
       child.node.depth = top.node.depth + 1;
       stack.push(child);
     }

@@ -44,6 +44,7 @@ export function useBrowser() {
       (request) =>
         new URL(request.url()).origin === new URL(url).origin || faults.push(request.url()),
     );
+    page.setDefaultTimeout(20_000);
     await page.goto(url);
     return page;
   };

@@ -20,6 +20,7 @@ const tools = () =>
     tool('echo', ({ text }) => text),
     tool('read', ({ text }) => `${text}: `.padEnd(1500, 'lorem ipsum ')),
     tool('stop', stop),
+    defineTool({ name: 'locate', description: 'Asks the browser.', external: true }),
     tool('refund', () => 'done', { interceptors: [RequireApproval()] }),
   ]);
 
@@ -27,12 +28,20 @@ export const calls = (name, args = {}) => ({
   toolCalls: [{ name, arguments: JSON.stringify(args) }],
 });
 
-export function chain(name, replies) {
+export function chain(name, replies, llmOptions?, options?) {
   const model = Array.isArray(replies) ? scriptedModel(replies) : replies;
-  return new Chain({ name, llm: new ChatLLM({ model }), tools: tools() });
+  return new Chain({
+    name,
+    llm: new ChatLLM({ model, ...llmOptions }),
+    tools: tools(),
+    ...options,
+  });
 }
 
-/** Writes `plan`, `hostile` and `refund`, through real brains. */
+export const planner = (replies, chains) =>
+  new DCChains({ name: 'planner', llm: new ChatLLM({ model: scriptedModel(replies) }), chains });
+
+/** Writes `plan`, `broken`, `hostile` and `refund`, through real brains. */
 export async function writeConversations(memory) {
   const run = (conversationId, input, runnable) =>
     new Brain({ chain: runnable, memory }).run(input, { conversationId });
@@ -45,9 +54,14 @@ export async function writeConversations(memory) {
     chain('reader', [...reads, 'Read.']),
     chain('writer', [calls('missing'), calls('stop')]),
   ];
-  const llm = new ChatLLM({ model: scriptedModel(plan) });
-  await run('plan', 'Review the books.', new DCChains({ name: 'planner', llm, chains }));
+  await run('plan', 'Review the books.', planner(plan, chains));
   await run('plan', 'Go on.', chain('closer', ['All done.']));
+
+  const asking = { ...calls('echo'), usage: { inputTokens: 1200, outputTokens: 34 } };
+  const overloaded = Object.assign(new Error('The provider is overloaded.'), {
+    code: 'overloaded',
+  });
+  await run('broken', 'Where is my teapot?', chain('desk', [asking, overloaded]));
 
   const text = HOSTILE + ESCAPES;
   const reply = { ...calls('echo', { text, toolcall_reason: text }), text };
@@ -57,6 +71,25 @@ export async function writeConversations(memory) {
     'Refund me.',
     chain('desk', [calls('refund', { toolcall_reason: 'Broken.' })]),
   );
+}
+
+/** A typed answer that needed a correction, after a call that was edited and one that was external. */
+export async function writeDecisions(memory) {
+  const toolCalls = [
+    { id: 'money', name: 'refund', arguments: { text: 'all of it' } },
+    { id: 'place', name: 'locate', arguments: {} },
+  ];
+  const output = { type: 'object', properties: { done: { type: 'boolean' } }, required: ['done'] };
+  const replies = [{ toolCalls }, 'All done.', calls('final_answer', { done: true })];
+  const brain = new Brain({ chain: chain('desk', replies, {}, { output }), memory });
+  await brain.run('Refund me.', { conversationId: 'decided' });
+  await brain.resume({
+    conversationId: 'decided',
+    decisions: {
+      money: { approved: true, arguments: { text: 'half' }, by: 'finance' },
+      place: { approved: true, result: 'Leeds', by: 'browser' },
+    },
+  });
 }
 
 /** A user message whose trace has a span for every ten records. `parentOf` shapes the tree. */
