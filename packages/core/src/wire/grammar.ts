@@ -12,6 +12,9 @@ const MAX_REPEATS = 256;
 
 const COUNTS = ['minLength', 'maxLength', 'minItems', 'maxItems'] as const;
 
+/** Past 64 bits these overflow, and the server may then use up the machine's memory. */
+const BOUNDS = ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum'] as const;
+
 export interface GrammarForm {
   schema: ObjectSchema;
   /** Constraints that moved into the description. */
@@ -63,12 +66,13 @@ function withoutRefField(schema: JsonSchema): JsonSchema {
 
 function refusedKeywords(schema: JsonSchema): string[] {
   const counts = COUNTS.filter((keyword) => Number(schema[keyword]) > MAX_REPEATS);
+  const bounds = BOUNDS.filter((keyword) => Math.abs(Number(schema[keyword])) > 2 ** 53);
   const data = Object.keys(schema).filter(
     (keyword) => !SUBSCHEMA_KEYWORDS.has(keyword) && holdsRefKey(schema[keyword]),
   );
   const { pattern } = schema;
   const isPlain = typeof pattern !== 'string' || compiles(pattern);
-  return [...(isPlain ? [] : ['pattern']), ...counts, ...data];
+  return [...(isPlain ? [] : ['pattern']), ...counts, ...bounds, ...data];
 }
 
 function holdsRefKey(value: unknown): boolean {

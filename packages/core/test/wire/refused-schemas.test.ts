@@ -106,6 +106,13 @@ describe("llama.cpp's grammar", () => {
     });
   });
 
+  it('is told the bounds of a 64-bit integer in words', () => {
+    expect(shown({ minimum: -(2 ** 63), exclusiveMaximum: 1e30, maximum: 2 ** 31 })).toEqual({
+      maximum: 2 ** 31,
+      description: '(minimum: -9223372036854776000, exclusiveMaximum: 1e+30)',
+    });
+  });
+
   it('gets no field or branch that is a bare true or false', () => {
     const properties = { any: true, none: false, either: { anyOf: [true] } };
     expect(shown({ properties, additionalProperties: false })).toEqual({
