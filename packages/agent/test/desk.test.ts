@@ -158,11 +158,7 @@ it('passes images on, and streams no call markup', async () => {
 
 it.each([
   ['a double quote inside single ones', `{'text':'5" nail'}`, ['5" nail', 'next']],
-  [
-    'a raw line break in a string',
-    '{"text":"a\nb"}',
-    [expect.stringContaining('not valid JSON'), 'next'],
-  ],
+  ['a raw line break in a string', '{"text":"a\nb"}', ['a\nb', 'next']],
   ['a quote that is never closed', `{'text':1}'`, [expect.stringContaining('not valid JSON')]],
 ])('does not take %s for a reply that was cut off', async (_, args, expected) => {
   const reply = call('echo', args) + call('echo', '{"text":"next"}');

@@ -5,7 +5,7 @@ import { Container, type ContainerMove, type ContainerStep } from './container';
 
 export interface SeqChainsOptions<Deps, Value> extends ContainerOptions<Deps> {
   /** The last one's `value` is the sequence's. */
-  chains: readonly [...Runnable<Deps>[], Runnable<Deps, Value>] | readonly Runnable<Deps, Value>[];
+  chains: readonly [...Runnable<Deps>[], Runnable<Deps, Value>] | readonly Runnable<Deps>[];
 }
 
 /** Runs chains one after another, each on the output of the last, until one does not succeed. */

@@ -8,11 +8,13 @@ import { WRAPPER_FIELD } from '../schema/root';
 import { canonicalJson, cloneJson, getOwn, isRecord, setOwn } from '../support/objects';
 import { messageOf, preview } from '../support/text';
 import type { CallContext } from '../types/tool';
-import type { ToolRepair } from '../types/tool-return';
+import type { ToolIssue, ToolRepair } from '../types/tool-return';
 import { ToolContext } from './context';
+import { checkAnswer } from './declared-result';
 import { HookCall } from './hook-call';
 import { Invocation } from './invocation';
 import type { CallTarget } from './target';
+import { isFinished } from './tool-return';
 
 /** What a rehearsal found, or what is wrong. */
 export type Rehearsed<Found> = (Found & { problem?: undefined }) | { problem: string };
@@ -57,8 +59,9 @@ export function rehearseEdit(
 /** Says whether a value could be a tool's result. */
 export function rehearseResult(tool: CallTarget, value: unknown): Promise<Rehearsed<object>> {
   return orProblem(async () => {
-    const { error } = await new Invocation(tool, undefined, undefined, {}).returned(value);
-    if (error?.code === 'invalid_return') throw new Error(error.message);
+    if (isFinished(value) && !value.ok) return {};
+    const verdict = await checkAnswer(tool, isFinished(value) ? value.origin : value);
+    if (!verdict.ok) throw invalid(verdict.issues);
     return {};
   });
 }
@@ -75,10 +78,15 @@ async function validate(tool: CallTarget, given: unknown): Promise<Valid> {
   const verdict = await checkArguments(tool.definition.params, invocation);
   const { json, repairs = [] } = invocation;
   if (verdict.ok) return { json, value: verdict.value, repairs };
-  const lines = verdict
-    .issues()
-    .map(({ path, expected, received }) => `${path} must be ${expected}, not ${received}`.trim());
-  throw new Error(lines.join('; '));
+  throw invalid(verdict.issues());
+}
+
+function invalid(issues: ToolIssue[]): Error {
+  const lines = issues.map(
+    ({ path, expected, received }) =>
+      `${path && `at ${path}, `}expected ${expected}, got ${received}`,
+  );
+  return new Error(lines.join('; '));
 }
 
 /** The arguments after the `prepare` hooks, a worker's included. */
