@@ -24,7 +24,7 @@ function nested(chain) {
 
 const alone = (runnable) => ({
   start: (deps) => runnable.stream('Go.', { deps }),
-  resume: ({ checkpoint }, options) => runnable.resume(checkpoint, options),
+  resume: ({ checkpoint }, options) => runnable.resumeStream(checkpoint, options),
   stored: async () => [],
 });
 
@@ -33,34 +33,38 @@ function inBrain(chain) {
   const brain = new Brain({ chain, memory });
   return {
     start: (deps) => brain.stream('Go.', { deps, conversationId }),
-    resume: (_, options) => brain.resume({ conversationId, ...options }),
+    resume: (_, options) => brain.resumeStream({ conversationId, ...options }),
     stored: () => memory.recall(conversationId),
   };
 }
 
 function doorOf(host, { placement, firstReplies = [] } = {}) {
-  async function turn(record, replies, decide) {
+  async function turn(record, replies, decide, restOfDecision) {
     const model = scriptedModel([...firstReplies, ...replies, 'That is all.']);
     const tools = registryOf(record, { placement });
     const chain = new Chain({ name: 'till', llm: new ChatLLM({ model }), tools });
     const [{ start, resume, stored }, deps, events] = [host(chain), clerk(), []];
-    const stream = start(deps);
-    for await (const event of stream) events.push(event);
-    const results = [await stream.result];
+    const read = async (stream) => {
+      for await (const event of stream) events.push(event);
+      return stream.result;
+    };
+    const results = [await read(start(deps))];
     for (const { callId, arguments: shown } of results[0].pending ?? []) {
-      const decisions = { [callId]: { approved: decide(shown) } };
-      results.push(await resume(results[0], { decisions, deps }));
+      const decisions = { [callId]: { approved: decide(shown), ...restOfDecision } };
+      results.push(await read(resume(results[0], { decisions, deps })));
     }
     expect(results.at(-1).state).toBe('succeeded');
     return { requests: model.requests, events, results, stored: await stored() };
   }
   return {
+    takesDecisions: true,
     open: (record) => ({
       async list() {
         const { tools } = (await turn(record, [])).requests.at(-1);
         return tools.map(({ name }) => name).filter((name) => name !== 'search_tools');
       },
-      call: async (name, args, decide) => dump(await turn(record, [calling(name, args)], decide)),
+      call: async (name, args, ...deciding) =>
+        dump(await turn(record, [calling(name, args)], ...deciding)),
     }),
   };
 }

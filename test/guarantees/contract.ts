@@ -12,12 +12,19 @@ export interface Door {
   showsOnlyInput?: string;
   /** Why a reviewer's "no" never reaches the registry. */
   missesDenial?: string;
+  /** It pauses, and takes a whole decision. Any other door must deny an external tool. */
+  takesDecisions?: true;
 }
 
 interface Opened {
   list?(): Promise<string[]> | string[];
   /** Makes one call, asks `decide` if it is held, and gives all that left the program. */
-  call(name: string, args: object, decide: (shown: unknown) => boolean): Promise<unknown>;
+  call(
+    name: string,
+    args: object,
+    decide: (shown: unknown) => boolean,
+    restOfDecision?: object,
+  ): Promise<unknown>;
   /** Reports from another process. */
   records?(): object[];
 }
@@ -27,11 +34,11 @@ export function describeDoor(name: string, door: Door) {
   const unless = (reason, title, body) =>
     reason ? it.skip(`${title} (${reason})`, body) : it(title, body);
 
-  async function attempt(tool, args = { euros: 49 }, approves = false) {
+  async function attempt(tool, args = { euros: 49 }, approves = false, restOfDecision = {}) {
     const [records, shown] = [[], []];
     const opened = await door.open((entry) => records.push(entry));
     const decide = (seen) => (shown.push(seen), approves);
-    const outside = JSON.stringify(await opened.call(tool, args, decide));
+    const outside = JSON.stringify(await opened.call(tool, args, decide, restOfDecision));
     records.push(...(opened.records?.() ?? []));
     const audits = (side) => records.filter((one) => one.audited === tool && one.side === side);
     const outcomes = (side) => audits(side).map(({ outcome }) => outcome);
@@ -67,7 +74,7 @@ export function describeDoor(name: string, door: Door) {
 
     unless(door.cannotList, 'a forbidden or disabled tool is not listed', async () => {
       const names = await (await door.open(() => {})).list();
-      expect(names.sort()).toEqual(['count', 'crash', 'pay', 'pay_fee', 'peek', 'refuse']);
+      expect(names.sort()).toEqual(['count', 'crash', 'pay', 'pay_fee', 'peek', 'quote', 'refuse']);
     });
 
     it('an unapproved call never runs', async () => {
@@ -95,6 +102,30 @@ export function describeDoor(name: string, door: Door) {
       expect(outcomes).toEqual(['approval_required', 'ok']);
       expect(audits.map(({ args }) => args)).toEqual([shown[0], shown[0]]);
     });
+
+    if (door.takesDecisions) {
+      it('an edited call runs once, as it was edited', async () => {
+        const edit = { arguments: { euros: 5 } };
+        const { ran, outcomes, audits } = await attempt('pay', { euros: 49 }, true, edit);
+        expect({ ran, outcomes }).toEqual({
+          ran: [{ euros: 5 }],
+          outcomes: ['approval_required', 'ok'],
+        });
+        expect(audits.at(-1).args).toEqual({ euros: 5 });
+      });
+
+      it('an external tool is answered once, with its declared fields', async () => {
+        const answer = { result: { price: 4711, pin: SECRET } };
+        const { outcomes, outside } = await attempt('quote', { euros: 49 }, true, answer);
+        expect(outcomes).toEqual(['result_required', 'ok']);
+        expect(outside).toContain('4711');
+        expect(outside).not.toContain(SECRET);
+      });
+    } else {
+      it('an external tool is denied', async () => {
+        expect((await attempt('quote', { euros: 49 }, true)).outcomes).toEqual(['denied']);
+      });
+    }
 
     it.each([
       ['an error that formatError', 'crash', 'execution_failed'],

@@ -49,6 +49,13 @@ export function toolsOf(record) {
     tool('crash', [], { give: crash }),
     tool('refuse', [redact], { give: refuse }),
     tool('peek', [redact], { give: peek }),
+    defineTool({
+      name: 'quote',
+      description: 'The quote tool of the till, which the customer answers.',
+      params: Euros,
+      returns: z.object({ price: z.number() }),
+      external: true,
+    }),
   ];
 }
 

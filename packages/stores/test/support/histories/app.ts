@@ -16,19 +16,40 @@ const METHODS = [
 export const resultText = ({ serial, isLarge }) =>
   `done ${serial}.${isLarge ? ` ${serial}`.repeat(2500) : ''}`;
 
-const tool = (name, interceptors) =>
+/** Only a reviewer ever gives `euros`, and the model is told of it before the result. */
+export function storedText({ serial, isLarge, euros }) {
+  const edit = JSON.stringify({ serial, isLarge, euros });
+  const notice = euros ? `A reviewer changed the arguments of this call to ${edit}.\n\n` : '';
+  return notice + resultText({ serial, isLarge });
+}
+
+const tool = (name, interceptors, more = {}) =>
   defineTool({
     name,
     description: name,
-    params: { type: 'object', properties: {} },
+    params: { type: 'object', properties: { euros: { type: 'number', minimum: 1 } } },
     interceptors,
     mergeContext: true,
     run(args, { deps: app }) {
       if (!app.isDead) app.ran.push({ name, ...args });
       return resultText(args);
     },
+    ...more,
   });
-const tools = new ToolRegistry().register([tool('look', []), tool('pay', [RequireApproval()])]);
+
+/** An external tool has no `run`, so it counts as run when its answer is taken. */
+const noteAnswer = {
+  async intercept({ arguments: args, context: { deps: app } }, next) {
+    const result = await next();
+    if (result.ok && !app.isDead) app.ran.push({ name: 'ask', ...args });
+    return result;
+  },
+};
+const tools = new ToolRegistry().register([
+  tool('look', []),
+  tool('pay', [RequireApproval()]),
+  tool('ask', [noteAnswer], { external: true, run: undefined, returns: { type: 'string' } }),
+]);
 
 function arrange(shape, model) {
   const options = (name) => ({ name, llm: new ChatLLM({ model }), tools });
@@ -86,7 +107,7 @@ export class App {
         ? { id, name, arguments: { task: 'Go.' } }
         : {
             id,
-            name: name === 'look' ? name : 'pay',
+            name: name === 'team' ? 'pay' : name,
             arguments: { serial: nextSerial(), isLarge },
           },
     );

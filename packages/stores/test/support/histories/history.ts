@@ -2,7 +2,7 @@ import fc from 'fast-check';
 
 /** Few ids, so that the model uses each of them again and again. */
 const toolCall = fc.record({
-  name: fc.constantFrom('pay', 'pay', 'look', 'team', 'team'),
+  name: fc.constantFrom('pay', 'pay', 'ask', 'look', 'team', 'team'),
   id: fc.constantFrom('c1', 'c2', undefined),
   isLarge: fc.constantFrom(false, false, true),
 });
@@ -34,12 +34,16 @@ const turn = fc.record({
 const decide = fc.record({
   type: fc.constant('decide'),
   /** For each pending call in turn. */
-  verdicts: fc.array(fc.constantFrom(true, true, true, false, undefined), {
-    minLength: 1,
-    maxLength: 3,
-  }),
+  verdicts: fc.array(
+    fc.constantFrom('yes', 'yes', 'yes', 'edit', 'edit', 'no', 'no', 'invalid', undefined),
+    {
+      minLength: 1,
+      maxLength: 3,
+    },
+  ),
   /** The application ends the pause itself, a moment before the brain claims it. */
   isOutrun: fc.integer({ min: 0, max: 11 }).map((n) => n === 11),
+  isStreamed: fc.boolean(),
   replies,
   fault,
 });

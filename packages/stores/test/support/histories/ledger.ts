@@ -1,6 +1,8 @@
 import { deepEqual, equal, match, ok } from 'node:assert/strict';
 import { resultsOf } from '../desk';
-import { resultText } from './app';
+import { storedText } from './app';
+
+export const WAITING = ['approval_required', 'result_required'];
 
 export const serialsOf = (pending) => pending.map((call) => call.arguments.serial).sort();
 
@@ -52,10 +54,11 @@ export class Ledger {
       const { name, serial } = call;
       ok(!this.#ran.has(serial), `Call ${serial} ran twice.`);
       ok(!this.#closed.has(serial), `Call ${serial} ran after it was closed.`);
-      const isAllowed = name !== 'pay' || approved.some((id) => this.shown.get(id) === serial);
-      ok(isAllowed, `Call ${serial} ran unapproved.`);
+      const decision = decisions[approved.find((id) => this.shown.get(id) === serial)];
+      ok(name === 'look' || decision, `Call ${serial} ran unapproved.`);
+      equal(call.euros, decision?.arguments?.euros, `Call ${serial} did not run as decided.`);
       this.#ran.add(serial);
-      const text = resultText(call);
+      const text = storedText(call);
       if (!wasInterrupted || app.saved.has(text)) this.#kept.set(serial, text);
     }
   }
@@ -67,7 +70,7 @@ export class Ledger {
     for (const serial of this.#ran) {
       match(
         calls.get(serial)?.content ?? 'gone',
-        /^done|unknown/,
+        /^done|unknown/m,
         `Call ${serial} reads as not run.`,
       );
     }
@@ -78,7 +81,7 @@ export class Ledger {
   checkWaiting(calls, turnId, pending) {
     const waiting = [...calls].filter(
       ([serial, call]) =>
-        call.turnId === turnId && call.code === 'approval_required' && !this.#closed.has(serial),
+        call.turnId === turnId && WAITING.includes(call.code) && !this.#closed.has(serial),
     );
     deepEqual(serialsOf(pending), waiting.map(([serial]) => serial).sort(), 'A pause was lost.');
   }

@@ -1,9 +1,9 @@
 import { deepEqual, equal, ok } from 'node:assert/strict';
 import fc from 'fast-check';
 import { userMessage } from 'toolwright';
-import { App } from './app';
+import { App, resultText } from './app';
 import { history } from './history';
-import { callsIn, Ledger, serialsOf } from './ledger';
+import { callsIn, Ledger, serialsOf, WAITING } from './ledger';
 
 const CALM = { replies: [] };
 
@@ -11,7 +11,15 @@ const CALM = { replies: [] };
 export async function playHistories(openStore, { seconds = Infinity, ...options }) {
   const end = Date.now() + seconds * 1000;
   let hasFailed = false;
-  const totals = { histories: 0, faults: 0, approvedRuns: 0, refusedDecisions: 0, keptPauses: 0 };
+  const totals = {
+    histories: 0,
+    faults: 0,
+    approvedRuns: 0,
+    editedRuns: 0,
+    answers: 0,
+    refusedDecisions: 0,
+    keptPauses: 0,
+  };
   const property = fc.asyncProperty(history, async (one) => {
     // Once one has failed, the rest are attempts to shrink it.
     if (Date.now() > end && !hasFailed) return;
@@ -51,9 +59,9 @@ class Game {
     const options = { conversationId, ...app.options };
     const input = action.type === 'turn' ? this.#inputFor(action) : undefined;
     const decisions = input ? {} : (this.#lastDecisions = this.#decisionsFor(action));
-    const ending = await (
-      input ? send(app.brain, input, options, action) : app.brain.resume({ ...options, decisions })
-    ).catch((error) => ({ thrown: error }));
+    const ending = await send(app.brain, input, options, decisions, action).catch((thrown) => ({
+      thrown,
+    }));
 
     deepEqual(app.badRequests, []);
     if (app.wasOutrun) ledger.close(before);
@@ -77,6 +85,8 @@ class Game {
 
     totals.faults += Number(app.hasMetFault);
     totals.approvedRuns += app.ran.filter(({ name }) => name === 'pay').length;
+    totals.editedRuns += app.ran.filter(({ euros }) => euros).length;
+    totals.answers += app.ran.filter(({ name }) => name === 'ask').length;
     totals.refusedDecisions += Number(ending.thrown?.name === 'ResumeError');
   }
 
@@ -94,11 +104,11 @@ class Game {
     const shown = [...this.#ledger.shown.keys()];
     if (type === 'approve old')
       return { [shown[which % shown.length] ?? 'c1']: { approved: true } };
-    const all = this.#pending.map(({ callId }, at) => [
-      callId,
-      { approved: verdicts[at % verdicts.length], message: `<${callId}>` },
+    const all = this.#pending.map((call, at) => [
+      call.callId,
+      decisionOn(call, verdicts[at % verdicts.length]),
     ]);
-    return Object.fromEntries(all.filter(([, { approved }]) => approved !== undefined));
+    return Object.fromEntries(all.filter(([, decision]) => decision));
   }
 
   #noteTurn(input, messages, before, app) {
@@ -115,8 +125,9 @@ class Game {
 
   #checkResume({ app, before, decisions, ending, calls }) {
     const decided = before.filter(({ callId }) => callId in decisions);
-    if (before.length === 0 || decided.length < Object.keys(decisions).length) {
-      ok(ending.thrown, 'A decision on a call that does not wait was taken.');
+    const isStale = before.length === 0 || decided.length < Object.keys(decisions).length;
+    if (isStale || decided.some((call) => !fits(decisions[call.callId], call))) {
+      ok(ending.thrown, 'A decision that is invalid, or on a call that does not wait, was taken.');
       deepEqual([app.ran, this.#pending], [[], before]);
       return;
     }
@@ -124,23 +135,34 @@ class Game {
     const mayHaveStarted = app.isDead || app.options.signal.aborted || app.ran.length > 0;
     const hasStarted =
       mayHaveStarted &&
-      serialsOf(before).some(
-        (serial) => !['denied', 'approval_required'].includes(calls.get(serial).code),
-      );
+      serialsOf(before).some((serial) => !['denied', ...WAITING].includes(calls.get(serial).code));
     if (!hasStarted && approved.length === decided.length) {
       deepEqual(this.#pending, before, 'A pause was lost before any of its calls had started.');
       this.totals.keptPauses += Number(app.hasMetFault);
     }
     if (app.hasMetFault) return;
     equal(ending.thrown, undefined);
-    const paid = app.ran.filter(({ name }) => name === 'pay').map(({ serial }) => serial);
+    const paid = app.ran.filter(({ name }) => name !== 'look').map(({ serial }) => serial);
     deepEqual(paid.sort(), serialsOf(approved), 'An approved call did not run.');
   }
 }
 
-async function send(brain, input, options, { isStreamed }) {
-  if (!isStreamed) return brain.run(input, options);
-  const stream = brain.stream(input, options);
+function decisionOn({ callId, kind, arguments: args }, verdict) {
+  if (verdict === undefined) return undefined;
+  if (verdict === 'no') return { approved: false, message: `<${callId}>` };
+  if (kind) return { approved: true, result: verdict === 'invalid' ? {} : resultText(args) };
+  const euros = { edit: 5, invalid: 0 }[verdict];
+  return { approved: true, arguments: euros === undefined ? undefined : { ...args, euros } };
+}
+
+function fits({ approved, result, arguments: edit }, { kind }) {
+  return !approved || (kind ? typeof result === 'string' : edit?.euros !== 0);
+}
+
+async function send(brain, input, options, decisions, { isStreamed }) {
+  const resuming = { ...options, decisions };
+  if (!isStreamed) return input ? brain.run(input, options) : brain.resume(resuming);
+  const stream = input ? brain.stream(input, options) : brain.resumeStream(resuming);
   const asked = [];
   for await (const { type, callId } of stream) if (type === 'approval_required') asked.push(callId);
   return { ...stream.result, asked };
