@@ -39,6 +39,7 @@ export type {
 export { constructPromptContext, isPrompt, joinContent } from './prompt/prompt';
 export { promptWriters, renderToolPrompts } from './prompt/tool-prompts';
 export { type ImportedTool, importTool, isToolSource, loadPerCallClass } from './registry/load';
+export type { TypedSource } from './registry/load';
 export { optionsOf } from './registry/program-door';
 export { unknownTool } from './registry/unknown-tool';
 export { ToolView } from './registry/view';

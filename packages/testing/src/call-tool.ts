@@ -5,6 +5,7 @@ import {
   optionsOf,
   type ToolReturn,
   type ToolSource,
+  type TypedSource,
 } from '../../core/src';
 
 export interface CallToolContext extends CallContext {
@@ -16,6 +17,16 @@ export interface CallToolContext extends CallContext {
  * Calls one tool as a model would: loaded with every check, then validated and intercepted.
  * A failed call is a result, not an exception.
  */
+export function callTool<Origin>(
+  source: TypedSource<Origin>,
+  args?: unknown,
+  context?: CallToolContext,
+): Promise<ToolReturn<Origin>>;
+export function callTool(
+  source: ToolSource,
+  args?: unknown,
+  context?: CallToolContext,
+): Promise<ToolReturn>;
 export async function callTool(
   source: ToolSource,
   args?: unknown,

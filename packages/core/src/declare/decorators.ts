@@ -14,35 +14,40 @@ import {
   type ToolOptions,
 } from './options';
 import { checkInterceptorSource } from './resolve';
+import type { CheckResult } from './result-type';
 import { type AnyClass, type AnyMethod, type ClassOrMethodDecorator, decorator } from './site';
 
-type CheckClass<Target, Params, Bind> = Target extends abstract new (...args: never[]) => {
-  run: infer Run;
-}
-  ? CheckRun<Run, Params, Bind>
-  : unknown;
+type CheckMethod<Method, Params, Bind, Returns> = CheckRun<Method, Params, Bind> &
+  CheckResult<Method, Returns>;
 
-export interface ToolDecorator<Params, Bind> {
-  <Method extends AnyMethod>(
-    target: object,
-    key: string | symbol,
-    descriptor: TypedPropertyDescriptor<Method> & CheckRun<Method, Params, Bind>,
+/** A legacy decorator of a method is given the prototype, and the method in its descriptor. */
+type CheckTarget<Target, Method, Params, Bind, Returns> = Target extends AnyClass
+  ? InstanceType<Target> extends { run: infer Run }
+    ? CheckMethod<Run, Params, Bind, Returns>
+    : unknown
+  : Target extends AnyMethod
+    ? CheckMethod<Target, Params, Bind, Returns>
+    : [Method] extends [never]
+      ? { '@Tool must stand on a class or a method': true }
+      : unknown;
+
+export interface ToolDecorator<Params, Bind, Returns> {
+  /** One signature serves each place and dialect, so that a mistake gets one message. */
+  <Target extends object, Method extends AnyMethod = never>(
+    target: Target & CheckTarget<Target, Method, Params, Bind, Returns>,
+    place?: string | symbol | ClassDecoratorContext | { kind: 'method' },
+    descriptor?: TypedPropertyDescriptor<Method> & CheckMethod<Method, Params, Bind, Returns>,
   ): void;
-  <Method extends AnyMethod>(
-    method: Method & CheckRun<Method, Params, Bind>,
-    context: { kind: 'method' },
-  ): void;
-  <Target extends AnyClass>(
-    target: Target & CheckClass<Target, Params, Bind>,
-    context?: ClassDecoratorContext,
-  ): void;
+  /** No call fits this. Only an overloaded type passes for a `MethodDecorator` of any method. */
+  (...none: [never, never, never, never]): void;
 }
 
 /** Makes a tool of a class with a `run` method, or of one method of a service. */
 export function Tool<
   const Params extends object | undefined = undefined,
   const Bind extends BindOf<Params> = undefined,
->(options: ToolOptions<Params, Bind>): ToolDecorator<Params, Bind> {
+  const Returns extends object | undefined = object | undefined,
+>(options: ToolOptions<Params, Bind, Returns>): ToolDecorator<Params, Bind, Returns> {
   if (typeof options === 'function') checkToolOptions(undefined, (options as AnyClass).name);
   return decorator('Tool', ({ label, notes }) => {
     checkToolOptions(options, label);

@@ -18,9 +18,10 @@ import {
   type ToolOptions,
 } from './options';
 import { checkInterceptorSource } from './resolve';
+import type { OriginOf, RunResult } from './result-type';
 
-export interface DefineToolOptions<Params, Bind, Deps>
-  extends ToolOptions<Params, Bind>, RunOptions {
+export interface DefineToolOptions<Params, Bind, Deps, Returns = Schema>
+  extends ToolOptions<Params, Bind, Returns>, RunOptions {
   name: string;
   /** Passes the `ToolContext` to `run`, after the arguments. */
   mergeContext?: boolean;
@@ -31,15 +32,22 @@ export interface DefineToolOptions<Params, Bind, Deps>
   interceptors?: readonly InterceptorSource[];
 }
 
+type Schema = object | undefined;
 type Untyped = Record<string, unknown>;
 type Given<Params, Bind> = RunParameters<Params, Bind, Untyped>;
+
+type Runnable<Params, Bind, Deps, Returns> = DefineToolOptions<Params, Bind, Deps, Returns> & {
+  run: (...args: [...Given<Params, Bind>, context: ToolContext<Deps>]) => RunResult<Returns>;
+};
 
 const DECLARE = Symbol.for('toolwright.definedTool');
 
 /** What `defineTool` gives: a source for `register`, `loadTool` or `callTool`. */
-export interface DefinedTool {
+export interface DefinedTool<Origin = unknown> {
   readonly name: string;
   readonly description: string;
+  /** Carries the type of its results. It is never set. */
+  readonly '~origin'?: Origin;
   /** @internal */
   readonly [DECLARE]: () => Declaration;
 }
@@ -57,32 +65,34 @@ const RULES: OptionRules = {
 };
 
 /** Declares a tool without decorators. */
-export function defineTool<Deps = unknown>(
-  options: DefineToolOptions<object | undefined, undefined, Deps> & { external: true },
-): DefinedTool;
-export function defineTool<const Params extends object, Deps = unknown>(
-  options: DefineToolOptions<Params, undefined, Deps> & {
-    params: Params;
-    run: (...args: [...Given<Params, undefined>, context: ToolContext<Deps>]) => unknown;
+export function defineTool<Deps = unknown, const Returns extends Schema = Schema>(
+  options: DefineToolOptions<undefined, undefined, Deps, Returns> & {
+    run: (context: ToolContext<Deps>) => RunResult<Returns>;
   },
-): DefinedTool;
-export function defineTool<Deps = unknown>(
-  options: DefineToolOptions<undefined, undefined, Deps> & {
-    run: (context: ToolContext<Deps>) => unknown;
-  },
-): DefinedTool;
+): DefinedTool<OriginOf<Returns>>;
 export function defineTool<
   const Params extends object,
   const Bind extends NonNullable<BindOf<Params>>,
   Deps = unknown,
->(
-  options: DefineToolOptions<Params, Bind, Deps> & {
-    bind: Bind;
-    run: (...args: [...Given<Params, Bind>, context: ToolContext<Deps>]) => unknown;
+  const Returns extends Schema = Schema,
+>(options: Runnable<Params, Bind, Deps, Returns> & { bind: Bind }): DefinedTool<OriginOf<Returns>>;
+export function defineTool<Deps = unknown, const Returns extends Schema = Schema>(
+  options: DefineToolOptions<Schema, undefined, Deps, Returns> & {
+    external: true;
+    run?: undefined;
   },
-): DefinedTool;
+): DefinedTool<OriginOf<Returns>>;
+// Of four overloads that fail, TypeScript explains only the last, so it takes any tool that runs.
+export function defineTool<
+  const Params extends Schema = undefined,
+  Deps = unknown,
+  const Bind extends BindOf<Params> = undefined,
+  const Returns extends Schema = Schema,
+>(options: Runnable<Params, Bind, Deps, Returns>): DefinedTool<OriginOf<Returns>>;
 export function defineTool(
-  options: DefineToolOptions<unknown, readonly string[] | undefined, unknown> & { run?: unknown },
+  options: DefineToolOptions<unknown, readonly string[] | undefined, unknown, Schema> & {
+    run?: unknown;
+  },
 ): DefinedTool {
   const owner = `defineTool(${JSON.stringify(options?.name) ?? ''})`;
   checkToolOptions(options, owner, RULES);

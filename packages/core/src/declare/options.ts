@@ -8,7 +8,7 @@ import { checkName } from './names';
 export interface ToolOptions<
   Params = unknown,
   Bind = readonly string[] | undefined,
-  Returns = unknown,
+  Returns = object | undefined,
 > {
   /** By default, the class or method name in snake case. */
   name?: string;

@@ -24,6 +24,9 @@ import { REGISTRY_OPTIONS, RegistrySettings, type ToolRegistryOptions } from './
 /** A class with `@Tool`, an instance of one, the result of `defineTool`, or a loaded tool. */
 export type ToolSource = Class | DefinedTool | LoadedTool | object;
 
+/** A source whose type shows that of its results. A decorator cannot add to the type of a class. */
+export type TypedSource<Origin> = DefinedTool<Origin> | LoadedTool<Origin>;
+
 export function definitionsOf(
   source: ToolSource,
   { resolve, logger }: RegistrySettings,
@@ -72,6 +75,11 @@ export interface LoadToolOptions extends ToolRegistryOptions {
 }
 
 /** Loads one tool without a registry, with all of a registry's checks. */
+export function loadTool<Origin>(
+  source: TypedSource<Origin>,
+  options?: LoadToolOptions,
+): LoadedTool<Origin>;
+export function loadTool(source: ToolSource, options?: LoadToolOptions): LoadedTool;
 export function loadTool(source: ToolSource, options: LoadToolOptions = {}): LoadedTool {
   requireKnownOptions('loadTool', options, [...REGISTRY_OPTIONS, 'name']);
   const settings = new RegistrySettings({ ...options, interceptors: [] });

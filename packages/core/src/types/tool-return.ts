@@ -77,8 +77,9 @@ interface BaseReturn {
   meta: ToolReturnMeta;
 }
 
-export interface ToolSuccess extends BaseReturn {
+export interface ToolSuccess<Origin = unknown> extends BaseReturn {
   ok: true;
+  origin: Origin;
   /** For a tool with `returns`: the declared fields as JSON. It never shows what a hook hid. */
   data?: unknown;
   error?: undefined;
@@ -90,4 +91,4 @@ export interface ToolFailure extends BaseReturn {
   error: ToolError;
 }
 
-export type ToolReturn = ToolSuccess | ToolFailure;
+export type ToolReturn<Origin = unknown> = ToolSuccess<Origin> | ToolFailure;

@@ -58,7 +58,7 @@ export interface CallContext extends CallOptions {
 export type Retention = number | 'always';
 
 /** A tool that is ready to call, whatever its source. Its methods are for programs, and throw. */
-export interface LoadedTool {
+export interface LoadedTool<Origin = unknown> {
   readonly name: string;
   readonly description: string;
   readonly version: string | undefined;
@@ -82,9 +82,9 @@ export interface LoadedTool {
   readonly enabled: boolean;
   readonly neural: Neural | undefined;
 
-  call(args?: unknown, context?: CallContext): Promise<ToolSuccess>;
+  call(args?: unknown, context?: CallContext): Promise<ToolSuccess<Origin>>;
   /** Throws a `ProtocolError` if the tool, a validator or an interceptor is asynchronous. */
-  callSync(args?: unknown, context?: CallContext): ToolSuccess;
+  callSync(args?: unknown, context?: CallContext): ToolSuccess<Origin>;
   /** Yields a result for each value of a generator. Leaving early aborts the tool. */
   stream(args?: unknown, context?: CallContext): AsyncGenerator<ToolSuccess, void>;
   renderPrompt<Family extends PromptFamily>(
