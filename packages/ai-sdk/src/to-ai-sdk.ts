@@ -2,13 +2,14 @@ import type { Tool, ToolExecutionOptions, ToolSet } from 'ai' with { 'resolution
 import {
   type CallContext,
   cloneJson,
+  type JsonSchema,
   type OptionsArgument,
   type ToolReturn,
   type ToolView,
 } from '../../core/src';
 import { approvedAnswers } from './answers';
 import { isApprovedIn } from './approval';
-import { type Output, outputOf, toModelOutput } from './output';
+import { outputOf, toModelOutput } from './output';
 import { refuseOldVersion, takesFileParts } from './version';
 
 export interface AiSdkOptions {
@@ -35,52 +36,64 @@ export function toAiSdk<Deps>(
   let isBeforeVersion7 = false;
   const takesFiles = () => !isBeforeVersion7 && takesFileParts();
   const offered = tools.allowedNow(options?.deps, 'toAiSdk');
-  const entries = offered.getSchemas('openai-chat').map(({ function: schema }) => {
+  const entries = offered.getSchemas('openai-chat').map(({ function: schema }, index) => {
     const { name, description, parameters } = schema;
-    const execute = executor(tools as ToolView, name, options ?? {});
+    const returns = offered.offered[index]?.definition.returns;
+    const toOutput = (result: ToolReturn) => outputOf(result, returns !== undefined);
+    const execute = executor(tools as ToolView, name, options ?? {}, toOutput);
     const tool = {
       description,
-      inputSchema: {
-        [SCHEMA]: true,
-        [VALIDATOR]: true,
-        // A provider may edit what it is given.
-        get jsonSchema() {
-          return cloneJson(parameters);
-        },
-        // The registry validates, after it has mended what it can.
-        validate: undefined,
-      } as unknown as Tool['inputSchema'],
+      inputSchema: schemaOf(parameters),
+      ...(returns && { outputSchema: schemaOf(returns.jsonSchema) }),
       execute(input: unknown, execution: ToolExecutionOptions<unknown>) {
         isBeforeVersion7 = 'experimental_context' in execution;
         return execute(input, execution);
       },
-      toModelOutput: (given: Output | { output: Output }) => toModelOutput(given, takesFiles),
+      toModelOutput: (given: unknown) => toModelOutput(given, takesFiles),
     };
     return [name, refuseOldVersion(tool) as ToolSet[string]] as const;
   });
   return Object.fromEntries(entries);
 }
 
-function executor(tools: ToolView, name: string, options: AiSdkOptions & { deps?: unknown }) {
+function schemaOf(jsonSchema: JsonSchema): Tool['inputSchema'] {
+  return {
+    [SCHEMA]: true,
+    [VALIDATOR]: true,
+    // A provider may edit what it is given.
+    get jsonSchema() {
+      return cloneJson(jsonSchema);
+    },
+    // The registry validates: arguments after it has mended what it can, and results.
+    validate: undefined,
+  } as unknown as Tool['inputSchema'];
+}
+
+function executor(
+  tools: ToolView,
+  name: string,
+  options: AiSdkOptions & { deps?: unknown },
+  toOutput: (result: ToolReturn) => unknown,
+) {
   return (input: unknown, execution: ToolExecutionOptions<unknown>) => {
     const { toolCallId: id, abortSignal: signal, messages } = execution;
     const request = { id, name, arguments: input };
     const approved = options.trustApprovals === true && isApprovedIn(messages, request);
     const context: CallContext = { deps: options.deps, signal, canAskApproval: false };
     const call = async () => {
-      if (!approved) return outputOf(await tools.call(request, context));
+      if (!approved) return toOutput(await tools.call(request, context));
       const once = (given: CallContext) => [tools.call(request, given)];
       const { value } = await approvedAnswers(tools, request, context, once).next();
-      return outputOf(value as ToolReturn);
+      return toOutput(value as ToolReturn);
     };
     if (!options.progress) return call();
     const outputs = (async function* () {
       const stream = (given: CallContext) => tools.stream(request, given);
       const results = approved ? approvedAnswers(tools, request, context, stream) : stream(context);
-      for await (const result of results) yield outputOf(result);
+      for await (const result of results) yield toOutput(result);
     })();
     // The first releases of version 5 have no preliminary results, and await whatever they get.
-    const then: Promise<Output>['then'] = (...handlers) => call().then(...handlers);
+    const then: Promise<unknown>['then'] = (...handlers) => call().then(...handlers);
     return Object.assign(outputs, { then });
   };
 }

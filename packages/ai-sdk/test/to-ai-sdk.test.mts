@@ -216,3 +216,58 @@ describe('a tool that needs approval', () => {
 it('explains an argument that is not a registry', () => {
   expect(() => toAiSdk([])).toThrow('takes a ToolRegistry');
 });
+
+describe('a tool with returns', () => {
+  const returns = {
+    type: 'object',
+    properties: { id: { type: 'string' }, output: {}, text: {}, images: {} },
+  };
+  const row = { id: 'u1', password: 'hunter2' };
+  const find = (value, more) =>
+    toAiSdk(new ToolRegistry().register(tool('find', () => value, { returns, ...more })));
+  const wrap = {
+    intercept: async (_, next) => {
+      const result = await next();
+      return { ...result, resultForLlm: `<r>${result.resultForLlm}</r>` };
+    },
+  };
+  const lookalike = { text: 'x', images: [] };
+
+  it('has an outputSchema, and no other tool does', () => {
+    expect(find(row).find.outputSchema.jsonSchema).toEqual(returns);
+    expect(find(row, { returns: undefined }).find).not.toHaveProperty('outputSchema');
+  });
+
+  it.each([
+    ['its data', find(row), { id: 'u1' }, '{"id":"u1"}'],
+    ['a field named output', find({ output: 1 }), { output: 1 }, '{"output":1}'],
+    ['a number', find(0, { returns: { type: 'number' } }), 0, '0'],
+    [
+      'its own words',
+      find(toolReturn({ origin: row, resultForLlm: 'Found.' })),
+      { text: 'Found.', images: [], data: { id: 'u1' } },
+      'Found.',
+    ],
+    [
+      "a hook's words",
+      find(row, { interceptors: [wrap] }),
+      expect.objectContaining({ data: { id: 'u1' } }),
+      '<r>{"id":"u1"}</r>',
+    ],
+    [
+      'data that looks like parts',
+      find(lookalike),
+      expect.objectContaining({ data: lookalike }),
+      JSON.stringify(lookalike),
+    ],
+  ])('gives %s as output, and the model its text', async (_, tools, output, value) => {
+    const { result, told } = await loop(tools, [calls('find', { n: 1 })]);
+    expect(result.steps[0].toolResults[0].output).toEqual(output);
+    expect(told).toEqual([{ type: 'text', value }]);
+  });
+
+  it('fails on a mismatch', async () => {
+    const { told } = await loop(find({ id: row }), [calls('find', { n: 1 })]);
+    expect(told).toEqual([{ type: 'error-text', value: expect.stringContaining('find ran') }]);
+  });
+});

@@ -1,6 +1,7 @@
 import {
   type BoundTool,
   importTool,
+  type JsonSchema,
   type LoadedTool,
   MaxResultChars,
   type ObjectSchema,
@@ -13,11 +14,13 @@ import {
 import { FORMAT_VERSION, versionMismatch } from './protocol';
 
 /** What a caller needs to stand in for a worker's tool. */
-export interface ServedTool extends Pick<
-  LoadedTool,
-  'name' | 'description' | 'version' | 'tags' | 'idempotent' | 'thinkAugment'
-> {
+export interface ServedTool
+  extends
+    Pick<LoadedTool, 'name' | 'description' | 'version' | 'tags' | 'idempotent' | 'thinkAugment'>,
+    Partial<Pick<LoadedTool, 'endsRun' | 'external' | 'retain'>> {
   schema: ObjectSchema;
+  /** What the worker holds each result to. */
+  returns?: JsonSchema | undefined;
   /** The root is not an object, and `schema` holds it as `input`. */
   isWrapped: boolean;
   maxResultChars: number | undefined;
@@ -52,14 +55,17 @@ export function readCatalog(text: string, queue: string): ServedTool[] {
 }
 
 function describe(tool: BoundTool): ServedTool {
-  const { name, description, version, tags, idempotent, thinkAugment } = tool;
+  const { name, description, version, tags, idempotent, thinkAugment, endsRun, external, retain } =
+    tool;
   const schema = schemaOf(tool);
   const isWrapped = wraps(tool) && Object.keys(schema.properties ?? {}).join() === 'input';
   const limit = resultLimitOf(tool.hooks.prepare);
   // JSON has no Infinity.
   const maxResultChars = limit && Math.min(limit, Number.MAX_SAFE_INTEGER);
   const declared = { name, description, version, tags, idempotent, thinkAugment };
-  return { ...declared, schema, isWrapped, maxResultChars };
+  const returns = tool.definition.returns?.jsonSchema;
+  const effects = { endsRun: endsRun || undefined, external: external || undefined, retain };
+  return { ...declared, ...effects, schema, returns, isWrapped, maxResultChars };
 }
 
 const wraps = (tool: BoundTool) => ['value', 'tuple'].includes(tool.definition.params.shape.kind);

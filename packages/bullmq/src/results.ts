@@ -16,6 +16,7 @@ export interface PackedResult {
   text: string;
   /** `true` when it is the text itself. */
   origin?: string | true | undefined;
+  data?: unknown;
   images?: ImagePart[] | undefined;
   error?: Omit<ToolError, 'cause'>;
   /** The innermost failed call that led to this failure, which `@Retry` judges it by. */
@@ -28,7 +29,7 @@ export interface PackedResult {
 export function packResult(whole: ToolReturn, seen: Rewordings, logger: Logger): PackedResult {
   const result = seen.conceal(whole);
   const text = result.fullText ?? result.resultForLlm;
-  const packed: PackedResult = { text, images: result.images };
+  const packed: PackedResult = { text, data: result.data, images: result.images };
   try {
     packed.origin = result.origin === text || encodeValue(result.origin);
   } catch (error) {
@@ -55,10 +56,18 @@ export function packFailure(code: string, message: string): PackedResult {
   return { text: `Error: ${message}`, error: { code, message } };
 }
 
-export function unpackResult({ text, origin, images, error, inner }: PackedResult): ToolReturn {
+export function unpackResult({
+  text,
+  origin,
+  data,
+  images,
+  error,
+  inner,
+}: PackedResult): ToolReturn {
   return toolReturn({
     origin: origin === true ? text : decodeValue(origin),
     resultForLlm: text,
+    data,
     images,
     error: error && inner ? { ...error, cause: innerError(inner) } : error,
   });

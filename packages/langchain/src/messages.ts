@@ -5,7 +5,7 @@ import { langChain } from './library';
 type Block = Record<string, unknown>;
 
 export function toToolMessage(result: ToolReturn, name: string, callId: string): ToolMessage {
-  const { ok, resultForLlm: text, images } = result;
+  const { ok, resultForLlm: text, images, data: artifact } = result;
   const blocks = images?.map(({ mediaType, data }) => ({
     type: 'image_url',
     image_url: { url: `data:${mediaType};base64,${data}` },
@@ -16,6 +16,7 @@ export function toToolMessage(result: ToolReturn, name: string, callId: string):
     tool_call_id: callId,
     status: ok ? 'success' : 'error',
     content: blocks ? [{ type: 'text', text }, ...blocks] : text,
+    ...(artifact !== undefined && { artifact }),
   });
 }
 

@@ -177,3 +177,13 @@ describe('arguments that are drawn afresh each time', () => {
     expect(ran()).toEqual(expect.arrayContaining(shown));
   });
 });
+
+it('gives the declared fields of a result as content and as the artifact', async () => {
+  const returns = { type: 'object', properties: { id: { type: 'string' } } };
+  const find = tool('find', () => ({ id: 'u1', password: 'hunter2' }), { returns });
+  const { agent, told } = agentOf(toLangChain(new ToolRegistry().register(find)), [{ n: 1 }]);
+  await agent.invoke(input);
+  expect(told().map(({ content, artifact }) => [content, artifact])).toEqual([
+    ['{"id":"u1"}', { id: 'u1' }],
+  ]);
+});

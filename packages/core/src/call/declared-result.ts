@@ -11,9 +11,14 @@ import { dataIn, isFilled, parsed, showing, withData } from './result-data';
 import type { CallTarget } from './target';
 import { isFinished, listIssues, UNSET_META } from './tool-return';
 
+/** A stand-in's results were checked and pruned by the process that ran the tool. */
+function returnsToApply({ tool: { definition } }: Invocation): Returns | undefined {
+  return definition.holdFarSide ? undefined : definition.returns;
+}
+
 /** The result for a tool's last value. */
 export function finalResult(invocation: Invocation, value: unknown): MaybePromise<ToolReturn> {
-  const { returns } = invocation.tool.definition;
+  const returns = returnsToApply(invocation);
   if (returns === undefined || isFailure(value)) return invocation.returned(value);
   const origin = isFinished(value) ? value.origin : value;
   return attempt(
@@ -29,7 +34,7 @@ export function finalResult(invocation: Invocation, value: unknown): MaybePromis
 
 /** The result for a generator's value. It may be the last, or a report of some other shape. */
 export function yieldedResult(invocation: Invocation, value: unknown): ToolReturn {
-  const { returns } = invocation.tool.definition;
+  const returns = returnsToApply(invocation);
   if (returns === undefined || isFailure(value)) return invocation.returned(value);
   try {
     const json = declaredPart(returns, isFinished(value) ? value.origin : value);

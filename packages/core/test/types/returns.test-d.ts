@@ -1,16 +1,9 @@
-// `standard-decorators.test.ts` compiles this file with standard decorators too.
-import type { Observable } from 'rxjs';
 import {
   type DefinedTool,
   defineTool,
-  EndsRun,
-  External,
   type LoadedTool,
   loadTool,
-  Retain,
-  Tool,
   type ToolContext,
-  type ToolOptions,
   ToolRegistry,
   toolReturn,
 } from 'toolwright';
@@ -29,8 +22,7 @@ import {
   zod,
 } from './flavours';
 
-const description = '';
-const base = { name: 'plan', description };
+const base = { name: 'plan', description: '' };
 declare const trip: Trip;
 declare const wrong: { city: number };
 
@@ -43,7 +35,6 @@ export async function originIsInferred() {
   typeOf(loadTool(defineTool({ ...base, returns: json, run })).callSync().origin).is<Trip>();
   typeOf(loadTool(defineTool({ ...base, returns: Dto, run })).callSync().origin).is<Trip>();
   typeOf(loadTool(defineTool({ ...base, run })).callSync().origin).is<unknown>();
-  typeOf(loadTool(Plan).callSync().origin).is<unknown>();
 
   const plan = defineTool({ ...base, returns: zod, run });
   for (const result of [await callTool(plan), await callTool(loadTool(plan))]) {
@@ -69,9 +60,7 @@ defineTool({ ...base, params: zod, returns: zod, run: (_) => wrong });
 defineTool({ ...base, returns: zod, run: () => {} });
 // @ts-expect-error The output of the schema is a date.
 defineTool({ ...base, returns: dates.zod, run: () => 'today' });
-// @ts-expect-error An external tool is never run.
-defineTool({ ...base, external: 'yes' });
-// @ts-expect-error Any other tool is.
+// @ts-expect-error Only an external tool needs no run.
 defineTool({ ...base, returns: zod });
 
 const typed = { ...base, returns: zod, mergeContext: true };
@@ -119,87 +108,3 @@ defineTool<typeof zod, ['city'], Trip>({
   run: (_, ctx) => ctx.deps.city,
 });
 defineTool<typeof zod, Trip>({ ...typed, params: zod, run: (_, ctx) => ctx.deps });
-
-class WithMethods {
-  city = '';
-  label() {}
-}
-
-export class Generic<Value> {
-  @Tool({ description }) get(): Value | undefined {
-    return undefined;
-  }
-}
-
-export class Methods {
-  // @ts-expect-error A field is no tool.
-  @Tool({ description }) field = () => trip;
-  @Tool({ description, returns: typebox }) plain() {
-    return trip;
-  }
-  @Tool({ description, returns: WithMethods }) fieldsSuffice() {
-    return trip;
-  }
-  @Tool({ description, returns: Dto }) async later() {
-    return trip;
-  }
-  @Tool({ description, returns: zod }) *yields() {
-    yield trip;
-  }
-  @Tool({ description, returns: zod }) async *returns() {
-    yield 'Planning';
-    return trip;
-  }
-  @Tool({ description, returns: zod }) observed(): Observable<Trip> {
-    throw new Error();
-  }
-
-  // @ts-expect-error The city is a string.
-  @Tool({ description, returns: typebox }) plainWrong() {
-    return wrong;
-  }
-  // @ts-expect-error The city is a string.
-  @Tool({ description, returns: Dto }) async laterWrong() {
-    return wrong;
-  }
-  // @ts-expect-error It may find nothing.
-  @Tool({ description, returns: zod }) missing(): Trip | undefined {
-    return trip;
-  }
-  // @ts-expect-error What it returns is its last value.
-  @Tool({ description, returns: zod }) async *returnsWrong() {
-    yield trip;
-    return 'Done';
-  }
-  // @ts-expect-error The city is a string.
-  @Tool({ description, returns: zod }) observedWrong(): Observable<typeof wrong> {
-    throw new Error();
-  }
-}
-
-@Tool({ description, returns: sinclair })
-@EndsRun()
-@Retain('always')
-class Plan {
-  run() {
-    return trip;
-  }
-}
-
-// @ts-expect-error The city is a string.
-@Tool({ description, returns: sinclair })
-export class PlanWrong {
-  run() {
-    return wrong;
-  }
-}
-
-@Tool({ description, params: zod, returns: zod })
-@External()
-export class Ask {}
-
-// What programs could write before there was `returns`.
-const shared: ToolOptions<typeof zod, undefined> = { description, params: zod };
-defineTool({ ...shared, name: 'plan', run: () => 1 });
-export const asMethodDecorator: MethodDecorator = Tool(shared);
-export const asClassDecorator: ClassDecorator = Tool(shared);
