@@ -27,6 +27,7 @@ const CHAT = {
   'one to 128 tools': (body) => (body.tools = many(129, body.tools[0])),
   'tool settings need tools': (body) =>
     Object.assign(body, { tools: undefined, tool_choice: 'auto' }),
+  'a chosen tool is offered': (body) => (body.tool_choice = { function: { name: 'other' } }),
   'results follow calls': (body) => body.messages.pop(),
   'call ids': (body) => (body.messages[2].tool_calls[0].id = 'x'.repeat(41)),
   'no empty tool_calls': (body) => (body.messages[2].tool_calls = []),
@@ -53,6 +54,7 @@ const BREACHES = new Map([
     {
       ...CHAT,
       'reasoning comes back': (body) => delete body.messages[2].reasoning_content,
+      'thinking is not forced to call': (body) => (body.tool_choice = 'required'),
       'all strict or none': (body) =>
         body.tools.push({ function: { ...body.tools[0].function, strict: true } }),
     },
@@ -63,6 +65,7 @@ const BREACHES = new Map([
       ...CHAT,
       'one system message, first': (body) => body.messages.push(body.messages[0]),
       'turns alternate': (body) => body.messages.push(body.messages[1]),
+      'a choice is a word': (body) => (body.tool_choice = { function: { name: 'search' } }),
       'arguments parse': (body) => (body.messages[2].tool_calls[0].function.arguments = '{"a":'),
     },
   ],
@@ -74,6 +77,7 @@ const BREACHES = new Map([
     responses,
     {
       ...schemaBreaches((body) => body.tools[0]),
+      'a chosen tool is offered': (body) => (body.tool_choice = { type: 'function', name: 'x' }),
       'some input': (body) => (body.input = []),
       'each call has an output': (body) => body.input.pop(),
       'call ids': (body) => body.input.push(...body.input.slice(2)),

@@ -16,6 +16,7 @@ import {
   contentOf,
 } from './chat-stream';
 import { type ChatServer, chooseServer, type Quirks, QUIRKS } from './servers';
+import { chooseTools } from './tool-choice';
 import { completionUsage } from './usage';
 
 export interface OpenAIChatOptions {
@@ -49,11 +50,14 @@ export function openaiChat(options: OpenAIChatOptions): Model {
   return createModel({ provider: server, modelId: model }, async (request) => {
     const { onText, signal } = request;
     const toolbox = toolboxOf(request.tools);
-    const mustNotReason = toolbox.wire.length > 0 && REASONS_ONLY_WITHOUT_TOOLS.test(model);
+    const { tools, choice } = chooseTools(CHAT, toolbox.wire, request.toolChoice, quirks.choices);
+    const tool_choice =
+      typeof choice === 'object' ? { type: 'function', function: choice } : choice;
+    const mustNotReason = tools.length > 0 && REASONS_ONLY_WITHOUT_TOOLS.test(model);
     const { stream_options, ...passed } = settings;
     const body = {
       ...(mustNotReason && { reasoning_effort: 'none' }),
-      ...withTools(passed, toolbox.wire),
+      ...withTools({ ...passed, ...(tool_choice && { tool_choice }) }, tools),
       model,
       messages: toChatMessages(request.messages, quirks, opaque),
       stop: stopStrings(request, settings.stop, 4),

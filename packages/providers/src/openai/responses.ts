@@ -13,6 +13,8 @@ import { OpaqueData } from '../shared/opaque';
 import { checkOptions, withTools } from '../shared/options';
 import { toolboxes } from '../shared/toolbox';
 import { keepItems, type KeptItem, toInput } from './responses-input';
+import { chooseServer, QUIRKS } from './servers';
+import { chooseTools } from './tool-choice';
 
 export interface OpenAIResponsesOptions {
   /** An `OpenAI` client. Its key, address, retries and time-out apply. */
@@ -33,13 +35,16 @@ export function openaiResponses(options: OpenAIResponsesOptions): Model {
   const origin = { api: 'responses', model, baseURL: client.baseURL };
   const opaque = new OpaqueData<KeptItem[]>(PROVIDER, origin);
   const toolboxOf = toolboxes(RESPONSES, strict);
+  const { choices } = QUIRKS[chooseServer(undefined, client.baseURL)];
   const store = settings.store ?? false;
 
   return createModel({ provider: PROVIDER, modelId: model }, async (request) => {
     const { onText, signal } = request;
     const toolbox = toolboxOf(request.tools);
+    const { tools, choice } = chooseTools(RESPONSES, toolbox.wire, request.toolChoice, choices);
+    const tool_choice = typeof choice === 'object' ? { type: 'function', ...choice } : choice;
     const body = {
-      ...withTools(settings, toolbox.wire),
+      ...withTools({ ...settings, ...(tool_choice && { tool_choice }) }, tools),
       model,
       store,
       input: toInput(request.messages, opaque),

@@ -1,4 +1,5 @@
 import { preview } from '../../../core/src';
+import type { Choices } from './tool-choice';
 
 export type ChatServer = 'openai' | 'deepseek' | 'ollama' | 'vllm' | 'llama.cpp' | 'compatible';
 
@@ -13,15 +14,17 @@ export interface Quirks {
   needsReasoning?: boolean;
   /** It takes strict tools only if all of them are. */
   isStrictAsAWhole?: boolean;
+  /** By default, all. */
+  choices?: Choices;
 }
 
 export const QUIRKS: Record<ChatServer, Quirks> = {
   openai: {},
-  deepseek: { needsReasoning: true, isStrictAsAWhole: true },
-  ollama: { usesTemplate: true, losesReferences: true },
+  deepseek: { needsReasoning: true, isStrictAsAWhole: true, choices: 'no force' },
+  ollama: { usesTemplate: true, losesReferences: true, choices: 'ignored' },
   vllm: { usesTemplate: true },
-  'llama.cpp': { usesTemplate: true, usesGrammar: true },
-  compatible: { usesTemplate: true, losesReferences: true, usesGrammar: true },
+  'llama.cpp': { usesTemplate: true, usesGrammar: true, choices: 'no name' },
+  compatible: { usesTemplate: true, losesReferences: true, usesGrammar: true, choices: 'no name' },
 };
 
 const DEFAULT_PORTS: Record<string, ChatServer> = {

@@ -14,6 +14,9 @@ const rules = {
   'one to 128 tools': ({ tools }) => !tools || (tools.length > 0 && tools.length <= 128),
   'tool settings need tools': (body) =>
     Boolean(body.tools) || !('tool_choice' in body || 'parallel_tool_calls' in body),
+  'a chosen tool is offered': (body) =>
+    !isObject(body.tool_choice) ||
+    functions(body).some(({ name }) => name === body.tool_choice.function?.name),
   'plain roots': (body) => functions(body).every(({ parameters }) => hasPlainRoot(parameters)),
   'arrays have items': (body) =>
     functions(body).every(({ parameters }) => arraysHaveItems(parameters)),
@@ -115,6 +118,8 @@ export const deepseekApi = {
       messages.every(
         (one) => one.role !== 'assistant' || typeof one.reasoning_content === 'string',
       ),
+    'thinking is not forced to call': ({ tool_choice = 'auto', thinking }) =>
+      thinking?.type === 'disabled' || ['auto', 'none'].includes(tool_choice),
     'all strict or none': (body) => new Set(functions(body).map(({ strict }) => strict)).size <= 1,
   },
 };
@@ -138,6 +143,7 @@ export const localApi = {
       /^s?u(at+|au)*$/.test(
         messages.map(({ role }, index) => (role === 'system' && index > 0 ? '' : role[0])).join(''),
       ),
+    'a choice is a word': ({ tool_choice }) => !isObject(tool_choice),
     'arguments parse': (body) =>
       callsOf(body).every((call) => parsesToObject(call.function.arguments)),
   },

@@ -10,6 +10,9 @@ const rules = {
     [...functions(body), ...itemsOf(body, 'function_call')].every(({ name }) =>
       /^[\w-]{1,128}$/.test(name),
     ),
+  'a chosen tool is offered': (body) =>
+    body.tool_choice?.type !== 'function' ||
+    functions(body).some(({ name }) => name === body.tool_choice.name),
   'plain roots': (body) => functions(body).every(({ parameters }) => hasPlainRoot(parameters)),
   'arrays have items': (body) =>
     functions(body).every(({ parameters }) => arraysHaveItems(parameters)),
