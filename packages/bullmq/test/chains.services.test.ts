@@ -4,8 +4,8 @@ import { scriptedModel } from 'toolwright/testing';
 import { startTracing } from '../../core/test/telemetry-sdk';
 import { newQueue, tool } from './support/setup';
 
-function chainCalling(name, toolName, tools) {
-  const model = scriptedModel([{ toolCalls: [{ id: 'c1', name: toolName }] }, 'Done.']);
+function chainCalling(name, toolName, tools, args = {}) {
+  const model = scriptedModel([{ toolCalls: [{ id: 'c1', name: toolName, arguments: args }] }, 'Done.']);
   return new Chain({ name, llm: new ChatLLM({ model }), tools });
 }
 
@@ -30,6 +30,26 @@ test("a chain pauses for a worker's guard, and streams the tool's progress once 
   expect(result.intermediateMsgs.at(-1)).toMatchObject({ role: 'tool', content: 'sent' });
   expect(progress).toEqual(['sending']);
   expect(started).toHaveBeenCalledTimes(1);
+});
+
+test("an edit is held to the worker's schema and hooks, and then runs there", async () => {
+  const { serve, connect } = newQueue();
+  const ran = [];
+  const cap = {
+    prepare: (call) => ({ ...call, arguments: { euros: Math.min(call.arguments.euros, 600) } }),
+  };
+  const params = { type: 'object', properties: { euros: { type: 'number', minimum: 1 } } };
+  const interceptors = [cap, RequireApproval()];
+  await serve([tool('pay', (args) => ran.push(args), { params, interceptors })]);
+  const { registry } = await connect();
+  const chain = chainCalling('shop', 'pay', registry, { euros: 500 });
+
+  const { checkpoint } = await chain.run('Pay.');
+  const edit = (euros) =>
+    chain.resume(checkpoint, { decisions: { c1: { approved: true, arguments: { euros } } } });
+  await expect(edit(0)).rejects.toThrow(/at \/euros/);
+  await expect(edit(900)).rejects.toThrow(/put 600 for \/euros/);
+  expect([(await edit(50)).state, ran]).toEqual(['succeeded', [{ euros: 50 }]]);
 });
 
 test.each([true, false])('spans nest through the queue (context manager: %s)', async (has) => {
