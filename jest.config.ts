@@ -19,6 +19,7 @@ const shared: Config = {
     '<rootDir>/dist/',
     '<rootDir>/\\.toolwright/[^/]*dist',
     '<rootDir>/\\.toolwright/oldest/',
+    '<rootDir>/\\.toolwright/released/',
     '<rootDir>/scripts/bench/peers/',
     '<rootDir>/test/oldest/(.*/)?package\\.json',
   ],

@@ -2,19 +2,12 @@
 // and runs the project in test/consumer against each. The git URL sees only what is committed.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import {
-  cpSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { outsideEnv as env } from './outside-env.mjs';
+import { tarballIn } from './tarball.mjs';
 
 const {
   exports: entries,
@@ -69,8 +62,7 @@ function checkReadme(tarball) {
 }
 
 try {
-  run('.', 'npm', 'pack', '--loglevel=error', '--pack-destination', scratch);
-  const tarball = join(scratch, readdirSync(scratch)[0]);
+  const tarball = tarballIn(scratch);
   checkReadme(tarball);
   checkEntries(checkProject('tarball', tarball));
   checkProject('git', `git+${pathToFileURL('.').href.replace(/\/$/, '')}`);

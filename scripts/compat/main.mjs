@@ -1,12 +1,11 @@
 // Installs the packed tarball into the applications of test/compat, outside the checkout, builds
 // each for production and runs it. Name some to run only those: `npm run test:compat -- vite next`.
-// `--keep` leaves them on disk, and `--tarball` takes one that is already packed.
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+// `--keep` leaves them on disk.
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { outsideEnv } from '../outside-env.mjs';
+import { tarballIn } from '../tarball.mjs';
 import { esbuild, next, vite, webpack } from './apps/bundlers.mjs';
 import { bun, deno, node, workerd } from './apps/runtimes.mjs';
 import { nest10, typescript, unsupported } from './apps/versions.mjs';
@@ -19,7 +18,7 @@ const LANES = 2;
 
 const { positionals, values } = parseArgs({
   allowPositionals: true,
-  options: { keep: { type: 'boolean' }, tarball: { type: 'string' } },
+  options: { keep: { type: 'boolean' } },
 });
 const known = ['node', ...Object.keys(APPS)];
 const unknown = positionals.filter((name) => !known.includes(name));
@@ -29,12 +28,6 @@ if (unknown.length > 0) {
 }
 
 const scratch = mkdtempSync(join(tmpdir(), 'toolwright-compat-'));
-
-function pack() {
-  const args = ['pack', '--loglevel=error', '--pack-destination', scratch];
-  execFileSync('npm', args, { env: outsideEnv, stdio: ['ignore', 'ignore', 'inherit'] });
-  return join(scratch, readdirSync(scratch)[0]);
-}
 
 async function tryApp(name, check, context) {
   const started = Date.now();
@@ -57,7 +50,7 @@ async function tryApp(name, check, context) {
 }
 
 try {
-  const context = { tarball: resolve(values.tarball ?? pack()), farSide: await startFarSide() };
+  const context = { tarball: tarballIn(scratch), farSide: await startFarSide() };
   context.unbundled = await tryApp('node', node, context);
   const waiting = Object.keys(APPS).filter(
     (name) => positionals.length === 0 || positionals.includes(name),
