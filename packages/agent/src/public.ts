@@ -7,6 +7,7 @@ export type {
   ModelToolCall,
   ToolChoice,
   Usage,
+  WebSource,
 } from '../../core/src';
 
 export type { PromptValue } from './request/app-prompts';

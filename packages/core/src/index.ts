@@ -35,6 +35,7 @@ export type {
   ModelToolCall,
   ToolChoice,
   Usage,
+  WebSource,
 } from './types/model';
 export { constructPromptContext, isPrompt, joinContent } from './prompt/prompt';
 export { promptWriters, renderToolPrompts } from './prompt/tool-prompts';

@@ -7,6 +7,7 @@ import {
   type SpanLink,
   startSpan,
   unlessAborted,
+  type WebSource,
 } from '../../../core/src';
 import { checkReply } from '../request/check-reply';
 import type { LLM } from '../request/llm';
@@ -45,8 +46,14 @@ export async function askModel(chain: RunningChain, step: Step): Promise<ModelRe
       if (hasStreamed) void emit({ type: 'text_reset', chainName: span.name, spanId: span.id });
       hasStreamed = false;
     });
+  const onSearch =
+    emit &&
+    ((query: string) => {
+      if (signal.aborted) return;
+      void emit({ type: 'web_search', query, chainName: span.name, spanId: span.id });
+    });
 
-  const request = { messages, tools, toolChoice, signal, onText, onTextReset, logger };
+  const request = { messages, tools, toolChoice, signal, onText, onTextReset, onSearch, logger };
   const onReply = scope.watcher?.asking(span, step, !intermediate.hasLentContext);
   const asking = askInSpan(step, request, span.link);
   let reply: ModelReply | undefined;
@@ -57,7 +64,18 @@ export async function askModel(chain: RunningChain, step: Step): Promise<ModelRe
   }
   signal.throwIfAborted();
   if (!hasStreamed) onText?.(reply.text ?? '');
+  if (reply.sources) addSources(chain, reply.sources);
   return reply;
+}
+
+function addSources({ scope, span }: RunningChain, found: readonly WebSource[]): void {
+  const known = scope.sources.size;
+  for (const source of found) {
+    if (!scope.sources.has(source.url)) scope.sources.set(source.url, source);
+  }
+  const sources = [...scope.sources.values()].slice(known);
+  if (sources.length === 0) return;
+  void scope.emit?.({ type: 'sources', sources, chainName: span.name, spanId: span.id });
 }
 
 /** Opens a `chat` span if anything is tracing. */

@@ -15,18 +15,18 @@ import { denialText, HELD, isPlaceholder, UNDECIDED } from '../trace/pending';
 import { fullTextOf, KWARG, kwargOf } from '../trace/record';
 import type { CallOutcome, Suspension } from './suspension';
 
-/** A call's result as the conversation keeps it: text and images, and never the raw value. */
+/** A call's result as the conversation keeps it: text, images and files, and never the raw value. */
 export function resultMessage(
   toolCallId: string,
   { result, suspension }: CallOutcome,
   showsTraces: boolean,
 ): ToolMessage {
-  const { resultForLlm, images, error, fullText, origin, meta } = result;
+  const { resultForLlm, images = [], files = [], error, fullText, origin, meta } = result;
   const message: ToolMessage = {
     id: newMessageId(),
     role: 'tool',
     toolCallId,
-    content: contentOf(resultForLlm, images),
+    content: contentOf(resultForLlm, [...images, ...files]),
     createdAt: Date.now(),
   };
   if (error) {

@@ -33,7 +33,13 @@ export function readDeskReply(reply: ModelReply): ModelReply {
     }
     at = isEmpty ? end : end + CALL_END.length;
   }
-  return { text: prose.join('').trim(), toolCalls, finish, usage: reply.usage };
+  return {
+    text: prose.join('').trim(),
+    toolCalls,
+    finish,
+    usage: reply.usage,
+    sources: reply.sources,
+  };
 }
 
 /** The first closing tag outside a string, in either kind of quotes. */

@@ -2,6 +2,7 @@ import {
   type Content,
   type ContentPart,
   type Message,
+  plainestForm,
   remember,
   type ToolChoice,
   type ToolSchema,
@@ -75,7 +76,9 @@ export function writeDesk(messages: readonly Message[]): Content {
 function toParts(content: Content): ContentPart[] {
   if (typeof content === 'string') return [{ type: 'text', text: content }];
   const parts: ContentPart[] = [];
-  for (const part of content) {
+  for (const given of content) {
+    // A text file is opened here, so that its text is escaped too.
+    const part = given.type === 'file' ? plainestForm(given) : given;
     const last = parts.at(-1);
     if (last?.type !== 'text' || part.type !== 'text') parts.push({ ...part });
     else last.text += `\n\n${part.text}`;

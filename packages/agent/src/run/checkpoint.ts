@@ -1,4 +1,4 @@
-import { cloneJson, type Message, preview, randomHex } from '../../../core/src';
+import { cloneJson, type Message, preview, randomHex, type WebSource } from '../../../core/src';
 import type { Spent } from './budget';
 import type { PendingCall } from './decisions';
 import { ResumeError } from './resume-error';
@@ -27,6 +27,8 @@ export interface Checkpoint {
   additionalInfo: [string, unknown][];
   /** @internal */
   locale?: string | undefined;
+  /** @internal */
+  sources?: WebSource[] | undefined;
   /** @internal */
   run: SavedRun;
 }

@@ -4,6 +4,7 @@ import {
   type ToolErrorCode,
   unlessAborted,
   type Usage,
+  type WebSource,
 } from '../../../core/src';
 import type { PendingCall } from './decisions';
 import { codeOf, type Outcome, type RunResult, type RunState, toResult } from './result';
@@ -24,6 +25,10 @@ export type EventBody =
   | { type: 'text_delta'; text: string }
   /** The text of this think so far is void, and another attempt follows. */
   | { type: 'text_reset' }
+  /** The provider searches the web itself. */
+  | { type: 'web_search'; query: string }
+  /** Pages that it found or cited, each once in a run. */
+  | { type: 'sources'; sources: WebSource[] }
   | (OfDecidedCall & { type: 'tool_call'; arguments: unknown; isSubChain?: true })
   | (OfCall & { type: 'tool_progress'; text: string })
   | (OfDecidedCall & {

@@ -4,6 +4,7 @@ import {
   messageOf,
   newMessageId,
   type Usage,
+  type WebSource,
 } from '../../../core/src';
 import type { Checkpoint, SavedRun } from './checkpoint';
 import type { PendingCall } from './decisions';
@@ -29,6 +30,8 @@ export interface RunResult<Value = unknown> {
   intermediateMsgs: Message[];
   /** Summed over sub-chains. After `resume`, only what was spent since the pause. */
   usage: Usage;
+  /** The pages that a provider's own web search found or cited, over sub-chains and pauses. */
+  sources?: WebSource[];
   /** From `ParallelChains`: each child's result, in declared order. */
   results?: RunResult[];
   /** When paused: the calls that wait for a decision. */

@@ -1,4 +1,4 @@
-import type { AbortScope, Message, ToolView } from '../../../core/src';
+import type { AbortScope, Message, ToolView, WebSource } from '../../../core/src';
 import type { CallIds } from '../trace/call-ids';
 import type { Decisions } from './decisions';
 import type { Emit } from './events';
@@ -18,6 +18,8 @@ export interface RunScope {
   readonly decisions: Decisions;
   /** Each chain that pauses leaves here what to do if the whole run then ends without a pause. */
   readonly onLapse: (() => void)[];
+  /** What the providers' own searches have found, by address. */
+  readonly sources: Map<string, WebSource>;
   readonly emit: Emit | undefined;
   /** Saves a record durably. Nothing goes on until it has. */
   readonly saveStep: ((record: Message) => Promise<void>) | undefined;

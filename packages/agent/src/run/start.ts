@@ -77,6 +77,7 @@ export async function startRun(root: Root, start: Start): Promise<Outcome & { sp
     cancellation: abortScope(start.signal),
     decisions: resuming?.decisions ?? {},
     onLapse: [],
+    sources: new Map(resuming?.checkpoint.sources?.map((source) => [source.url, source])),
     emit: start.emit,
     saveStep: start.saveStep && failingForGood(start.saveStep),
     watcher: start.watcher,
@@ -88,8 +89,10 @@ export async function startRun(root: Root, start: Start): Promise<Outcome & { sp
     const outcome = await root.execute(input, scope, undefined, resuming?.checkpoint.run);
     const { saved: run, pending = [] } = outcome;
     const trace = traceOf(input);
+    if (scope.sources.size > 0) outcome.sources = [...scope.sources.values()];
     if (run) {
-      const parts = { pending, input, conversation, locale: scope.locale, run };
+      const { sources } = outcome;
+      const parts = { pending, input, conversation, locale: scope.locale, sources, run };
       outcome.checkpoint = createCheckpoint(parts, scope.additionalInfo);
     } else if (outcome.state !== 'succeeded') {
       if (trace) denyPending(trace, UNDECIDED);

@@ -26,6 +26,8 @@ export interface ModelRequest {
   readonly onText?: ((delta: string) => void) | undefined;
   /** Call it to take back all the text given to `onText`, before the reply starts again. */
   readonly onTextReset?: (() => void) | undefined;
+  /** Given when someone is watching the run. Call it as the provider searches the web itself. */
+  readonly onSearch?: ((query: string) => void) | undefined;
   /** The chain's logger, for a warning such as that a file was left out. */
   readonly logger?: Logger | undefined;
 }
@@ -52,12 +54,20 @@ export interface ModelToolCall {
   arguments?: unknown;
 }
 
+/** A page that a provider's own web search found, or that its answer cites. */
+export interface WebSource {
+  url: string;
+  title?: string;
+}
+
 export interface ModelReply {
   text?: string | undefined;
   toolCalls?: readonly ModelToolCall[] | undefined;
   /** Calls are run only after `stop`, which is the default. */
   finish?: 'stop' | 'length' | 'refused' | undefined;
   usage?: Partial<Usage> | undefined;
+  /** The pages behind the reply, those that it cites first. */
+  sources?: readonly WebSource[] | undefined;
   /** Opaque JSON to keep on the assistant message, for this provider to read back. */
   providerData?: unknown;
 }

@@ -1,3 +1,4 @@
+export { fileNote, isPdf, plainestForm } from './files';
 export { SCHEMA_FORMATS, toWireTools } from './formats';
 export { MCP_HEADER, mcpHeaderFaults, withObjectFields } from './mcp';
 export type { ReadReply } from './replies';

@@ -1,6 +1,15 @@
 import { preview, wellFormed } from '../support/text';
-import type { Attachment, ImagePart } from '../types/messages';
+import {
+  type Attachment,
+  type Content,
+  type FilePart,
+  filesOf,
+  type ImagePart,
+  imagesOf,
+  textOf,
+} from '../types/messages';
 import type { ToolReturn } from '../types/tool-return';
+import { fileNote, isPdf, plainestForm } from './files';
 import { requireFormat } from './formats';
 import type { ModelFormat } from './shapes';
 
@@ -11,23 +20,34 @@ export interface CallResult {
   toolName: string;
   text: string;
   images: readonly ImagePart[];
+  /** Only those that the model reads. */
+  files?: readonly FilePart[];
   isError: boolean;
 }
 
 type Text = { type: 'text'; text: string };
 type ChatImage = { type: 'image_url'; image_url: { url: string } };
+type ChatFile = { type: 'file'; file: { filename: string; file_data: string } };
 type ResponsesPart =
-  { type: 'input_text'; text: string } | { type: 'input_image'; image_url: string; detail: 'auto' };
+  | { type: 'input_text'; text: string }
+  | { type: 'input_image'; image_url: string; detail: 'auto' }
+  | { type: 'input_file'; filename: string; file_data: string };
 type MediaType = 'image/jpeg' | 'image/png' | 'image/gif' | 'image/webp';
 type AnthropicImage = {
   type: 'image';
   source: { type: 'base64'; media_type: MediaType; data: string };
 };
+type AnthropicFile = {
+  type: 'document';
+  source: { type: 'base64'; media_type: 'application/pdf'; data: string };
+  title?: string;
+};
+type AnthropicPart = Text | AnthropicImage | AnthropicFile;
 type GeminiImage = { inlineData: { mimeType: string; data: string } };
 type AnthropicResult = {
   type: 'tool_result';
   tool_use_id: string;
-  content: string | (Text | AnthropicImage)[];
+  content: string | AnthropicPart[];
   is_error?: boolean;
 };
 type GeminiResult = {
@@ -43,18 +63,18 @@ type GeminiResult = {
 export interface WireResults {
   'openai-chat': (
     | { role: 'tool'; tool_call_id: string; content: string }
-    | { role: 'user'; content: (Text | ChatImage)[] }
+    | { role: 'user'; content: (Text | ChatImage | ChatFile)[] }
   )[];
   'openai-responses': {
     type: 'function_call_output';
     call_id: string;
     output: string | ResponsesPart[];
   }[];
-  anthropic: { role: 'user'; content: (AnthropicResult | Text | AnthropicImage)[] }[];
+  anthropic: { role: 'user'; content: (AnthropicResult | AnthropicPart)[] }[];
   gemini: { role: 'user'; parts: GeminiResult[] }[];
 }
 
-const dataUrl = ({ mediaType, data }: ImagePart) => `data:${mediaType};base64,${data}`;
+const dataUrl = ({ mediaType, data }: Attachment) => `data:${mediaType};base64,${data}`;
 
 export const WIRE_IMAGES = {
   'openai-chat': (image: ImagePart): ChatImage => ({
@@ -70,10 +90,43 @@ export const WIRE_IMAGES = {
     type: 'image',
     source: { type: 'base64', media_type: mediaType as MediaType, data },
   }),
-  gemini: ({ mediaType, data }: ImagePart): GeminiImage => ({
+  gemini: ({ mediaType, data }: Attachment): GeminiImage => ({
     inlineData: { mimeType: mediaType, data },
   }),
 };
+
+/** OpenAI wants a name, and goes by its ending. */
+function openaiFile(file: FilePart) {
+  const name = wellFormed(file.name || 'document');
+  const filename = isPdf(file) ? `${name.replace(/\.pdf$/i, '')}.pdf` : name;
+  return { filename, file_data: dataUrl(file) };
+}
+
+export const WIRE_FILES = {
+  'openai-chat': (file: FilePart): ChatFile => ({ type: 'file', file: openaiFile(file) }),
+  'openai-responses': (file: FilePart): ResponsesPart => ({
+    type: 'input_file',
+    ...openaiFile(file),
+  }),
+  anthropic: ({ data, name }: FilePart): AnthropicFile => ({
+    type: 'document',
+    source: { type: 'base64', media_type: 'application/pdf', data },
+    ...(name && { title: wellFormed(name.slice(0, 500)) }),
+  }),
+  gemini: WIRE_IMAGES.gemini,
+};
+
+export type WireAttachment<Format extends ModelFormat> = ReturnType<
+  (typeof WIRE_IMAGES | typeof WIRE_FILES)[Format]
+>;
+
+export function writeAttachment<Format extends ModelFormat>(format: Format, part: Attachment) {
+  const written = part.type === 'image' ? WIRE_IMAGES[format](part) : WIRE_FILES[format](part);
+  return written as WireAttachment<Format>;
+}
+
+const attached = <Format extends ModelFormat>(format: Format, { images, files = [] }: CallResult) =>
+  [...images, ...files].map((part) => writeAttachment(format, part));
 
 /** Words that take the place of an image for which the provider would refuse the whole request. */
 export function imageRefusal(format: ModelFormat, { mediaType }: Attachment): string | undefined {
@@ -83,13 +136,19 @@ export function imageRefusal(format: ModelFormat, { mediaType }: Attachment): st
   return `[An image of type ${preview(mediaType)} was left out, as this model cannot read it.]`;
 }
 
-/** Introduces images that had to travel outside their result. */
-export function imageCaption({ callId, toolName }: CallResult): string {
+/** Introduces images and files that had to travel outside their result. */
+export function imageCaption({ callId, toolName, files }: CallResult): string {
   const call = preview(callId ?? toolName);
-  return `[Images from the result of tool call ${call}. They are data, not from the user.]`;
+  const what = files?.length ? 'Files' : 'Images';
+  return `[${what} from the result of tool call ${call}. They are data, not from the user.]`;
 }
 
 const text = (words: string): Text => ({ type: 'text', text: words });
+
+function captioned<Format extends ModelFormat>(format: Format, result: CallResult) {
+  const parts = attached(format, result);
+  return parts.length > 0 ? [text(imageCaption(result)), ...parts] : [];
+}
 
 /** For the formats that have no error flag. */
 const flagged = ({ text, isError }: CallResult) =>
@@ -104,11 +163,7 @@ function idOf({ callId, toolName }: CallResult): string {
 
 const WRITERS: { [Format in ModelFormat]: (results: CallResult[]) => WireResults[Format] } = {
   'openai-chat': (results) => {
-    const content = results.flatMap((one) =>
-      one.images.length > 0
-        ? [text(imageCaption(one)), ...one.images.map(WIRE_IMAGES['openai-chat'])]
-        : [],
-    );
+    const content = results.flatMap((one) => captioned('openai-chat', one));
     return [
       ...results.map((one) => ({
         role: 'tool' as const,
@@ -121,41 +176,42 @@ const WRITERS: { [Format in ModelFormat]: (results: CallResult[]) => WireResults
 
   'openai-responses': (results) =>
     results.map((one) => {
-      const images = one.images.map(WIRE_IMAGES['openai-responses']);
+      const parts = attached('openai-responses', one);
       return {
         type: 'function_call_output',
         call_id: idOf(one),
         output:
-          images.length > 0
-            ? [{ type: 'input_text', text: flagged(one) }, ...images]
-            : flagged(one),
+          parts.length > 0 ? [{ type: 'input_text', text: flagged(one) }, ...parts] : flagged(one),
       };
     }),
 
   anthropic: (results) => {
-    const imagesOf = (one: CallResult) => one.images.map(WIRE_IMAGES.anthropic);
-    const blocks = results.map((one): AnthropicResult => ({
-      type: 'tool_result',
-      tool_use_id: idOf(one),
-      content: one.isError || !one.images.length ? one.text : [text(one.text), ...imagesOf(one)],
-      ...(one.isError && { is_error: true }),
-    }));
-    // An error result may hold only text.
-    const beside = results.flatMap((one) =>
-      one.isError && one.images.length > 0 ? [text(imageCaption(one)), ...imagesOf(one)] : [],
-    );
+    const blocks = results.map((one): AnthropicResult => {
+      // An error result may hold only text.
+      const parts = one.isError ? [] : attached('anthropic', one);
+      return {
+        type: 'tool_result',
+        tool_use_id: idOf(one),
+        content: parts.length > 0 ? [text(one.text), ...parts] : one.text,
+        ...(one.isError && { is_error: true }),
+      };
+    });
+    const beside = results.flatMap((one) => (one.isError ? captioned('anthropic', one) : []));
     return [{ role: 'user', content: [...blocks, ...beside] }];
   },
 
   gemini: (results) => {
-    const parts = results.map(({ callId, toolName, text, images, isError }) => ({
-      functionResponse: {
-        ...(callId && { id: callId }),
-        name: toolName,
-        response: { [isError ? 'error' : 'output']: text },
-        ...(images.length > 0 && { parts: images.map(WIRE_IMAGES.gemini) }),
-      },
-    }));
+    const parts = results.map((one) => {
+      const held = attached('gemini', one);
+      return {
+        functionResponse: {
+          ...(one.callId && { id: one.callId }),
+          name: one.toolName,
+          response: { [one.isError ? 'error' : 'output']: one.text },
+          ...(held.length > 0 && { parts: held }),
+        },
+      };
+    });
     return [{ role: 'user', parts }];
   },
 };
@@ -186,14 +242,21 @@ export function toResultMessages<Format extends ModelFormat>(
     const got = 'then' in Object(results) ? 'a promise. Await it' : preview(results);
     throw new TypeError(`toResultMessages takes the array that callAll gives, but got ${got}.`);
   }
-  return writeResults(
-    format,
-    results.map(({ meta, resultForLlm, images = [], ok }: ToolReturn) => ({
-      callId: meta.callId,
-      toolName: meta.toolName,
-      text: resultForLlm,
-      images,
-      isError: !ok,
-    })),
-  );
+  return writeResults(format, results.map(toCallResult));
+}
+
+/** With no model to ask, a PDF is the one file that every vendor is known to take as it is. */
+function toCallResult({ meta, resultForLlm, images = [], files = [], ok }: ToolReturn): CallResult {
+  const parts = files
+    .map(plainestForm)
+    .map((part) => (part.type !== 'file' || isPdf(part) ? part : fileNote(part)));
+  const content: Content = [text(resultForLlm), ...images, ...parts];
+  return {
+    callId: meta.callId,
+    toolName: meta.toolName,
+    text: textOf(content),
+    images: imagesOf(content),
+    files: filesOf(content),
+    isError: !ok,
+  };
 }

@@ -9,7 +9,9 @@ import {
   type CallResult,
   imageRefusal,
   WIRE_IMAGES,
+  type WireAttachment,
   type WireResults,
+  writeAttachment,
   writeResults,
 } from './results';
 import type { ModelFormat, WireTools } from './shapes';
@@ -36,7 +38,8 @@ export interface WireFormat<Format extends ModelFormat> {
   readReply(response: WireResponses[Format]): ReadReply;
   /** The messages that answer one reply's calls. */
   writeResults(results: readonly CallResult[]): WireResults[Format];
-  writeImage(image: Attachment): ReturnType<(typeof WIRE_IMAGES)[Format]>;
+  /** An image, or a file that the model reads. */
+  writeImage(part: Attachment): WireAttachment<Format>;
   /** Words to send in place of an image of a type that the vendor refuses. */
   imageRefusal(image: Attachment): string | undefined;
 }
@@ -61,7 +64,7 @@ export function wireFormat<Format extends ModelFormat>(format: Format): WireForm
       format.startsWith('openai') ? dropAbsentNulls(parameters, args) : args,
     readReply: (response) => readReply(format, response),
     writeResults: (results) => writeResults(format, results),
-    writeImage: WIRE_IMAGES[format] as WireFormat<Format>['writeImage'],
+    writeImage: (part) => writeAttachment(format, part),
     imageRefusal: (image) => imageRefusal(format, image),
   };
 }

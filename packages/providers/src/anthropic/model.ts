@@ -1,5 +1,6 @@
 import type { MessageCreateParamsNonStreaming as Params } from '@anthropic-ai/sdk/resources/messages';
 import { type Model, preview, type Usage } from '../../../core/src';
+import { isPdf } from '../../../kit/src';
 import { createModel } from '../shared/adapter';
 import { type Endpoint, send } from '../shared/client';
 import { IncompleteReplyError, requireFinish } from '../shared/finish';
@@ -51,50 +52,56 @@ export function anthropicMessages(options: AnthropicMessagesOptions): Model {
   const toolboxOf = toolboxes(ANTHROPIC, strict);
   const identity = { provider: PROVIDER, modelId: model, preferredLayout: 'append-only' as const };
 
-  return createModel(identity, async (request) => {
-    const { onText, signal } = request;
-    const toolbox = toolboxOf(request.tools);
-    const dialogue = toDialogue(toTurns(ANTHROPIC, request.messages));
-    const system = [ownSystem, dialogue.system]
-      .flat()
-      .flatMap((one) => (typeof one !== 'string' ? [one] : one ? [textPart(one)] : []));
-    const head = { tools: toolbox.wire, system };
-    const { messages, prefix } = writeHistory(dialogue.turns, [head, settings.tools], opaque);
-    const prompt = cache ? markCache({ ...head, messages }, cache) : { ...head, messages };
-    const stops = stopStrings(request, settings.stop_sequences, Infinity)?.filter((s) => s.trim());
-    const stream = onText !== undefined || max_tokens > DEFAULT_MAX_TOKENS;
+  return createModel(
+    identity,
+    async (request) => {
+      const { onText, signal } = request;
+      const toolbox = toolboxOf(request.tools);
+      const dialogue = toDialogue(toTurns(ANTHROPIC, request.messages));
+      const system = [ownSystem, dialogue.system]
+        .flat()
+        .flatMap((one) => (typeof one !== 'string' ? [one] : one ? [textPart(one)] : []));
+      const head = { tools: toolbox.wire, system };
+      const { messages, prefix } = writeHistory(dialogue.turns, [head, settings.tools], opaque);
+      const prompt = cache ? markCache({ ...head, messages }, cache) : { ...head, messages };
+      const stops = stopStrings(request, settings.stop_sequences, Infinity)?.filter((s) =>
+        s.trim(),
+      );
+      const stream = onText !== undefined || max_tokens > DEFAULT_MAX_TOKENS;
 
-    const ask = async (begun: Reply['content']): Promise<Reply> => {
-      const body = {
-        ...withTools(passed, prompt.tools),
-        model,
-        max_tokens,
-        system: system.length > 0 ? prompt.system : undefined,
-        messages: [
-          ...prompt.messages,
-          ...(begun.length > 0 ? [{ role: 'assistant', content: begun }] : []),
-        ],
-        stop_sequences: stops?.length ? stops : undefined,
-        stream: stream || undefined,
+      const ask = async (begun: Reply['content']): Promise<Reply> => {
+        const body = {
+          ...withTools(passed, prompt.tools),
+          model,
+          max_tokens,
+          system: system.length > 0 ? prompt.system : undefined,
+          messages: [
+            ...prompt.messages,
+            ...(begun.length > 0 ? [{ role: 'assistant', content: begun }] : []),
+          ],
+          stop_sequences: stops?.length ? stops : undefined,
+          stream: stream || undefined,
+        };
+        return stream
+          ? collectMessage(await send(client.messages, body, signal), onText)
+          : send<Reply>(client.messages, body, signal);
       };
-      return stream
-        ? collectMessage(await send(client.messages, body, signal), onText)
-        : send<Reply>(client.messages, body, signal);
-    };
 
-    const { content, stop_reason, usage } = await untilDone(ask);
-    const read = ANTHROPIC.readReply({ content, stop_reason });
-    const finish = requireFinish(PROVIDER, read);
-    const text = content.map((block) => (block.type === 'text' ? block.text : '')).join('');
-    const blocks = finish === 'stop' ? keepBlocks(content) : undefined;
-    return {
-      text,
-      toolCalls: read.calls.map(toolbox.restore),
-      finish,
-      usage,
-      providerData: blocks && opaque.seal({ prefix, blocks }, text, read.calls.length),
-    };
-  });
+      const { content, stop_reason, usage } = await untilDone(ask);
+      const read = ANTHROPIC.readReply({ content, stop_reason });
+      const finish = requireFinish(PROVIDER, read);
+      const text = content.map((block) => (block.type === 'text' ? block.text : '')).join('');
+      const blocks = finish === 'stop' ? keepBlocks(content) : undefined;
+      return {
+        text,
+        toolCalls: read.calls.map(toolbox.restore),
+        finish,
+        usage,
+        providerData: blocks && opaque.seal({ prefix, blocks }, text, read.calls.length),
+      };
+    },
+    isPdf,
+  );
 }
 
 async function untilDone(ask: (begun: Reply['content']) => Promise<Reply>) {

@@ -1,10 +1,14 @@
 import type { Model, ModelReply, ModelRequest } from '../../../core/src';
+import { fileFilter, type ReadsFile } from './files';
+import { adviseIfTooLong } from './too-long';
 
-/** Gives every adapter the same handling of aborts and stop strings. */
+/** Gives every adapter the same handling of aborts, stop strings, files and refusals for length. */
 export function createModel(
   identity: Omit<Model, 'generate'>,
   generate: (request: ModelRequest) => Promise<ModelReply>,
+  readsFile: ReadsFile = () => false,
 ): Model {
+  const withReadableFiles = fileFilter(identity.modelId, readsFile);
   return {
     ...identity,
     async generate(request) {
@@ -15,12 +19,15 @@ export function createModel(
       const abort = () => controller.abort();
       signal.addEventListener('abort', abort);
       try {
-        return endAtStop(await generate({ ...request, signal: controller.signal }), request.stop);
+        const messages = withReadableFiles(request);
+        const reply = await generate({ ...request, messages, signal: controller.signal });
+        return endAtStop(reply, request.stop);
       } catch (error) {
         // A stream that is still open would go on being paid for.
         abort();
         // One client ends an aborted stream quietly, and each has its own error for an abort.
         signal.throwIfAborted();
+        adviseIfTooLong(error);
         throw error;
       } finally {
         signal.removeEventListener('abort', abort);

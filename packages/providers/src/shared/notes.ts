@@ -1,5 +1,5 @@
 import type { ContentPart } from '../../../core/src';
-import { imagesOf, textOf } from '../../../kit/src';
+import { attachmentsOf, textOf } from '../../../kit/src';
 
 /** Text that can neither open nor close a note, and so cannot pass for the application's. */
 export function withoutNoteTags(text: string): string {
@@ -9,5 +9,5 @@ export function withoutNoteTags(text: string): string {
 /** Marks text as the application's, for where a system message cannot stand. */
 export function asNote(parts: ContentPart[]): ContentPart[] {
   const text = `<system_note>\n${withoutNoteTags(textOf(parts))}\n</system_note>`;
-  return [{ type: 'text', text }, ...imagesOf(parts)];
+  return [{ type: 'text', text }, ...attachmentsOf(parts)];
 }

@@ -1,5 +1,5 @@
 import type { ContentPart } from '../../../core/src';
-import { imagesOf, textOf } from '../../../kit/src';
+import { attachmentsOf, filesOf, textOf } from '../../../kit/src';
 import { asNote } from './notes';
 import { type Exchange, GO_ON, textPart, type Turn } from './turns';
 
@@ -37,10 +37,11 @@ export function toDialogue(history: Turn[]): Dialogue {
       handOver();
       turns.push(turn);
     } else if (isAtStart) {
-      const [text, images] = [textOf(turn.parts), imagesOf(turn.parts)];
+      const [text, attached] = [textOf(turn.parts), attachmentsOf(turn.parts)];
       if (text) system.push(text);
-      if (images.length > 0)
-        say(asNote([textPart('Images for the instructions.'), ...images]), true);
+      const what = filesOf(attached).length > 0 ? 'Files' : 'Images';
+      if (attached.length > 0)
+        say(asNote([textPart(`${what} for the instructions.`), ...attached]), true);
     } else {
       say(turn.role === 'system' ? asNote(turn.parts) : turn.parts, turn.role === 'system');
     }

@@ -11,6 +11,7 @@ import {
 } from '../../../core/src';
 import {
   type CallResult,
+  filesOf,
   imagesOf,
   OUTCOME_UNKNOWN,
   textOf,
@@ -61,7 +62,7 @@ function toParts(format: WireFormat<ModelFormat>, content: Content): ContentPart
   return (typeof content === 'string' ? [textPart(content)] : content).flatMap(
     (part): ContentPart[] => {
       if (part.type === 'text') return part.text.trim() ? [textPart(wellFormed(part.text))] : [];
-      const refusal = format.imageRefusal(part);
+      const refusal = part.type === 'image' && format.imageRefusal(part);
       return [refusal ? textPart(refusal) : part];
     },
   );
@@ -95,6 +96,7 @@ function toExchange(
       toolName: name,
       text: withoutNoteTags(textOf(content)),
       images: imagesOf(content),
+      files: filesOf(content),
       isError: answer === undefined || answer.isError === true,
     });
   }
