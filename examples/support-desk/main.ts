@@ -1,91 +1,43 @@
-// A support desk whose refunds wait for a person. Each command is a process of its own.
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+// A support desk on the web: npm run example:desk -- [--port 3000] [--data folder]
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { ToolRegistry } from 'toolwright';
-import { Brain, Chain, ChatLLM, type RunResult } from 'toolwright/agent';
-import { FileMemory } from 'toolwright/file';
-import { modelFromEnvironment } from '../shared/model';
-import { brief } from '../shared/narrate';
-import { Shop } from './shop';
-import { standIn } from './stand-in';
-import { OrderTools, type Session } from './tools';
+import { serve } from '@hono/node-server';
+import { buildSync } from 'esbuild';
+import { openDesk } from './desk';
+import { createApp } from './server';
 
-const USAGE =
-  'Usage: npm run example:desk -- [ask "text" | approve | deny ["why"]] [--data folder]';
-const INSTRUCTIONS =
-  'You work at a support desk. Look an order up, then refund it if the customer has cause. ' +
-  'Do not ask to confirm: a colleague checks each refund.';
+const { values } = parseArgs({
+  options: {
+    port: { type: 'string', default: '3000' },
+    data: { type: 'string', default: '.toolwright/support-desk' },
+  },
+});
 
-function openDesk(folder: string) {
-  const real = modelFromEnvironment();
+const desk = openDesk(values.data);
+const app = createApp(desk);
+
+// Your own bundler and web server would do this part.
+const { outputFiles } = buildSync({
+  entryPoints: ['index.html', 'main.tsx', 'style.css'].map((file) => join(__dirname, 'page', file)),
+  loader: { '.html': 'copy' },
+  bundle: true,
+  write: false,
+  outdir: 'page',
+});
+const built = (suffix: string) => outputFiles.find(({ path }) => path.endsWith(suffix))?.text ?? '';
+app.get('/', (c) => c.html(built('.html')));
+app.get('/main.js', (c) => c.body(built('.js'), 200, { 'content-type': 'text/javascript' }));
+app.get('/style.css', (c) => c.body(built('.css'), 200, { 'content-type': 'text/css' }));
+
+// Only this machine can reach it, since anyone may sign in as anyone.
+serve({ fetch: app.fetch, hostname: '127.0.0.1', port: Number(values.port) }, ({ port }) => {
   console.log(
-    real
-      ? `Model: ${real.label}`
-      : 'No model is configured, so a scripted model drives this run. The tools do real work.',
+    desk.modelLabel
+      ? `Model: ${desk.modelLabel}`
+      : 'No model is configured, so a scripted model drives the desk. The tools do real work.',
   );
-  const tools = new ToolRegistry<Session>().register(new OrderTools(new Shop(folder)));
-  tools.events.on('result', ({ meta, resultForLlm }) => {
-    console.log(`  ${meta.toolName}: ${brief(resultForLlm)}`);
-  });
-  const model = real?.model ?? standIn;
-  const llm = new ChatLLM({ model, prompts: { system_msg_prompt: INSTRUCTIONS } });
-  return new Brain<Session>({
-    chain: new Chain({ name: 'support', llm, tools }),
-    memory: new FileMemory({ directory: join(folder, 'conversations') }),
-  });
-}
-
-async function perform(command: string, text: string, folder: string): Promise<RunResult> {
-  const isDecision = command === 'approve' || command === 'deny';
-  if (!isDecision && !(command === 'ask' && text)) throw new Error(USAGE);
-  const brain = openDesk(folder);
-  const deps = { customerId: 'c-17' };
-  const turn = { conversationId: `customer ${deps.customerId}`, deps };
-  if (!isDecision) return brain.run(text, turn);
-
-  const decision = { approved: command === 'approve', message: text };
-  const pending = await brain.pending(turn.conversationId);
-  const decisions = Object.fromEntries(pending.map(({ callId }) => [callId, decision]));
-  return brain.resume({ ...turn, decisions });
-}
-
-function report({ output, pending = [], error }: RunResult): void {
-  if (error) throw error;
-  for (const call of pending) {
-    console.log(`Waiting for approval: ${call.toolName} ${JSON.stringify(call.arguments)}`);
-  }
-  if (output !== undefined) console.log(`Answer: ${output}`);
-}
-
-/** Asks in one process, and approves in another. */
-function tour(): void {
-  const folder = mkdtempSync(join(tmpdir(), 'support-desk-'));
-  try {
-    for (const args of [['ask', 'My kettle came broken. Refund order A-1001.'], ['approve']]) {
-      console.log(`\nA new process: ${args.join(' ')}`);
-      const command = [...process.execArgv, __filename, ...args, '--data', folder];
-      execFileSync(process.execPath, command, { stdio: 'inherit' });
-    }
-    console.log(`\nRefunds in the ledger: ${new Shop(folder).refunds().length}`);
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
-}
-
-async function main() {
-  const { values, positionals } = parseArgs({
-    allowPositionals: true,
-    options: { data: { type: 'string', default: '.toolwright/support-desk' } },
-  });
-  const [command, ...words] = positionals;
-  if (command === undefined) tour();
-  else report(await perform(command, words.join(' '), values.data));
-}
-
-main().catch((error: Error) => {
-  console.error(error.message);
+  console.log(`The support desk is at http://127.0.0.1:${port}`);
+}).on('error', ({ message }: Error) => {
+  console.error(`${message}\nChoose another port: npm run example:desk -- --port 3001`);
   process.exitCode = 1;
 });

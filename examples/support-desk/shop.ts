@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, readFileSync, appendFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Ledger } from './ledger';
 
 export interface Refund {
   orderId: string;
@@ -8,39 +8,38 @@ export interface Refund {
 }
 
 const ORDERS = [
-  { id: 'A-1001', customerId: 'c-17', item: 'Kettle', paidCents: 4900 },
-  { id: 'A-1002', customerId: 'c-17', item: 'Descaler', paidCents: 650 },
-  { id: 'A-2001', customerId: 'c-42', item: 'Toaster', paidCents: 3500 },
+  { id: 'A-1001', customerId: 'ada', item: 'Kettle', paidCents: 4900 },
+  { id: 'A-1002', customerId: 'ada', item: 'Descaler', paidCents: 650 },
+  { id: 'A-2001', customerId: 'bo', item: 'Toaster', paidCents: 3500 },
 ];
 
-/** Stands in for your order system. Its refunds go to a ledger file, so they outlast the process. */
+/** Stands in for your order system. */
 export class Shop {
-  readonly #ledger: string;
+  readonly #refunds: Ledger<Refund>;
 
   constructor(folder: string) {
-    mkdirSync(folder, { recursive: true });
-    this.#ledger = join(folder, 'refunds.jsonl');
+    this.#refunds = new Ledger(join(folder, 'refunds.jsonl'));
   }
 
   refunds(): Refund[] {
-    if (!existsSync(this.#ledger)) return [];
-    const lines = readFileSync(this.#ledger, 'utf8').split('\n').filter(Boolean);
-    return lines.map((line) => JSON.parse(line) as Refund);
+    return this.#refunds.rows();
   }
 
-  order(customerId: string, orderId: string) {
-    const order = ORDERS.find((one) => one.id === orderId && one.customerId === customerId);
-    if (!order) throw new Error(`This customer has no order ${orderId}.`);
-    const refunds = this.refunds().filter((refund) => refund.orderId === orderId);
-    const refundedCents = refunds.reduce((sum, { cents }) => sum + cents, 0);
-    return { orderId, item: order.item, refundableCents: order.paidCents - refundedCents };
+  orders(customerId: string) {
+    const own = ORDERS.filter((order) => order.customerId === customerId);
+    return own.map(({ id: orderId, item, paidCents }) => {
+      const refunds = this.refunds().filter((refund) => refund.orderId === orderId);
+      const refundedCents = refunds.reduce((sum, { cents }) => sum + cents, 0);
+      return { orderId, item, refundableCents: paidCents - refundedCents };
+    });
   }
 
   refund(customerId: string, refund: Refund): void {
-    const { refundableCents } = this.order(customerId, refund.orderId);
-    if (refund.cents > refundableCents) {
-      throw new Error(`Only ${refundableCents} cents of this order can be refunded.`);
+    const order = this.orders(customerId).find(({ orderId }) => orderId === refund.orderId);
+    if (!order) throw new Error(`This customer has no order ${refund.orderId}.`);
+    if (refund.cents > order.refundableCents) {
+      throw new Error(`Only ${order.refundableCents} cents of this order can be refunded.`);
     }
-    appendFileSync(this.#ledger, `${JSON.stringify(refund)}\n`);
+    this.#refunds.add(refund);
   }
 }

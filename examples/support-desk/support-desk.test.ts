@@ -1,20 +1,22 @@
 import { ToolRegistry } from 'toolwright';
 import { callTool } from 'toolwright/testing';
-import { runExample, temporaryFolder } from '../../test/support/run-example';
+import { temporaryFolder } from '../../test/support/run-example';
+import { openDesk } from './desk';
+import { createApp } from './server';
 import { Shop } from './shop';
-import { OrderTools } from './tools';
+import { CustomerTools } from './tools';
+import { findUser } from './users';
 
-const MAIN = 'examples/support-desk/main.ts';
 const folder = temporaryFolder({});
 const refund = { orderId: 'A-1001', cents: 4900, cause: 'damaged' };
 
 describe('the tools', () => {
   const shop = new Shop(`${folder}/tools`);
-  const [find, pay] = new ToolRegistry().register(new OrderTools(shop)).list();
-  const deps = { customerId: 'c-17' };
+  const [, pay] = new ToolRegistry().register(new CustomerTools(shop)).list();
+  const deps = findUser('ada');
 
-  it("do not show another customer's order", async () => {
-    const result = await callTool(find, { orderId: 'A-2001' }, { deps });
+  it("do not refund another customer's order", async () => {
+    const result = await callTool(pay, { ...refund, orderId: 'A-2001' }, { deps, approved: true });
     expect(result).toFailWith('execution_failed', 'no order A-2001');
   });
 
@@ -30,17 +32,60 @@ describe('the tools', () => {
   });
 });
 
-it('asks in one process, pays once in the next, and says that the model is scripted', async () => {
-  expect(await runExample(MAIN)).toMatch(
-    /scripted model.*Waiting for approval: refund_order.*new process: approve.*Answer: 4900 cents.*ledger: 1/s,
-  );
-});
+describe('the server', () => {
+  process.env.TOOLWRIGHT_PROVIDER = 'none';
+  const data = `${folder}/server`;
+  const desk = openDesk(data);
+  const app = createApp(desk);
 
-it('pays nothing that is denied, even if it is approved afterwards', async () => {
-  const data = `${folder}/denied`;
-  const desk = (...args) => runExample(MAIN, ...args, '--data', data);
-  expect(await desk('ask', 'Refund A-1002')).toContain('"cents":650');
-  expect(await desk('deny', 'It was used.')).toContain('Answer: I am sorry');
-  await expect(desk('approve')).rejects.toThrow('waits for approval');
-  expect(new Shop(data).refunds()).toEqual([]);
-}, 120_000);
+  async function as(user, path, body?) {
+    const headers = { cookie: `user=${user}`, 'content-type': 'application/json' };
+    const init = { headers, method: body ? 'POST' : 'GET', body: JSON.stringify(body) };
+    const response = await app.request(`/api/${path}`, init);
+    return { status: response.status, text: await response.text() };
+  }
+  const saying = (id, text) => ({ id, message: { role: 'user', parts: [{ type: 'text', text }] } });
+  const deciding = (id, part) => ({ id, message: { role: 'assistant', parts: [part] } });
+
+  async function waiting(id, text) {
+    await as('ada', 'chats/ada', saying(id, text));
+    return (await desk.brain.pending(`ada/${id}`))[0].callId;
+  }
+
+  it('keeps each chat to its owner', async () => {
+    await as('sam', 'chats/sam', saying('same', 'Show me all refunds.'));
+    expect((await as('sam', 'chats/sam/same')).text).toContain('Refunds so far');
+    expect(await as('ada', 'chats/ada/same')).toEqual({ status: 200, text: '[]' });
+    expect((await as('ada', 'chats/sam/same')).status).toBe(403);
+    expect((await as('ada', 'review')).status).toBe(403);
+    expect((await as('nobody', 'chats/ada/same')).status).toBe(401);
+    expect((await as('sam', 'chats/ada', saying('same', 'Hello.'))).status).toBe(403);
+  });
+
+  it('lets only a reviewer decide a refund, and only once', async () => {
+    const id = await waiting('refund', 'Refund A-1002.');
+    const decide = (user, approved) => {
+      const part = { state: 'approval-responded', approval: { id, approved, by: 'ada' } };
+      return as(user, 'chats/ada', deciding('refund', part));
+    };
+    expect((await decide('ada', true)).status).toBe(403);
+    expect((await decide('sam', false)).text).toContain('I am sorry');
+    expect((await decide('sam', true)).status).toBe(409);
+    expect(new Shop(data).refunds()).toEqual([]);
+    expect(desk.audit.rows().at(-1)).toMatchObject({ outcome: 'denied', decidedBy: 'sam' });
+  });
+
+  it('lets only the customer answer a question', async () => {
+    const toolCallId = await waiting('question', 'It came broken.');
+    const part = { state: 'output-available', toolCallId, output: { choice: 'A-1001' } };
+    expect((await as('sam', 'chats/ada', deciding('question', part))).status).toBe(403);
+    expect((await as('ada', 'chats/ada', deciding('question', part))).text).toContain('4900');
+  });
+
+  it('answers a malformed request with its fault', async () => {
+    expect(await as('ada', 'chats/ada', { id: 'x' })).toEqual({
+      status: 400,
+      text: '"messages" must be a list of objects.',
+    });
+  });
+});

@@ -1,19 +1,21 @@
-import { IsIn, IsInt, Matches, Min } from 'class-validator';
-import { Describe, MergeContext, RequireApproval, Tool, ToolContext } from 'toolwright';
+import { IsArray, IsIn, IsInt, IsString, Matches, MaxLength, Min } from 'class-validator';
+import {
+  Allow,
+  Describe,
+  External,
+  MergeContext,
+  RequireApproval,
+  Tool,
+  ToolContext,
+} from 'toolwright';
 import type { Shop } from './shop';
+import { isCustomer, isReviewer, type User } from './users';
 
-/** Comes from the application's session, never from the model. */
-export interface Session {
-  customerId: string;
-}
-
-export class OrderQuery {
+export class RefundRequest {
   @Matches(/^A-\d{4}$/)
   @Describe('Such as A-1234.')
   orderId!: string;
-}
 
-export class RefundRequest extends OrderQuery {
   @IsInt()
   @Min(1)
   cents!: number;
@@ -22,18 +24,50 @@ export class RefundRequest extends OrderQuery {
   cause!: string;
 }
 
-export class OrderTools {
+export class Question {
+  @IsString()
+  question!: string;
+
+  @IsArray()
+  @IsString({ each: true })
+  choices!: string[];
+}
+
+export class Answer {
+  @IsString()
+  @MaxLength(200)
+  choice!: string;
+}
+
+@Allow(isCustomer)
+export class CustomerTools {
   constructor(private readonly shop: Shop) {}
 
-  @Tool({ description: "Looks up one of the customer's orders.", params: OrderQuery })
-  findOrder({ orderId }: OrderQuery, @MergeContext() ctx: ToolContext<Session>) {
-    return this.shop.order(ctx.deps.customerId, orderId);
+  @Tool({ description: "Lists the customer's orders." })
+  listOrders(_: unknown, @MergeContext() ctx: ToolContext<User>) {
+    return { orders: this.shop.orders(ctx.deps.id) };
   }
 
   @Tool({ description: 'Pays back all or part of an order.', params: RefundRequest })
   @RequireApproval()
-  refundOrder(request: RefundRequest, @MergeContext() ctx: ToolContext<Session>) {
-    this.shop.refund(ctx.deps.customerId, request);
-    return `${request.cents} cents of order ${request.orderId} were refunded.`;
+  refundOrder(request: RefundRequest, @MergeContext() ctx: ToolContext<User>) {
+    this.shop.refund(ctx.deps.id, request);
+    return { orderId: request.orderId, refundedCents: request.cents };
+  }
+}
+
+/** The page answers it, so it has no `run`. */
+@Tool({ description: 'Asks the customer to choose.', params: Question, returns: Answer })
+@External()
+@Allow(isCustomer)
+export class AskCustomer {}
+
+@Allow(isReviewer)
+export class StaffTools {
+  constructor(private readonly shop: Shop) {}
+
+  @Tool({ description: 'Lists the refunds that were paid, to all customers.' })
+  listRefunds() {
+    return { refunds: this.shop.refunds() };
   }
 }

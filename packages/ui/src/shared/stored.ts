@@ -1,0 +1,79 @@
+import {
+  type Brain,
+  callsOf,
+  isPlaceholder,
+  kwargOf,
+  type PendingCall,
+  traceOf,
+} from '../../../agent/src';
+import { type Message, type MessageToolCall, textOf } from '../../../core/src';
+import { type Call, showArguments, type Shown, showResult, UNFINISHED } from './shown';
+
+/** With neither `shown` nor `pending`, it is a sub-chain's call, and waits for others. */
+export interface StoredCall extends Call {
+  shown?: Shown;
+  pending?: PendingCall;
+}
+
+/** What the model said and called in one think. */
+export interface StoredStep {
+  id: string;
+  text: string;
+  calls: StoredCall[];
+}
+
+export interface StoredTurn {
+  input?: Message;
+  steps: StoredStep[];
+}
+
+type Conversations = Pick<Brain<never>, 'memory' | 'pending'>;
+
+/** A conversation with only what its streams showed: no prompt, and no message that a tool added. */
+export async function storedTurns(brain: Conversations, conversationId: string) {
+  const pending = await brain.pending(conversationId);
+  const messages = await brain.memory.recall(conversationId);
+  const paused = messages.findLast((message) => traceOf(message)?.records.some(isPlaceholder));
+  const turns: StoredTurn[] = [];
+  for (const message of messages) {
+    if (message.role === 'user') {
+      const records = traceOf(message)?.records ?? [];
+      turns.push({ input: message, steps: stepsOf(records, message === paused ? pending : []) });
+    } else if (message.role === 'assistant') {
+      if (turns.length === 0) turns.push({ steps: [] });
+      turns.at(-1)?.steps.push({ id: message.id, text: textOf(message.content), calls: [] });
+    }
+  }
+  return turns;
+}
+
+export const isWaiting = ({ calls }: StoredStep) => calls.some((call) => call.pending);
+
+function stepsOf(records: readonly Message[], pending: PendingCall[]): StoredStep[] {
+  const results = new Map(
+    records.flatMap((record) => (record.role === 'tool' ? [[record.toolCallId, record]] : [])),
+  );
+  const toCall = ({ id, name, arguments: written }: MessageToolCall): StoredCall => {
+    const result = results.get(id);
+    const call = { id, name, input: showArguments(written) };
+    if (!result) return { ...call, shown: UNFINISHED };
+    if (!isPlaceholder(result)) {
+      const code = result.isError ? (kwargOf(result, 'errorCode') ?? 'execution_failed') : undefined;
+      return { ...call, shown: showResult(textOf(result.content), code) };
+    }
+    if (pending.length === 0) return { ...call, shown: UNFINISHED };
+    const held = pendingOf(id, pending, results);
+    return held ? { ...call, input: held.arguments, pending: held } : call;
+  };
+  const steps = records
+    .filter((record) => callsOf(record).length > 0)
+    // A sub-chain's records join the trace before those of the chain that called it.
+    .sort((one, other) => one.createdAt - other.createdAt)
+    .map((one) => ({ id: one.id, text: textOf(one.content), calls: callsOf(one).map(toCall) }));
+  return [...steps.filter((step) => !isWaiting(step)), ...steps.filter(isWaiting)];
+}
+
+/** A brain adds a suffix to an id that it may have shown before. */
+function pendingOf(id: string, pending: PendingCall[], own: Map<string, unknown>) {
+  return pending.find(({ callId }) => (own.has(callId) ? callId : callId.replace(/_\w{12}$/, '')) === id);
+}
