@@ -1,0 +1,286 @@
+import { jest } from '@jest/globals';
+import { RequireApproval } from 'toolwright';
+import { Chain, ChatLLM, DCChains, ParallelChains, SeqChains } from 'toolwright/agent';
+import { scriptedModel } from 'toolwright/testing';
+import { z } from 'zod';
+import { ASK, calling, deskOf, REFUND } from './desk.mts';
+import { AG_UI, AI_SDK, useServer } from './pages.mts';
+
+const openPage = useServer();
+const YES = { approved: true };
+const llmOf = (...replies) => new ChatLLM({ model: scriptedModel(replies) });
+const managed = (chain) =>
+  new DCChains({
+    name: 'manager',
+    llm: llmOf(calling(['desk', { task: 'Go.' }]), 'Managed.'),
+    chains: [chain],
+  });
+const statesOn = (page) => page.view().calls.map(({ name, state }) => `${name}: ${state}`);
+
+// AG-UI's client logs each refusal, and warns of whatever it finds amiss in a stream.
+let warn;
+beforeEach(() => {
+  warn = jest.spyOn(console, 'warn');
+  jest.spyOn(console, 'error').mockImplementation(() => {});
+});
+afterEach(() => {
+  expect(warn).not.toHaveBeenCalled();
+  jest.restoreAllMocks();
+});
+
+describe.each([AI_SDK, AG_UI])('the client of $name', (protocol) => {
+  async function start(replies, options = {}) {
+    const desk = deskOf(replies, options);
+    const reload = () => openPage(protocol, desk.brain, options);
+    const page = await reload();
+    const expectStored = async () => expect((await reload()).view()).toEqual(page.view());
+    return { ...desk, page, reload, expectStored };
+  }
+
+  it('completes turns with text, calls and typed results', async () => {
+    const first = { text: 'Looking.', ...calling(['find', '{}'], ['decline']) };
+    const { page, expectStored } = await start([first, 'A kettle 🫖\n\ndata: x', 'Bye.']);
+    await page.say('What did I buy?');
+    await page.say('Thanks.');
+    expect(page.view()).toEqual({
+      texts: ['Looking.', 'A kettle 🫖\n\ndata: x', 'Bye.'],
+      calls: [
+        { name: 'find', input: {}, state: 'ok', output: { item: 'Kettle' } },
+        { name: 'decline', input: {}, state: 'failed', output: 'Error: We are shut.' },
+      ],
+    });
+    expect(page.wire()).not.toContain('SECRET');
+    await expectStored();
+  });
+
+  it('shows what will run, and runs it once it is approved', async () => {
+    const { page, paid, expectStored } = await start([calling(REFUND), 'Paid.']);
+    await page.say('Refund it.');
+    const input = { euros: 500, via: 'card' };
+    expect(page.view().calls).toEqual([{ name: 'refund', input, state: 'asks approval' }]);
+    expect(paid).toEqual([]);
+    await expectStored();
+
+    await page.decide(YES);
+    const calls = [{ name: 'refund', input, state: 'ok', output: { paid: 500 } }];
+    expect(page.view()).toEqual({ texts: ['Paid.'], calls });
+    expect(paid).toEqual([500]);
+  });
+
+  it('approves one call and denies another, on a page that was loaded again', async () => {
+    const replies = [calling(['find'], REFUND, ['refund', { euros: 7 }]), 'Partly.'];
+    const { page, reload, paid, told } = await start(replies);
+    await page.say('Refund both.');
+    const later = await reload();
+    await later.decide({ approved: false, message: 'Too much.' }, YES);
+    expect(statesOn(later)).toEqual(['find: ok', 'refund: denied', 'refund: ok']);
+    expect(statesOn(await reload())).toEqual(statesOn(later));
+    expect(paid).toEqual([7]);
+    expect(told()).toContain('Too much.');
+  });
+
+  it('keeps the pause after a bad edit, and agrees with all on a good one', async () => {
+    const reading = { allowEdits: true, by: 'sam' };
+    const { page, reload, paid, told, audits } = await start([calling(REFUND), 'Paid.'], { reading });
+    await page.say('Refund it.');
+    await expect(page.decide({ ...YES, edit: { euros: -1 } })).rejects.toThrow('euros');
+    expect(paid).toEqual([]);
+
+    const [later, edit] = [await reload(), { euros: 50, via: 'card' }];
+    await later.decide({ ...YES, edit });
+    expect(paid).toEqual([50]);
+    const calls = [{ name: 'refund', input: edit, state: 'ok', output: { paid: 50 } }];
+    expect(later.view().calls).toEqual(calls);
+    expect((await reload()).view().calls).toEqual(calls);
+    expect(audits.at(-1)).toMatchObject({ arguments: edit, outcome: 'ok', decidedBy: 'sam' });
+    expect(told()).toContain('\\"euros\\":50,');
+  });
+
+  it('is refused an edit unless the server allows it', async () => {
+    const { page, paid } = await start([calling(REFUND)]);
+    await page.say('Refund it.');
+    await expect(page.decide({ ...YES, edit: { euros: 50 } })).rejects.toThrow('not edit');
+    expect(paid).toEqual([]);
+  });
+
+  it('is refused a decision that another page has made', async () => {
+    const { page, reload, paid } = await start([calling(REFUND), 'Paid.']);
+    await page.say('Refund it.');
+    await (await reload()).decide(YES);
+    await expect(page.decide(YES)).rejects.toThrow('Nothing waits for a decision');
+    expect(paid).toEqual([500]);
+  });
+
+  it('denies what waits by sending a new message', async () => {
+    const { page, reload, paid } = await start([calling(REFUND), 'As you wish.']);
+    await page.say('Refund it.');
+    await page.say('No, leave it.');
+    expect(page.view().texts).toEqual(['As you wish.']);
+    expect(statesOn(await reload())).toEqual(['refund: denied']);
+    expect(paid).toEqual([]);
+  });
+
+  it('answers one external call after another, and declines a third', async () => {
+    const replies = [calling(['find'], ASK), calling(ASK), calling(ASK), 'Noted.'];
+    const { page, reload, told } = await start(replies);
+    await page.say('Help.');
+    expect(statesOn(page)).toEqual(['find: ok', 'ask: open']);
+    await page.answer({ result: { choice: 'first' } });
+    await page.answer({ result: { choice: 'second' } });
+    expect(page.view().calls[2]).toMatchObject({ state: 'ok', output: { choice: 'second' } });
+
+    const later = await reload();
+    await later.answer({ error: 'Not telling.' });
+    expect(later.view().texts).toEqual(['Noted.']);
+    expect(told()).toMatch(/first.*second.*Not telling/);
+  });
+
+  it('keeps the pause after an answer that breaks `returns`', async () => {
+    const { page, brain } = await start([calling(ASK)]);
+    await page.say('Help.');
+    await expect(page.answer({ result: { choice: [] } })).rejects.toThrow('choice');
+    expect(await brain.pending('chat')).toHaveLength(1);
+  });
+
+  it('approves a call and then answers it', async () => {
+    const options = { external: true, interceptors: [RequireApproval()] };
+    const { page, told } = await start([calling(['locate']), 'Found.'], { tools: [['locate', options]] });
+    await page.say('Where am I?');
+    await page.decide(YES);
+    await page.answer({ result: 'Oslo' });
+    expect(page.view()).toMatchObject({ texts: ['Found.'], calls: [{ state: 'ok', output: 'Oslo' }] });
+    expect(told()).toContain('Oslo');
+  });
+
+  it('decides a call that the brain shows under another id', async () => {
+    const same = calling(['refund', { euros: 1 }, 'c1']);
+    const replies = [same, 'One.', 'Hello.', same, 'Two.'];
+    const { page, reload, brain, paid } = await start(replies, { brain: { maxRecallChars: 1 } });
+    await page.say('Refund it.');
+    await page.decide(YES);
+    await page.say('Hello.');
+    await page.say('Again.');
+    expect((await brain.pending('chat'))[0].callId).not.toBe('c1');
+    expect(statesOn(await reload()).at(-1)).toBe('refund: asks approval');
+    await page.decide(YES);
+    expect(paid).toEqual([1, 1]);
+    expect(page.view().texts.at(-1)).toBe('Two.');
+  });
+
+  it.each(['live', 'reloaded'])('decides and answers in a sub-chain, %s', async (how) => {
+    const replies = [calling(REFUND), calling(ASK), 'Done.'];
+    const { page: first, reload, paid } = await start(replies, { wrap: managed });
+    await first.say('Refund it.');
+    const page = how === 'live' ? first : await reload();
+    await page.decide(YES);
+    await page.answer({ result: { choice: 'that' } });
+    expect(statesOn(page)).toEqual(['desk: ok', 'refund: ok', 'ask: ok']);
+    expect(page.view().texts.at(-1)).toBe('Managed.');
+    expect(paid).toEqual([500]);
+  });
+
+  it('keeps the texts of parallel chains apart, and decides beside them', async () => {
+    const slowly = (...words) => async ({ onText }) => {
+      for (const word of words) await new Promise((next) => setTimeout(next, 1, onText(word)));
+      return {};
+    };
+    const chains = ['a', 'b'].map((name) => new Chain({ name, llm: llmOf(slowly(name, name, name)) }));
+    const wrap = (chain) => new ParallelChains({ name: 'all', chains: [chain, ...chains] });
+    const { page, paid } = await start([calling(REFUND), 'Paid.'], { wrap });
+    await page.say('Go.');
+    await page.decide(YES);
+    expect(page.view().texts).toEqual(['aaa', 'bbb', 'Paid.']);
+    expect(paid).toEqual([500]);
+  });
+
+  it('drops text that was taken back', async () => {
+    const falter = ({ onText, onTextReset }) => (onText('Half a'), onTextReset(), 'Whole.');
+    const wrap = (chain) =>
+      new SeqChains({ name: 'both', chains: [new Chain({ name: 'a', llm: llmOf('Kept.') }), chain] });
+    const { page } = await start([falter], { wrap });
+    await page.say('Go.');
+    expect(page.view().texts).toEqual(['Kept.', 'Whole.']);
+  });
+
+  it('gets a typed answer', async () => {
+    const chain = { output: z.object({ solved: z.boolean() }) };
+    const { page, expectStored } = await start([calling(['final_answer', { solved: true }])], { chain });
+    await page.say('Go.');
+    expect(page.value()).toEqual({ solved: true });
+    expect(page.view().calls).toEqual([]);
+    await expectStored();
+  });
+
+  it('gets only the declared fields of a result that ends the run', async () => {
+    const run = () => ({ id: 7, key: 'SECRET' });
+    const tools = [['close', { endsRun: true, returns: z.object({ id: z.number() }), run }]];
+    const { page } = await start([calling(['close'])], { tools });
+    await page.say('Go.');
+    expect(page.value()).toEqual({ id: 7 });
+    expect(page.wire()).not.toContain('SECRET');
+  });
+
+  it('sees progress, and aborts the run by leaving, which loses nothing finished', async () => {
+    let wasAborted;
+    const aborted = new Promise((resolve) => (wasAborted = resolve));
+    async function* run(_, { signal }) {
+      signal.addEventListener('abort', wasAborted);
+      yield 'Halfway.';
+      await aborted;
+    }
+    const replies = [calling(['find']), calling(['slow']), 'Welcome back.'];
+    const tools = [['slow', { run, mergeContext: true }]];
+    const { page, reload } = await start(replies, { tools });
+    const saying = page.say('Go.').catch(() => {});
+    const client = () => JSON.stringify(page.client.messages);
+    while (!client().includes('Halfway.')) await new Promise((next) => setTimeout(next, 2));
+    await page.stop();
+    await Promise.all([aborted, saying]);
+
+    await (await reload()).say('I am back.');
+    const later = await reload();
+    expect(statesOn(later)).toEqual(['find: ok', 'slow: failed']);
+    expect(later.view().texts).toEqual(['Welcome back.']);
+  });
+
+  describe('is never sent the text of', () => {
+    const outage = new Error('401: the key SECRET is wrong');
+
+    it("a provider's error, which is logged", async () => {
+      const { page } = await start([calling(['find']), outage]);
+      await expect(page.say('Go.')).rejects.toThrow('Something went wrong.');
+      expect(page.wire()).not.toContain('SECRET');
+      expect(console.error).toHaveBeenCalledWith(expect.any(String), outage);
+    });
+
+    it('an error that onError words', async () => {
+      const onError = (error) => (error === outage ? 'The model is away.' : undefined);
+      const { page } = await start([outage], { onError });
+      await expect(page.say('Go.')).rejects.toThrow('The model is away.');
+    });
+
+    it.each([
+      ["a sub-chain's provider", [outage], managed],
+      ['what a tool threw', [calling(['crash']), 'Sorry.'], undefined],
+    ])('%s, live or stored', async (_, replies, wrap) => {
+      const { page, reload } = await start(replies, { wrap });
+      await page.say('Go.');
+      expect(page.view().calls).toMatchObject([{ state: 'failed', output: 'The tool failed.' }]);
+      expect(page.wire() + (await reload()).wire()).not.toContain('SECRET');
+    });
+  });
+});
+
+it("calls the AI SDK's onToolCall for external tools alone", async () => {
+  const onToolCall = jest.fn();
+  const { brain } = deskOf([calling(['find'], REFUND, ASK)]);
+  await (await openPage(AI_SDK, brain, { onToolCall })).say('Go.');
+  expect(onToolCall.mock.calls.map(([{ toolCall }]) => toolCall.toolName)).toEqual(['ask']);
+});
+
+it("gives AG-UI's client its own ids back", async () => {
+  const { client, wire } = await openPage(AG_UI, deskOf(['Hello.']).brain);
+  client.addMessage({ id: 'm1', role: 'user', content: 'Hello.' });
+  await client.runAgent({ runId: 'r1' });
+  expect(wire()).toContain('{"type":"RUN_FINISHED","threadId":"chat","runId":"r1"');
+});
