@@ -53,7 +53,7 @@ export default typescript.config(
   },
   {
     // These entries run on Bun, Deno and workerd, and in bundles with no `require`.
-    files: ['packages/{core,agent,providers,openapi}/src/**'],
+    files: ['packages/{core,agent,providers,openapi,ui}/src/**'],
     rules: {
       '@typescript-eslint/no-restricted-imports': [
         'error',

@@ -7,7 +7,7 @@ import ts from 'typescript';
 const FLOORS = [
   ['core'],
   ['agent', 'mcp', 'openapi', 'langchain', 'ai-sdk', 'nest', 'bullmq'],
-  ['kit'],
+  ['kit', 'ui'],
   ['testing', 'providers', 'stores'],
   ['cli'],
 ];

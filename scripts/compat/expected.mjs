@@ -18,12 +18,15 @@ export function checkSmall([booked, refused]) {
 }
 
 export function checkEverything(
-  { job, small, providers, api },
+  { job, small, chat, providers, api },
   unbundled,
   found = /^Searched for \{"q":"é"\}$/,
 ) {
   assert.deepEqual(job, unbundled);
   checkSmall(small);
+  assert.match(chat.aiSdk, /"delta":"Hej, Åse\.".*\[DONE\]/s);
+  assert.match(chat.agUi, /"delta":"Hej, Åse\.".*RUN_FINISHED/s);
+  assert.equal(chat.stored, 4);
   assert.deepEqual(providers, [PAID, PAID, PAID]);
   assert.deepEqual(api.uploaded, [{ type: 'image', mediaType: 'image/png', data: 'AP+A' }]);
   assert.match(api.found, found);

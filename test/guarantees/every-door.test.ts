@@ -14,6 +14,7 @@ const ENTRIES = {
   './mcp': ['MCP'],
   './langchain': ['LangChain', 'LangGraph'],
   './ai-sdk': ['the AI SDK'],
+  './ui': ['a useChat page', 'an AG-UI page'],
   './nest': ['Nest'],
   './bullmq': ['the queue'],
   './testing': ['a LoadedTool'],

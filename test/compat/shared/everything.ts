@@ -1,3 +1,4 @@
+import { chatTurns } from './chat';
 import { mainJob } from './job';
 import { callApi, callProviders } from './remote';
 import { smallJob } from './small';
@@ -6,6 +7,7 @@ export async function everything(url: string) {
   return {
     job: await mainJob(),
     small: await smallJob(),
+    chat: await chatTurns(),
     providers: await callProviders(url),
     api: await callApi(url),
   };

@@ -7,6 +7,7 @@ import { callTool, scriptedModel } from 'toolwright/testing';
 export * as file from 'toolwright/file';
 export * as kit from 'toolwright/kit';
 export * as openapi from 'toolwright/openapi';
+export * as ui from 'toolwright/ui';
 export { mainJob } from './job';
 
 const Params = Type.Object({ n: Type.Number() });
