@@ -44,7 +44,7 @@ export class CustomerTools {
   constructor(private readonly shop: Shop) {}
 
   @Tool({ description: "Lists the customer's orders." })
-  listOrders(_: unknown, @MergeContext() ctx: ToolContext<User>) {
+  listOrders(@MergeContext() ctx: ToolContext<User>) {
     return { orders: this.shop.orders(ctx.deps.id) };
   }
 

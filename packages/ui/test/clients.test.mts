@@ -223,7 +223,7 @@ describe.each([AI_SDK, AG_UI])('the client of $name', (protocol) => {
   it('sees progress, and aborts the run by leaving, which loses nothing finished', async () => {
     let wasAborted;
     const aborted = new Promise((resolve) => (wasAborted = resolve));
-    async function* run(_, { signal }) {
+    async function* run({ signal }) {
       signal.addEventListener('abort', wasAborted);
       yield 'Halfway.';
       await aborted;
