@@ -24,7 +24,8 @@ export function MessagePart({ part, ...rest }: Props) {
   const name = getToolName(part);
   if (part.state === 'output-error') return <p class="note">✕ {part.errorText}</p>;
   // Until the server has checked a call, its input may be anything.
-  if (part.state === 'input-available' && part.providerExecuted) return <p class="note">Working…</p>;
+  if (part.state === 'input-available' && part.providerExecuted)
+    return <p class="note">Working…</p>;
   if (part.type === 'tool-ask_customer') return <Question part={part} {...rest} />;
   if (part.type === 'tool-refund_order') return <Refund part={part} {...rest} />;
   return <p class="note">✓ {LABELS[name] ?? name}</p>;

@@ -81,7 +81,9 @@ describe.each([AI_SDK, AG_UI])('the client of $name', (protocol) => {
 
   it('keeps the pause after a bad edit, and agrees with all on a good one', async () => {
     const reading = { allowEdits: true, by: 'sam' };
-    const { page, reload, paid, told, audits } = await start([calling(REFUND), 'Paid.'], { reading });
+    const { page, reload, paid, told, audits } = await start([calling(REFUND), 'Paid.'], {
+      reading,
+    });
     await page.say('Refund it.');
     await expect(page.decide({ ...YES, edit: { euros: -1 } })).rejects.toThrow('euros');
     expect(paid).toEqual([]);
@@ -144,11 +146,16 @@ describe.each([AI_SDK, AG_UI])('the client of $name', (protocol) => {
 
   it('approves a call and then answers it', async () => {
     const options = { external: true, interceptors: [RequireApproval()] };
-    const { page, told } = await start([calling(['locate']), 'Found.'], { tools: [['locate', options]] });
+    const { page, told } = await start([calling(['locate']), 'Found.'], {
+      tools: [['locate', options]],
+    });
     await page.say('Where am I?');
     await page.decide(YES);
     await page.answer({ result: 'Oslo' });
-    expect(page.view()).toMatchObject({ texts: ['Found.'], calls: [{ state: 'ok', output: 'Oslo' }] });
+    expect(page.view()).toMatchObject({
+      texts: ['Found.'],
+      calls: [{ state: 'ok', output: 'Oslo' }],
+    });
     expect(told()).toContain('Oslo');
   });
 
@@ -164,6 +171,8 @@ describe.each([AI_SDK, AG_UI])('the client of $name', (protocol) => {
     expect(statesOn(await reload()).at(-1)).toBe('refund: asks approval');
     await page.decide(YES);
     expect(paid).toEqual([1, 1]);
+    expect(statesOn(page)).toEqual(['refund: ok', 'refund: ok']);
+    expect(statesOn(await reload())).toEqual(statesOn(page));
     expect(page.view().texts.at(-1)).toBe('Two.');
   });
 
@@ -180,11 +189,15 @@ describe.each([AI_SDK, AG_UI])('the client of $name', (protocol) => {
   });
 
   it('keeps the texts of parallel chains apart, and decides beside them', async () => {
-    const slowly = (...words) => async ({ onText }) => {
-      for (const word of words) await new Promise((next) => setTimeout(next, 1, onText(word)));
-      return {};
-    };
-    const chains = ['a', 'b'].map((name) => new Chain({ name, llm: llmOf(slowly(name, name, name)) }));
+    const slowly =
+      (...words) =>
+      async ({ onText }) => {
+        for (const word of words) await new Promise((next) => setTimeout(next, 1, onText(word)));
+        return {};
+      };
+    const chains = ['a', 'b'].map(
+      (name) => new Chain({ name, llm: llmOf(slowly(name, name, name)) }),
+    );
     const wrap = (chain) => new ParallelChains({ name: 'all', chains: [chain, ...chains] });
     const { page, paid } = await start([calling(REFUND), 'Paid.'], { wrap });
     await page.say('Go.');
@@ -196,7 +209,10 @@ describe.each([AI_SDK, AG_UI])('the client of $name', (protocol) => {
   it('drops text that was taken back', async () => {
     const falter = ({ onText, onTextReset }) => (onText('Half a'), onTextReset(), 'Whole.');
     const wrap = (chain) =>
-      new SeqChains({ name: 'both', chains: [new Chain({ name: 'a', llm: llmOf('Kept.') }), chain] });
+      new SeqChains({
+        name: 'both',
+        chains: [new Chain({ name: 'a', llm: llmOf('Kept.') }), chain],
+      });
     const { page } = await start([falter], { wrap });
     await page.say('Go.');
     expect(page.view().texts).toEqual(['Kept.', 'Whole.']);
@@ -204,10 +220,23 @@ describe.each([AI_SDK, AG_UI])('the client of $name', (protocol) => {
 
   it('gets a typed answer', async () => {
     const chain = { output: z.object({ solved: z.boolean() }) };
-    const { page, expectStored } = await start([calling(['final_answer', { solved: true }])], { chain });
+    const { page, expectStored } = await start([calling(['final_answer', { solved: true }])], {
+      chain,
+    });
     await page.say('Go.');
     expect(page.value()).toEqual({ solved: true });
     expect(page.view().calls).toEqual([]);
+    await expectStored();
+  });
+
+  it('gets the whole of a typed result that the model saw shortened', async () => {
+    const item = 'Kettle '.repeat(20_000);
+    const options = { returns: z.object({ item: z.string() }) };
+    const tools = [['long', { ...options, run: () => ({ item }) }]];
+    const { page, expectStored, told } = await start([calling(['long']), 'Seen.'], { tools });
+    await page.say('Go.');
+    expect(told()).not.toContain(item);
+    expect(page.view().calls[0].output).toEqual({ item });
     await expectStored();
   });
 
@@ -276,6 +305,13 @@ it("calls the AI SDK's onToolCall for external tools alone", async () => {
   const { brain } = deskOf([calling(['find'], REFUND, ASK)]);
   await (await openPage(AI_SDK, brain, { onToolCall })).say('Go.');
   expect(onToolCall.mock.calls.map(([{ toolCall }]) => toolCall.toolName)).toEqual(['ask']);
+});
+
+it("gives the AI SDK's client a typed answer again after a reload", async () => {
+  const chain = { output: z.object({ solved: z.boolean() }) };
+  const { brain } = deskOf([calling(['final_answer', { solved: true }])], { chain });
+  await (await openPage(AI_SDK, brain)).say('Go.');
+  expect((await openPage(AI_SDK, brain)).value()).toEqual({ solved: true });
 });
 
 it("gives AG-UI's client its own ids back", async () => {

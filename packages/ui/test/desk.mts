@@ -9,9 +9,13 @@ export const calling = (...calls) => ({
 export const REFUND = ['refund', { euros: 500 }];
 export const ASK = ['ask', { question: 'Which?' }];
 
-export function deskOf(replies, { wrap = (chain) => chain, chain: own, brain: more, tools = [] } = {}) {
+export function deskOf(
+  replies,
+  { wrap = (chain) => chain, chain: own, brain: more, tools = [] } = {},
+) {
   const [paid, audits] = [[], []];
-  const tool = (name, options) => defineTool({ name, description: `The ${name} tool.`, ...options });
+  const tool = (name, options) =>
+    defineTool({ name, description: `The ${name} tool.`, ...options });
   const registry = new ToolRegistry().register([
     tool('find', {
       returns: z.object({ item: z.string() }),
@@ -28,7 +32,9 @@ export function deskOf(replies, { wrap = (chain) => chain, chain: own, brain: mo
       external: true,
     }),
     tool('crash', { run: () => Promise.reject(new Error('The key is SECRET.')) }),
-    tool('decline', { run: () => toolReturn({ error: { code: 'closed', message: 'We are shut.' } }) }),
+    tool('decline', {
+      run: () => toolReturn({ error: { code: 'closed', message: 'We are shut.' } }),
+    }),
     ...tools.map(([name, options]) => tool(name, options)),
   ]);
   registry.events.on('audit', (event) => audits.push(event));

@@ -99,13 +99,18 @@ function agUiPage(url, threadId, { messages, interrupts, pendingToolCallIds }) {
     if (results.length === 0) return { state: 'open' };
     const [{ content, metadata: { toolwright: { ok, errorCode } = {} } = {} }] = results;
     if (errorCode === 'denied') return { state: 'denied' };
-    return { state: ok ? 'ok' : 'failed', output: /^[[{]/.test(content) ? JSON.parse(content) : content };
+    return {
+      state: ok ? 'ok' : 'failed',
+      output: /^[[{]/.test(content) ? JSON.parse(content) : content,
+    };
   }
   return {
     client: agent,
     say(content) {
       agent.addMessage({ id: randomUUID(), role: 'user', content });
-      return run(agent.pendingInterrupts.map(({ id }) => ({ interruptId: id, status: 'cancelled' })));
+      return run(
+        agent.pendingInterrupts.map(({ id }) => ({ interruptId: id, status: 'cancelled' })),
+      );
     },
     decide: (...decisions) =>
       run(
@@ -158,7 +163,12 @@ export function useServer() {
   const app = new Hono().post('/:route', (c) => routes.get(c.req.param('route'))(c.req.raw));
   let server;
   beforeAll(async () => {
-    server = serve({ fetch: app.fetch, hostname: '127.0.0.1', port: 0, overrideGlobalObjects: false });
+    server = serve({
+      fetch: app.fetch,
+      hostname: '127.0.0.1',
+      port: 0,
+      overrideGlobalObjects: false,
+    });
     await once(server, 'listening');
   });
   afterAll(() => server.close().closeAllConnections());

@@ -39,7 +39,10 @@ const WIRES = [
       source: url ? { type: 'url', value: url } : { type: 'data', value: data, mimeType },
       metadata: name && { filename: name },
     }),
-    approval: (interruptId, payload) => [[], { resume: [{ interruptId, status: 'resolved', payload }] }],
+    approval: (interruptId, payload) => [
+      [],
+      { resume: [{ interruptId, status: 'resolved', payload }] },
+    ],
     result: (toolCallId, output) => [
       [{ id: 'm', role: 'tool', toolCallId, content: JSON.stringify(output) }],
     ],
@@ -142,7 +145,11 @@ describe.each(WIRES)('a request to $name', (wire) => {
       [send({}), 400, 'not valid JSON'],
       [send({ body: '[]' }), 400, 'JSON object'],
       [post('hello'), 400, '"messages"'],
-      ...[undefined, '', 7, 'x'.repeat(257), 'a\0'].map((id) => [post(hello, wire.badId(id)), 400, '1 to 256']),
+      ...[undefined, '', 7, 'x'.repeat(257), 'a\0'].map((id) => [
+        post(hello, wire.badId(id)),
+        400,
+        '1 to 256',
+      ]),
       [send({ body: JSON.stringify(body(hello)), headers: {} }), 415, 'application/json'],
       [send({ body: large }), 413, '1000 bytes'],
       [send({ body: new Blob([large]).stream(), duplex: 'half' }), 413, '1000 bytes'],
@@ -181,8 +188,13 @@ it('answers 500 with a fixed text when the store fails', async () => {
   const memory = { commitMessage() {}, recall: () => Promise.reject(new Error('SECRET')) };
   const { brain } = deskOf([], { brain: { memory, logger: { warn() {} } } });
   const onError = jest.fn();
-  const response = await toUiMessageResponse(brain.stream('Hi.', { conversationId: 'c' }), { onError });
-  expect([response.status, await response.text()]).toEqual([500, 'Something went wrong. Please try again.']);
+  const response = await toUiMessageResponse(brain.stream('Hi.', { conversationId: 'c' }), {
+    onError,
+  });
+  expect([response.status, await response.text()]).toEqual([
+    500,
+    'Something went wrong. Please try again.',
+  ]);
   expect(onError).toHaveBeenCalledWith(new Error('SECRET'));
 });
 

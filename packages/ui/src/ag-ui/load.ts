@@ -2,7 +2,7 @@ import type { Brain } from '../../../agent/src';
 import type { Content } from '../../../core/src';
 import { answerMetadata } from '../shared/shown';
 import { type StoredStep, storedTurns } from '../shared/stored';
-import { type AgUiInterrupt, interruptOf, resultOf } from './words';
+import { type AgUiInterrupt, interruptOf, resultOf, threadWideId } from './words';
 
 /** A conversation as the JSON that an AG-UI client starts with. */
 export interface AgUiThread {
@@ -20,9 +20,18 @@ export async function loadAgUiThread(
   conversationId: string,
 ): Promise<AgUiThread> {
   const thread: AgUiThread = { messages: [], interrupts: [], pendingToolCallIds: [] };
+  const earlier = new Set<string>();
   for (const { input, steps } of await storedTurns(brain, conversationId)) {
-    if (input) thread.messages.push({ id: input.id, role: 'user', content: partsOf(input.content) });
-    for (const step of steps) addStep(thread, step);
+    if (input)
+      thread.messages.push({ id: input.id, role: 'user', content: partsOf(input.content) });
+    const renamed = steps.map((step) => ({
+      ...step,
+      calls: step.calls.map((call) => ({ ...call, id: threadWideId(call.id, earlier) })),
+    }));
+    for (const step of renamed) {
+      addStep(thread, step);
+      for (const { id } of step.calls) earlier.add(id);
+    }
   }
   return thread;
 }

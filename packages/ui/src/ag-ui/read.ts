@@ -23,6 +23,8 @@ import { jsonOrText } from '../shared/shown';
 export interface AgUiRun {
   threadId: string;
   runId: string;
+  /** The calls that the page holds from earlier turns, whose ids no new call may take. */
+  earlierCallIds?: string[];
   /** For each call that the page answered, the id of the message in which it did. */
   answers?: [toolCallId: string, messageId: string][];
 }
@@ -39,8 +41,13 @@ export async function readAgUiRequest(
 ): Promise<UiRequest & { run: AgUiRun }> {
   const body = await openRequest('readAgUiRequest', request, options);
   const conversationId = idIn(body.threadId, '"threadId"');
-  const run = { threadId: conversationId, runId: idIn(body.runId, '"runId"') };
+  const runId = idIn(body.runId, '"runId"');
   const messages = listIn(body.messages, '"messages"');
+  const turnStart = messages.findLastIndex(({ role }) => role === 'user') + 1;
+  const earlierCallIds = callsIn(messages.slice(0, turnStart))
+    .map(({ id }) => id)
+    .filter((id) => typeof id === 'string');
+  const run = { threadId: conversationId, runId, earlierCallIds };
   const resume = listIn(body.resume ?? [], '"resume"');
 
   // A client that keeps no replies sends the paused turn's own message with its decisions.
@@ -53,7 +60,7 @@ export async function readAgUiRequest(
     return { conversationId, run, input: toInput(partsOf(newest.content)) };
   }
 
-  const turn = messages.slice(messages.findLastIndex(({ role }) => role === 'user') + 1);
+  const turn = messages.slice(turnStart);
   const replies = repliesIn(turn);
   const shownIds = pendingIdsIn(turn);
   const all = [...resume.map(decisionOf), ...replies.map((reply) => answerOf(reply, shownIds))];
@@ -95,9 +102,14 @@ function repliesIn(turn: Fields[]): Fields[] {
   return results.filter(({ toolCallId }) => !known.has(toolCallId));
 }
 
+function callsIn(messages: Fields[]): Fields[] {
+  return messages.flatMap(({ toolCalls }) => listIn(toolCalls ?? [], '"toolCalls"'));
+}
+
 function pendingIdsIn(turn: Fields[]): Map<unknown, unknown> {
-  const calls = turn.flatMap(({ toolCalls }) => listIn(toolCalls ?? [], '"toolCalls"'));
-  return new Map(calls.map((one) => [one.id, fieldsOf(fieldsOf(one.metadata).toolwright).pendingId]));
+  return new Map(
+    callsIn(turn).map((one) => [one.id, fieldsOf(fieldsOf(one.metadata).toolwright).pendingId]),
+  );
 }
 
 function answerOf({ toolCallId, content, error }: Fields, shownIds: Map<unknown, unknown>): Answer {

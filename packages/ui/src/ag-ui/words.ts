@@ -31,3 +31,7 @@ export function resultOf(toolCallId: string, { text, output, errorCode }: Shown)
   const toolwright = errorCode ? { ok: false, errorCode } : { ok: true };
   return { role: 'tool' as const, toolCallId, content, metadata: { toolwright } };
 }
+
+/** A client finds a call by its id in the whole thread, and a model may use an id again. */
+export const threadWideId = (id: string, earlier: ReadonlySet<string>) =>
+  earlier.has(id) ? `${id}_${earlier.size}` : id;

@@ -4,7 +4,7 @@ import type { Move } from '../shared/moves';
 import { type Protocol, respond, type UiResponseOptions } from '../shared/respond';
 import { answerMetadata, type Call } from '../shared/shown';
 import type { AgUiRun } from './read';
-import { type AgUiInterrupt, interruptOf, resultOf } from './words';
+import { type AgUiInterrupt, interruptOf, resultOf, threadWideId } from './words';
 
 /** How a run is sent to an AG-UI client. */
 export interface AgUiResponseOptions extends UiResponseOptions {
@@ -29,25 +29,33 @@ class AgUiStream implements Protocol {
   readonly opening: object;
   readonly #ids: AgUiRun;
   readonly #answers: Map<string, string>;
+  readonly #earlier: Set<string>;
   readonly #interrupts: AgUiInterrupt[] = [];
   readonly #unanswered: string[] = [];
   /** The message that holds the calls of the step under way. */
   #parentMessageId = newMessageId();
 
-  constructor({ threadId, runId, answers }: AgUiRun) {
+  constructor({ threadId, runId, answers, earlierCallIds }: AgUiRun) {
     this.#ids = { threadId, runId };
     this.#answers = new Map(answers);
+    this.#earlier = new Set(earlierCallIds);
     this.opening = { type: 'RUN_STARTED', ...this.#ids };
   }
 
-  write(move: Move): object[] {
+  write(given: Move): object[] {
+    const move = this.#renamed(given);
     switch (move.type) {
       case 'step':
         this.#parentMessageId = newMessageId();
         return [];
       case 'text_start':
         return [
-          { type: 'TEXT_MESSAGE_START', messageId: move.id, role: 'assistant', name: move.chainName },
+          {
+            type: 'TEXT_MESSAGE_START',
+            messageId: move.id,
+            role: 'assistant',
+            name: move.chainName,
+          },
         ];
       case 'text':
         return [{ type: 'TEXT_MESSAGE_CONTENT', messageId: move.id, delta: move.text }];
@@ -60,7 +68,10 @@ class AgUiStream implements Protocol {
         return this.#call(move.call);
       case 'progress':
         return [
-          activity(`progress_${move.id}`, 'tool_progress', { toolCallId: move.id, text: move.text }),
+          activity(`progress_${move.id}`, 'tool_progress', {
+            toolCallId: move.id,
+            text: move.text,
+          }),
         ];
       case 'result': {
         // Under the id of the page's own answer, it replaces that message.
@@ -80,6 +91,13 @@ class AgUiStream implements Protocol {
       case 'failure':
         return [{ type: 'RUN_ERROR', message: move.text }];
     }
+  }
+
+  #renamed(move: Move): Move {
+    const rename = (id: string) => threadWideId(id, this.#earlier);
+    if ('call' in move) return { ...move, call: { ...move.call, id: rename(move.call.id) } };
+    const isOfCall = move.type === 'progress' || move.type === 'result';
+    return isOfCall ? { ...move, id: rename(move.id) } : move;
   }
 
   /** For a call that the client has already, this replaces the arguments. */

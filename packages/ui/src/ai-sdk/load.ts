@@ -1,13 +1,7 @@
 import type { Brain } from '../../../agent/src';
 import type { Content } from '../../../core/src';
 import { answerMetadata } from '../shared/shown';
-import {
-
-  isWaiting,
-  type StoredCall,
-  type StoredStep,
-  storedTurns,
-} from '../shared/stored';
+import { isWaiting, type StoredCall, type StoredStep, storedTurns } from '../shared/stored';
 
 /** A message as the AI SDK's chat client holds it: the JSON of its `UIMessage`. */
 export interface UiMessage {
@@ -24,10 +18,12 @@ export async function loadUiMessages(
   conversationId: string,
 ): Promise<UiMessage[]> {
   const messages: UiMessage[] = [];
-  for (const { input, steps } of await storedTurns(brain, conversationId)) {
+  for (const { input, steps, value } of await storedTurns(brain, conversationId)) {
     if (input) messages.push({ id: input.id, role: 'user', parts: userParts(input.content) });
     const [first] = steps;
-    if (first) messages.push({ id: first.id, role: 'assistant', parts: steps.flatMap(stepParts) });
+    const parts = steps.flatMap(stepParts);
+    if (value !== undefined) parts.push({ type: 'data-value', data: value });
+    if (first) messages.push({ id: first.id, role: 'assistant', parts });
   }
   return messages;
 }

@@ -91,7 +91,10 @@ function heldChunks(call: Call, pending: PendingCall): Chunk[] {
     ];
   }
   const { callId: approvalId, reason } = pending;
-  return [inputOf(call), { type: 'tool-approval-request', toolCallId: call.id, approvalId, reason }];
+  return [
+    inputOf(call),
+    { type: 'tool-approval-request', toolCallId: call.id, approvalId, reason },
+  ];
 }
 
 /** `providerExecuted` tells the client that a call is not for it to answer. */

@@ -73,7 +73,10 @@ export function toDecisions(answers: Answer[], { by, allowEdits }: UiRequestOpti
     throw new UiRequestError(403, 'You may approve or deny this call, but not edit it.');
   }
   return Object.fromEntries(
-    answers.map(([callId, decision]) => [callId, by === undefined ? decision : { ...decision, by }]),
+    answers.map(([callId, decision]) => [
+      callId,
+      by === undefined ? decision : { ...decision, by },
+    ]),
   );
 }
 

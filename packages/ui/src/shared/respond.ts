@@ -60,7 +60,8 @@ export async function respond(stream: RunStream, protocol: Protocol, options: Ui
   };
 
   const body = new ReadableStream<Uint8Array>({
-    start: (controller) => controller.enqueue(encoder.encode(frame(protocol.opening) + tell(first))),
+    start: (controller) =>
+      controller.enqueue(encoder.encode(frame(protocol.opening) + tell(first))),
     async pull(controller) {
       if (isOver) return controller.close();
       const text = await next().then(tell, fail);

@@ -1,13 +1,15 @@
 import {
   type Brain,
   callsOf,
+  FINAL_ANSWER,
   isPlaceholder,
   kwargOf,
+  outcomeOf,
   type PendingCall,
   traceOf,
 } from '../../../agent/src';
-import { type Message, type MessageToolCall, textOf } from '../../../core/src';
-import { type Call, showArguments, type Shown, showResult, UNFINISHED } from './shown';
+import { type Message, type MessageToolCall, textOf, type ToolMessage } from '../../../core/src';
+import { type Call, jsonOrText, showArguments, type Shown, showResult, UNFINISHED } from './shown';
 
 /** With neither `shown` nor `pending`, it is a sub-chain's call, and waits for others. */
 export interface StoredCall extends Call {
@@ -25,6 +27,8 @@ export interface StoredStep {
 export interface StoredTurn {
   input?: Message;
   steps: StoredStep[];
+  /** The typed answer, if the run gave one. */
+  value?: unknown;
 }
 
 type Conversations = Pick<Brain<never>, 'memory' | 'pending'>;
@@ -37,8 +41,9 @@ export async function storedTurns(brain: Conversations, conversationId: string) 
   const turns: StoredTurn[] = [];
   for (const message of messages) {
     if (message.role === 'user') {
-      const records = traceOf(message)?.records ?? [];
-      turns.push({ input: message, steps: stepsOf(records, message === paused ? pending : []) });
+      const trace = traceOf(message);
+      const steps = stepsOf(trace?.records ?? [], message === paused ? pending : []);
+      turns.push({ input: message, steps, value: outcomeOf(trace)?.value });
     } else if (message.role === 'assistant') {
       if (turns.length === 0) turns.push({ steps: [] });
       turns.at(-1)?.steps.push({ id: message.id, text: textOf(message.content), calls: [] });
@@ -55,12 +60,13 @@ function stepsOf(records: readonly Message[], pending: PendingCall[]): StoredSte
   );
   const toCall = ({ id, name, arguments: written }: MessageToolCall): StoredCall => {
     const result = results.get(id);
-    const call = { id, name, input: showArguments(written) };
+    const call = {
+      id,
+      name,
+      input: showArguments((result && kwargOf(result, 'edited')) ?? written),
+    };
     if (!result) return { ...call, shown: UNFINISHED };
-    if (!isPlaceholder(result)) {
-      const code = result.isError ? (kwargOf(result, 'errorCode') ?? 'execution_failed') : undefined;
-      return { ...call, shown: showResult(textOf(result.content), code) };
-    }
+    if (!isPlaceholder(result)) return { ...call, shown: shownOf(result) };
     if (pending.length === 0) return { ...call, shown: UNFINISHED };
     const held = pendingOf(id, pending, results);
     return held ? { ...call, input: held.arguments, pending: held } : call;
@@ -69,11 +75,32 @@ function stepsOf(records: readonly Message[], pending: PendingCall[]): StoredSte
     .filter((record) => callsOf(record).length > 0)
     // A sub-chain's records join the trace before those of the chain that called it.
     .sort((one, other) => one.createdAt - other.createdAt)
-    .map((one) => ({ id: one.id, text: textOf(one.content), calls: callsOf(one).map(toCall) }));
+    .map((one) => ({
+      id: one.id,
+      text: textOf(one.content),
+      calls: callsOf(one).map(toCall).filter(isStreamed),
+    }))
+    .filter(({ text, calls }) => text !== '' || calls.length > 0);
   return [...steps.filter((step) => !isWaiting(step)), ...steps.filter(isWaiting)];
+}
+
+/** To a page, `final_answer` is the run's answer and not a call. */
+const isStreamed = ({ name, pending }: StoredCall) =>
+  name !== FINAL_ANSWER || pending !== undefined;
+
+function shownOf(result: ToolMessage): Shown {
+  const stored = textOf(result.content);
+  // The first line tells the model of the edit, which a page sees in the call's input.
+  const text = kwargOf(result, 'edited') ? stored.replace(/^[^\n]*\n{0,2}/, '') : stored;
+  if (result.isError) return showResult(text, kwargOf(result, 'errorCode') ?? 'execution_failed');
+  // Data keeps its shape, even if the model was shown only a part of it.
+  const whole = jsonOrText(kwargOf(result, 'fullText') ?? '');
+  return showResult(text, undefined, typeof whole === 'object' ? whole : undefined);
 }
 
 /** A brain adds a suffix to an id that it may have shown before. */
 function pendingOf(id: string, pending: PendingCall[], own: Map<string, unknown>) {
-  return pending.find(({ callId }) => (own.has(callId) ? callId : callId.replace(/_\w{12}$/, '')) === id);
+  return pending.find(
+    ({ callId }) => (own.has(callId) ? callId : callId.replace(/_\w{12}$/, '')) === id,
+  );
 }
