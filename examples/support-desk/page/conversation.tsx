@@ -16,11 +16,11 @@ export function Conversation({ user, owner, id }: { user: User; owner: User; id:
   const { messages, lastMessage } = chat;
   const isOwner = user.id === owner.id;
 
-  // The decision is made in another browser.
   const awaitsReviewer = !!lastMessage?.parts.some(
     (part) => isToolUIPart(part) && part.state === 'approval-requested',
   );
-  usePolling(reload, isOwner && awaitsReviewer && !chat.isBusy);
+  // The chat may go on in another browser, as when a reviewer decides.
+  usePolling(reload, !chat.isBusy);
 
   const end = useRef<HTMLDivElement>(null);
   const size = JSON.stringify(lastMessage)?.length;
