@@ -2,7 +2,7 @@ import {
   abandon,
   type Content,
   contentOf,
-  imagesOf,
+  attachmentsOf,
   isContent,
   isPrompt,
   preview,
@@ -54,5 +54,5 @@ function reformatInput(text: string, input: Content, isFixed: boolean): Content 
   else if (isFixed || !inputText.includes('{input}')) {
     reformatted = text.replaceAll('{input}', () => inputText);
   }
-  return contentOf(reformatted, imagesOf(input));
+  return contentOf(reformatted, attachmentsOf(input));
 }

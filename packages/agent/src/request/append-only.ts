@@ -2,7 +2,7 @@ import {
   cloneJson,
   type Content,
   contentOf,
-  imagesOf,
+  attachmentsOf,
   joinContent,
   type Message,
   textOf,
@@ -147,7 +147,7 @@ export class AppendOnlyTranscript implements Transcript {
       noteShown(state, records);
       return contentOf(
         text,
-        records.flatMap(({ content }) => imagesOf(content)),
+        records.flatMap(({ content }) => attachmentsOf(content)),
       );
     }
     const isAllShown = select(index, view, Infinity, options).records.length === 0;

@@ -1,4 +1,4 @@
-import { contentOf, imagesOf, type Message, shorten, textOf } from '../../../core/src';
+import { contentOf, attachmentsOf, type Message, shorten, textOf } from '../../../core/src';
 import { argumentsText, callsOf, fullTextOf, totalSize } from './record';
 
 /** Copies of one exchange's records, with its longest texts shortened to fit about `maxChars`. */
@@ -29,7 +29,7 @@ function shortenRecord(record: Message, cap: number): Message {
   if (text.length > cap) {
     const callId = record.role === 'tool' ? record.toolCallId : undefined;
     const short = shorten(fullTextOf(record), cap, callId);
-    if (short.length < text.length) copy.content = contentOf(short, imagesOf(record.content));
+    if (short.length < text.length) copy.content = contentOf(short, attachmentsOf(record.content));
   }
   if (copy.role === 'assistant' && copy.toolCalls) {
     copy.toolCalls = copy.toolCalls.map((call) => {

@@ -1,6 +1,6 @@
 import {
   emptyTrace,
-  imagesOf,
+  attachmentsOf,
   type IntermediateTrace,
   type Message,
   type MessageToolCall,
@@ -93,7 +93,7 @@ export function fullTextOf(message: Message): string {
 
 export function sizeOf(message: Message): number {
   const { content } = message;
-  let size = textOf(content).length + imagesOf(content).length * IMAGE_CHARS;
+  let size = textOf(content).length + attachmentsOf(content).length * IMAGE_CHARS;
   for (const call of callsOf(message)) size += call.name.length + argumentsText(call).length;
   return size;
 }
