@@ -177,6 +177,6 @@ function nothingPending({ memory, id }: Conversation): ResumeError {
   const why = memory.loadPause
     ? 'It may have been resumed already.'
     : "This memory keeps no pauses. Pass the result's checkpoint to the chain's resume.";
-  const message = `Nothing in the conversation ${preview(id)} waits for a decision. ${why}`;
+  const message = `Nothing in the conversation ${preview(id)} waits for approval or an answer. ${why}`;
   return new ResumeError('nothing_pending', message);
 }
