@@ -28,11 +28,11 @@ async function inTurns(works) {
   return samples.map((values) => median(values.slice(1)));
 }
 
-const toolOf = (params, name = 'find') =>
-  defineTool({ name, description: name, params, run: smallResult });
+const toolOf = (params, name = 'find', returns) =>
+  defineTool({ name, description: name, params, returns, run: smallResult });
 
-function timedCall(params, text, options) {
-  const registry = new ToolRegistry(options).register(toolOf(params));
+function timedCall(params, text, { returns, ...options } = {}) {
+  const registry = new ToolRegistry(options).register(toolOf(params, 'find', returns));
   return async () => {
     assert.ok((await registry.call({ name: 'find', arguments: text })).ok);
     return timePerRun(() => registry.call({ id: 'call_0', name: 'find', arguments: text }));
@@ -67,11 +67,20 @@ export async function kindsOfCall() {
   withDefault.properties.page = { type: 'integer', default: 1 };
   const interceptors = Array.from({ length: 3 }, () => ({ intercept: (_, next) => next() }));
   const reasoned = JSON.stringify({ ...ARGUMENTS, toolcall_reason: 'The user asked for it.' });
+  const returns = {
+    type: 'object',
+    properties: { query: { type: 'string' }, found: { type: 'integer' } },
+    required: ['query', 'found'],
+  };
   const kinds = {
     Floor: () => timePerRun(() => bare(VALID)),
     'JSON Schema': timedCall(jsonSchema(), VALID),
     'JSON Schema, filling in a default': timedCall(withDefault, VALID),
+    'JSON Schema, with `returns`': timedCall(jsonSchema(), VALID, { returns }),
     Zod: timedCall(zodSchema(z), VALID),
+    'Zod, with `returns`': timedCall(zodSchema(z), VALID, {
+      returns: z.object({ query: z.string(), found: z.number().int() }),
+    }),
     DTO: timedCall(dtoClass(), VALID),
     'A reason and three interceptors': timedCall(jsonSchema(), reasoned, {
       thinkAugment: true,
