@@ -15,6 +15,7 @@ const double = defineTool({
   name: 'double',
   description: 'Doubles.',
   params: Params,
+  returns: Type.Number(),
   run: ({ n }) => n * 2,
 });
 const tools = new ToolRegistry().register(double);
@@ -24,7 +25,9 @@ export const chain = new Chain({
   llm: new ChatLLM({ model: scriptedModel([]) }),
   tools,
 });
-export const result = callTool(double, { n: 1 });
+export const result: Promise<number> = callTool(double).then((one) => (one.ok ? one.origin : 0));
+// @ts-expect-error A result is checked against `returns`.
+defineTool({ name: 'wrong', description: '', returns: Params, run: () => ({ n: '1' }) });
 
 export const Plain = {
   type: 'object',

@@ -20,21 +20,20 @@ import { type AnyClass, type AnyMethod, type ClassOrMethodDecorator, decorator }
 type CheckMethod<Method, Params, Bind, Returns> = CheckRun<Method, Params, Bind> &
   CheckResult<Method, Returns>;
 
-/** A legacy decorator of a method is given the prototype, and the method in its descriptor. */
-type CheckTarget<Target, Method, Params, Bind, Returns> = Target extends AnyClass
+type CheckTarget<Target, Params, Bind, Returns> = Target extends AnyClass
   ? InstanceType<Target> extends { run: infer Run }
     ? CheckMethod<Run, Params, Bind, Returns>
     : unknown
   : Target extends AnyMethod
     ? CheckMethod<Target, Params, Bind, Returns>
-    : [Method] extends [never]
-      ? { '@Tool must stand on a class or a method': true }
-      : unknown;
+    : { '@Tool must stand on a class or a method': true };
 
 export interface ToolDecorator<Params, Bind, Returns> {
   /** One signature serves each place and dialect, so that a mistake gets one message. */
   <Target extends object, Method extends AnyMethod = never>(
-    target: Target & CheckTarget<Target, Method, Params, Bind, Returns>,
+    // A legacy decorator of a method is given the prototype, and the method in its descriptor.
+    target: Target &
+      ([Method] extends [never] ? CheckTarget<Target, Params, Bind, Returns> : unknown),
     place?: string | symbol | ClassDecoratorContext | { kind: 'method' },
     descriptor?: TypedPropertyDescriptor<Method> & CheckMethod<Method, Params, Bind, Returns>,
   ): void;

@@ -98,4 +98,8 @@ const shared: ToolOptions<typeof zod, undefined> = { description, params: zod };
 defineTool({ ...shared, name: 'plan', run: () => 1 });
 export const asMethodDecorator: MethodDecorator = Tool(shared);
 export const asClassDecorator: ClassDecorator = Tool(shared);
+export function byHand<Target extends object>(target: Target, descriptor: PropertyDescriptor) {
+  Tool(shared)(target, 'plan', descriptor);
+}
+
 typeOf(loadTool(Plan).callSync().origin).is<unknown>();
