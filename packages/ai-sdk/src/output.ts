@@ -1,4 +1,5 @@
 import {
+  type FilePart,
   type ImagePart,
   isRecord,
   renderValue,
@@ -12,6 +13,7 @@ import {
 interface Parts {
   text: string;
   images: ImagePart[];
+  files?: FilePart[];
   data?: unknown;
 }
 
@@ -34,11 +36,18 @@ class WordedError extends ToolExecutionError {
  */
 export function outputOf(result: ToolReturn, hasSchema: boolean): unknown {
   if (!result.ok) throw new WordedError(result);
-  const { resultForLlm: text, images } = result;
+  const { resultForLlm: text, images, files } = result;
   const data = hasSchema ? result.data : undefined;
-  if (data === undefined) return images ? { text, images } : text;
-  const saysAll = !images && !isParts(data) && !isHolder(data) && renderValue(data) === text;
-  return saysAll ? data : { text, images: images ?? [], data };
+  if (!images && !files) {
+    if (data === undefined) return text;
+    if (!isParts(data) && !isHolder(data) && renderValue(data) === text) return data;
+  }
+  return {
+    text,
+    images: images ?? [],
+    ...(files && { files }),
+    ...(data !== undefined && { data }),
+  };
 }
 
 const isParts = (output: unknown): output is Parts =>
@@ -52,11 +61,14 @@ export function toModelOutput(given: unknown, takesFiles: () => boolean) {
   const isHeld = isHolder(given);
   const output = isHeld ? given.output : given;
   if (!isParts(output)) return { type: 'text', value: renderValue(output) };
-  if (output.images.length === 0) return { type: 'text', value: output.text };
-  const images = output.images.map(({ mediaType, data }) => {
+  const attached = [...output.images, ...(output.files ?? [])];
+  if (attached.length === 0) return { type: 'text', value: output.text };
+  const parts = attached.map((part) => {
+    const { type, mediaType, data } = part;
     if (!isHeld) return { type: 'media', mediaType, data };
-    if (!takesFiles()) return { type: 'image-data', mediaType, data };
-    return { type: 'file', mediaType, data: { type: 'data', data } };
+    const named = part.type === 'file' && part.name !== undefined && { filename: part.name };
+    if (!takesFiles()) return { type: `${type}-data`, mediaType, data, ...named };
+    return { type: 'file', mediaType, data: { type: 'data', data }, ...named };
   });
-  return { type: 'content', value: [{ type: 'text', text: output.text }, ...images] };
+  return { type: 'content', value: [{ type: 'text', text: output.text }, ...parts] };
 }

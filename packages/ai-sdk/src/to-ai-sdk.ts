@@ -38,13 +38,13 @@ export function toAiSdk<Deps>(
   const offered = tools.allowedNow(options?.deps, 'toAiSdk');
   const entries = offered.getSchemas('openai-chat').map(({ function: schema }, index) => {
     const { name, description, parameters } = schema;
-    const returns = offered.offered[index]?.definition.returns;
+    const { returns, dataSchema } = offered.offered[index]?.definition ?? {};
     const toOutput = (result: ToolReturn) => outputOf(result, returns !== undefined);
     const execute = executor(tools as ToolView, name, options ?? {}, toOutput);
     const tool = {
       description,
       inputSchema: schemaOf(parameters),
-      ...(returns && { outputSchema: schemaOf(returns.jsonSchema) }),
+      ...(dataSchema && { outputSchema: schemaOf(dataSchema) }),
       execute(input: unknown, execution: ToolExecutionOptions<unknown>) {
         isBeforeVersion7 = 'experimental_context' in execution;
         return execute(input, execution);

@@ -2,6 +2,7 @@ import { jest } from '@jest/globals';
 import { generateText, simulateReadableStream, stepCountIs, streamText } from 'ai';
 import { defineTool, RequireApproval, ToolRegistry, toolReturn } from 'toolwright';
 import { toAiSdk } from 'toolwright/ai-sdk';
+import { z } from 'zod';
 import { isAtLeast, since } from '../../../test/support/versions';
 import { finish, mockModel, usage } from './mock-model';
 
@@ -89,6 +90,20 @@ it('gives images to the model, and a hidden origin to nobody', async () => {
     { mediaType: 'image/png', ...imagePart(images[0].data) },
   ]);
   expect(JSON.stringify(result.steps)).not.toContain('secret');
+});
+
+it('gives files to the model', async () => {
+  const files = [{ type: 'file', mediaType: 'application/pdf', data: 'JVBERg==', name: 'a.pdf' }];
+  const run = () => toolReturn({ resultForLlm: 'The invoice.', files });
+  const tools = toAiSdk(new ToolRegistry().register(tool('invoice', run)));
+  const { told } = await loop(tools, [calls('invoice', { n: 1 })]);
+  const part = isAtLeast('ai', '7')
+    ? { type: 'file', data: { data: 'JVBERg==' }, filename: 'a.pdf' }
+    : { type: isAtLeast('ai', '6') ? 'file-data' : 'media', data: 'JVBERg==' };
+  expect(told[0].value).toMatchObject([
+    { type: 'text', text: 'The invoice.' },
+    { mediaType: 'application/pdf', ...part },
+  ]);
 });
 
 it('does not run a tool that was disabled after it was handed over', async () => {
@@ -236,6 +251,11 @@ describe('a tool with returns', () => {
   it('has an outputSchema, and no other tool does', () => {
     expect(find(row).find.outputSchema.jsonSchema).toEqual(returns);
     expect(find(row, { returns: undefined }).find).not.toHaveProperty('outputSchema');
+  });
+
+  it('has none if it may give nothing', () => {
+    const returns = z.object({ id: z.string() }).optional();
+    expect(find(row, { returns }).find).not.toHaveProperty('outputSchema');
   });
 
   it.each([

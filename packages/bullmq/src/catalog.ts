@@ -21,6 +21,7 @@ export interface ServedTool
   schema: ObjectSchema;
   /** What the worker holds each result to. */
   returns?: JsonSchema | undefined;
+  mayLackData?: boolean | undefined;
   /** The root is not an object, and `schema` holds it as `input`. */
   isWrapped: boolean;
   maxResultChars: number | undefined;
@@ -64,8 +65,9 @@ function describe(tool: BoundTool): ServedTool {
   const maxResultChars = limit && Math.min(limit, Number.MAX_SAFE_INTEGER);
   const declared = { name, description, version, tags, idempotent, thinkAugment };
   const returns = tool.definition.returns?.jsonSchema;
+  const mayLackData = returns && !tool.definition.dataSchema;
   const effects = { endsRun: endsRun || undefined, external: external || undefined, retain };
-  return { ...declared, ...effects, schema, returns, isWrapped, maxResultChars };
+  return { ...declared, ...effects, schema, returns, mayLackData, isWrapped, maxResultChars };
 }
 
 const wraps = (tool: BoundTool) => ['value', 'tuple'].includes(tool.definition.params.shape.kind);

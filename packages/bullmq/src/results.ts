@@ -1,5 +1,6 @@
 import {
   failure,
+  type FilePart,
   type ImagePart,
   type Logger,
   type Rewordings,
@@ -18,6 +19,7 @@ export interface PackedResult {
   origin?: string | true | undefined;
   data?: unknown;
   images?: ImagePart[] | undefined;
+  files?: FilePart[] | undefined;
   error?: Omit<ToolError, 'cause'>;
   /** The innermost failed call that led to this failure, which `@Retry` judges it by. */
   inner?: { toolName: string; code: string; message: string };
@@ -29,7 +31,12 @@ export interface PackedResult {
 export function packResult(whole: ToolReturn, seen: Rewordings, logger: Logger): PackedResult {
   const result = seen.conceal(whole);
   const text = result.fullText ?? result.resultForLlm;
-  const packed: PackedResult = { text, data: result.data, images: result.images };
+  const packed: PackedResult = {
+    text,
+    data: result.data,
+    images: result.images,
+    files: result.files,
+  };
   try {
     packed.origin = result.origin === text || encodeValue(result.origin);
   } catch (error) {
@@ -61,6 +68,7 @@ export function unpackResult({
   origin,
   data,
   images,
+  files,
   error,
   inner,
 }: PackedResult): ToolReturn {
@@ -69,6 +77,7 @@ export function unpackResult({
     resultForLlm: text,
     data,
     images,
+    files,
     error: error && inner ? { ...error, cause: innerError(inner) } : error,
   });
 }

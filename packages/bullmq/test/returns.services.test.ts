@@ -1,4 +1,5 @@
 import { toolReturn } from 'toolwright';
+import { toAiSdk } from 'toolwright/ai-sdk';
 import { z } from 'zod';
 import { readCatalog, standIn } from '../src/catalog';
 import { newQueue, tool } from './support/setup';
@@ -51,6 +52,25 @@ test('what a hook hides on either side is not in data', async () => {
   const redacted = await (await connect({}, { interceptors: [redact] })).call('find');
   expect(redacted.data).toEqual({ ...data, name: '***' });
   expect(redacted.resultForLlm).not.toContain('hunter2');
+});
+
+test('a caller promises data only of a tool that always gives it', async () => {
+  const { serve, connect } = newQueue();
+  await serve([
+    tool('find', () => row, { returns }),
+    tool('maybe', () => undefined, { returns: returns.optional() }),
+  ]);
+  const { registry, call } = await connect();
+  const { find, maybe } = toAiSdk(registry);
+  expect(['outputSchema' in find, 'outputSchema' in maybe]).toEqual([true, false]);
+  expect((await call('maybe')).ok).toBe(true);
+});
+
+test('files reach the caller', async () => {
+  const { serve, connect } = newQueue();
+  const files = [{ type: 'file', mediaType: 'application/pdf', data: 'JVBERg==', name: 'a.pdf' }];
+  await serve([tool('invoice', () => toolReturn({ resultForLlm: 'The invoice.', files }))]);
+  expect((await (await connect()).call('invoice')).files).toEqual(files);
 });
 
 test('the catalog of a worker that knows none of this still opens', () => {

@@ -1,24 +1,41 @@
 import type { ToolMessage } from '@langchain/core/messages';
-import { type ImagePart, renderValue, type ToolReturn, toolReturn } from '../../core/src';
+import {
+  type FilePart,
+  type ImagePart,
+  renderValue,
+  type ToolReturn,
+  toolReturn,
+} from '../../core/src';
 import { langChain } from './library';
 
 type Block = Record<string, unknown>;
 
 export function toToolMessage(result: ToolReturn, name: string, callId: string): ToolMessage {
-  const { ok, resultForLlm: text, images, data: artifact } = result;
-  const blocks = images?.map(({ mediaType, data }) => ({
-    type: 'image_url',
-    image_url: { url: `data:${mediaType};base64,${data}` },
-  }));
+  const { ok, resultForLlm: text, images = [], files = [], data: artifact } = result;
+  const blocks = [...images.map(imageBlock), ...files.map(fileBlock)];
   const { ToolMessage } = langChain();
   return new ToolMessage({
     name,
     tool_call_id: callId,
     status: ok ? 'success' : 'error',
-    content: blocks ? [{ type: 'text', text }, ...blocks] : text,
+    content: blocks.length > 0 ? [{ type: 'text', text }, ...blocks] : text,
     ...(artifact !== undefined && { artifact }),
   });
 }
+
+const imageBlock = ({ mediaType, data }: ImagePart) => ({
+  type: 'image_url',
+  image_url: { url: `data:${mediaType};base64,${data}` },
+});
+
+/** In the form of version 0.3, which version 1 reads too. */
+const fileBlock = ({ mediaType, data, name }: FilePart) => ({
+  type: 'file',
+  source_type: 'base64',
+  mime_type: mediaType,
+  data,
+  ...(name !== undefined && { metadata: { filename: name } }),
+});
 
 /** Reads what a LangChain tool gave. */
 export function fromOutput(output: unknown): unknown {

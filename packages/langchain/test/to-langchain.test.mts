@@ -187,3 +187,17 @@ it('gives the declared fields of a result as content and as the artifact', async
     ['{"id":"u1"}', { id: 'u1' }],
   ]);
 });
+
+it('gives a file as a block that LangChain knows', async () => {
+  const files = [{ type: 'file', mediaType: 'application/pdf', data: 'JVBERg==', name: 'a.pdf' }];
+  const invoice = tool('invoice', () => toolReturn({ resultForLlm: 'The invoice.', files }));
+  const { agent, told } = agentOf(toLangChain(new ToolRegistry().register(invoice)), [{ n: 1 }]);
+  await agent.invoke(input);
+  const [{ content, contentBlocks }] = told();
+  // Only version 1 has `contentBlocks`, its own reading of the content.
+  const type = contentBlocks ? { mimeType: 'application/pdf' } : { mime_type: 'application/pdf' };
+  expect(contentBlocks ?? content).toMatchObject([
+    { type: 'text', text: 'The invoice.' },
+    { type: 'file', data: 'JVBERg==', ...type },
+  ]);
+});

@@ -22,6 +22,8 @@ export interface Declaration {
   formatOutput?: ((value: unknown, toolName: string) => unknown) | undefined;
   isImported?: boolean;
   uncheckedReturns?: object | undefined;
+  /** What a stand-in is told of its tool, as the JSON Schema of `returns` cannot say it. */
+  mayLackData?: boolean | undefined;
 }
 
 /** Pairs `formatToPrompt` with its positions. Neither is of use without the other. */

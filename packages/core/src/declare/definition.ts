@@ -35,6 +35,8 @@ export interface ToolDefinition {
   returns: Returns | undefined;
   /** That of `returns`, or what another system says of its results, which nothing checks. */
   returnsJsonSchema: () => JsonSchema | undefined;
+  /** That of `returns`, unless the tool may succeed with no `data`. Only this can be promised. */
+  dataSchema: JsonSchema | undefined;
   interceptors: readonly ToolInterceptor[];
   prompt: PromptSource | undefined;
   formatOutput: Declaration['formatOutput'];
@@ -65,6 +67,7 @@ export function toDefinition(declaration: Declaration, resolve: Resolve): ToolDe
     options.returns === undefined
       ? undefined
       : loadSchema(owner, 'returns', () => new Returns(options.returns));
+  const mayLackData = declaration.mayLackData || formatOutput || returns?.allowsNothing;
 
   return {
     owner,
@@ -80,6 +83,7 @@ export function toDefinition(declaration: Declaration, resolve: Resolve): ToolDe
     params,
     returns,
     returnsJsonSchema: lazy(() => returns?.jsonSchema ?? shownSchema(uncheckedReturns)),
+    dataSchema: mayLackData ? undefined : returns?.jsonSchema,
     interceptors: declaration.interceptors.map((one) => buildInterceptor(one, resolve, owner)),
     prompt,
     formatOutput,

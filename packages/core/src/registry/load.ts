@@ -113,11 +113,21 @@ export interface ImportedTool extends Omit<ToolOptions, 'bind' | 'name'>, RunOpt
   run(args: unknown, context: ToolContext): unknown;
   /** @internal */
   holdFarSide?: ToolDefinition['holdFarSide'];
+  /** @internal */
+  mayLackData?: Declaration['mayLackData'];
 }
 
 /** Makes a `LoadedTool` of another system's tool: its name is mended, and no field is reserved. */
 export function importTool(tool: ImportedTool): LoadedTool {
-  const { source, run, holdFarSide, uncheckedReturns, interceptors = [], ...options } = tool;
+  const {
+    source,
+    run,
+    holdFarSide,
+    uncheckedReturns,
+    mayLackData,
+    interceptors = [],
+    ...options
+  } = tool;
   const owner = `${preview(tool.name)} of ${source}`;
   const { endsRun, external, retain } = tool;
   checkToolOptions({ endsRun, external, retain }, owner, RUN_OPTION_RULES);
@@ -131,6 +141,7 @@ export function importTool(tool: ImportedTool): LoadedTool {
     prompt: undefined,
     isImported: true,
     uncheckedReturns,
+    mayLackData,
   };
   const settings = new RegistrySettings();
   return new BoundTool({ ...toDefinition(declaration, settings.resolve), holdFarSide }, settings);

@@ -20,8 +20,7 @@ const UNSTRUCTURED_NOTE =
 
 /** A client holds each success to this, so a tool that may give no `data` promises nothing. */
 export function outputSchemaOf(tool: LoadedTool | undefined): JsonSchema | undefined {
-  const { returns, formatOutput } = (tool as BoundTool | undefined)?.definition ?? {};
-  return formatOutput || returns?.allowsNothing ? undefined : returns?.jsonSchema;
+  return (tool as BoundTool | undefined)?.definition.dataSchema;
 }
 
 export function toCallResult(result: ToolReturn, tool: LoadedTool | undefined): CallToolResult {
