@@ -34,12 +34,14 @@ export class Shop {
     });
   }
 
-  refund(customerId: string, refund: Refund): void {
+  /** Pays, or says why not. */
+  refund(customerId: string, refund: Refund): { problem?: string } {
     const order = this.orders(customerId).find(({ orderId }) => orderId === refund.orderId);
-    if (!order) throw new Error(`This customer has no order ${refund.orderId}.`);
+    if (!order) return { problem: `This customer has no order ${refund.orderId}.` };
     if (refund.cents > order.refundableCents) {
-      throw new Error(`Only ${order.refundableCents} cents of this order can be refunded.`);
+      return { problem: `Only ${order.refundableCents} cents of this order can be refunded.` };
     }
     this.#refunds.add(refund);
+    return {};
   }
 }

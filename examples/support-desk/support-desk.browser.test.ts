@@ -1,8 +1,15 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { defineTool, ToolRegistry, toolReturn } from 'toolwright';
+import { Brain, Chain, ChatLLM } from 'toolwright/agent';
+import { FileMemory } from 'toolwright/file';
+import { scriptedModel } from 'toolwright/testing';
 import { expectNoMarkupRan, shows, useBrowser } from '../../packages/cli/test/support/browser';
 import { temporaryFolder } from '../../test/support/run-example';
+import { Ledger } from './ledger';
 import { Shop } from './shop';
+import { AskCustomer } from './tools';
+import { findUser } from './users';
 
 const data = temporaryFolder();
 const open = useBrowser();
@@ -99,8 +106,9 @@ it('pays nothing that a reviewer denies', async () => {
   expect(new Shop(data).refunds().map(({ orderId }) => orderId)).not.toContain('A-1002');
 });
 
+const markup = '<img src=x onerror="window.hacked=1"><b>bold</b>';
+
 it('shows markup from a model as text, live and stored', async () => {
-  const markup = '<img src=x onerror="window.hacked=1"><b>bold</b>';
   const ada = await open(`${url}/#ada/markup`);
   await ada.getByText('How can we help').waitFor();
   await say(ada, markup);
@@ -109,4 +117,24 @@ it('shows markup from a model as text, live and stored', async () => {
     await expectNoMarkupRan(ada);
     await ada.reload();
   }
+});
+
+it("shows as text the markup in a tool's error, a question and the audit log", async () => {
+  // The desk's own tools write no markup, so another brain leaves some in its store.
+  const run = () => toolReturn({ error: { code: 'closed', message: markup } });
+  const look = defineTool({ name: 'look', description: 'Looks.', run });
+  const question = { name: 'ask_customer', arguments: { question: markup, choices: [markup] } };
+  const model = scriptedModel([{ toolCalls: [{ name: 'look', arguments: {} }, question] }]);
+  const tools = new ToolRegistry().register([look, AskCustomer]);
+  await new Brain({
+    chain: new Chain({ name: 'support', llm: new ChatLLM({ model }), tools }),
+    memory: new FileMemory({ directory: `${data}/conversations` }),
+  }).run('Hello.', { conversationId: 'ada/tools', deps: findUser('ada') });
+  new Ledger(`${data}/audit.jsonl`).add({ at: 0, toolName: 'look', args: markup, outcome: 'ok' });
+
+  const sam = await asReviewer();
+  await sam.goto(`${url}/#ada/tools`);
+  await sam.getByText(`✕ Error: ${markup}`).waitFor();
+  for (const role of ['heading', 'button', 'listitem']) await shows(sam.getByRole(role), '<b>bold');
+  await expectNoMarkupRan(sam);
 });

@@ -17,7 +17,7 @@ describe('the tools', () => {
 
   it("do not refund another customer's order", async () => {
     const result = await callTool(pay, { ...refund, orderId: 'A-2001' }, { deps, approved: true });
-    expect(result).toFailWith('execution_failed', 'no order A-2001');
+    expect(result).toFailWith('not_refundable', 'no order A-2001');
   });
 
   it('refuse a negative refund before anyone is asked', async () => {
@@ -27,7 +27,7 @@ describe('the tools', () => {
   it('pay only with approval, and never more than was paid', async () => {
     expect(await callTool(pay, refund, { deps })).toFailWith('approval_required');
     expect(await callTool(pay, refund, { deps, approved: true })).toSucceed();
-    expect(await callTool(pay, refund, { deps, approved: true })).toFailWith('execution_failed');
+    expect(await callTool(pay, refund, { deps, approved: true })).toFailWith('not_refundable');
     expect(shop.refunds()).toEqual([refund]);
   });
 });

@@ -7,6 +7,7 @@ import {
   RequireApproval,
   Tool,
   ToolContext,
+  toolReturn,
 } from 'toolwright';
 import type { Shop } from './shop';
 import { isCustomer, isReviewer, type User } from './users';
@@ -51,7 +52,9 @@ export class CustomerTools {
   @Tool({ description: 'Pays back all or part of an order.', params: RefundRequest })
   @RequireApproval()
   refundOrder(request: RefundRequest, @MergeContext() ctx: ToolContext<User>) {
-    this.shop.refund(ctx.deps.id, request);
+    const { problem } = this.shop.refund(ctx.deps.id, request);
+    // A page is shown the words of an error that is returned, and not of one that is thrown.
+    if (problem) return toolReturn({ error: { code: 'not_refundable', message: problem } });
     return { orderId: request.orderId, refundedCents: request.cents };
   }
 }

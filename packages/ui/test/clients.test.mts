@@ -113,6 +113,21 @@ describe.each([AI_SDK, AG_UI])('the client of $name', (protocol) => {
     expect(paid).toEqual([500]);
   });
 
+  it('sees as under way a call that another page has approved', async () => {
+    let begin, finish;
+    const begun = new Promise((resolve) => (begin = resolve));
+    const run = () => (begin(), new Promise((resolve) => (finish = resolve)));
+    const tools = [['wire', { interceptors: [RequireApproval()], run }]];
+    const { page, reload } = await start([calling(['wire']), 'Sent.'], { tools });
+    await page.say('Send it.');
+    const deciding = page.decide(YES);
+    await begun;
+    const meanwhile = statesOn(await reload());
+    finish('Done.');
+    await deciding;
+    expect([meanwhile, statesOn(await reload())]).toEqual([['wire: open'], ['wire: ok']]);
+  });
+
   it('denies what waits by sending a new message', async () => {
     const { page, reload, paid } = await start([calling(REFUND), 'As you wish.']);
     await page.say('Refund it.');
@@ -274,6 +289,15 @@ describe.each([AI_SDK, AG_UI])('the client of $name', (protocol) => {
 
   describe('is never sent the text of', () => {
     const outage = new Error('401: the key SECRET is wrong');
+    const coded = Object.assign(new Error(outage.message), { code: 'invalid_api_key' });
+
+    it.each([SeqChains, ParallelChains])('a provider within %p', async (Group) => {
+      const wrap = (chain) =>
+        new Group({ name: 'all', chains: [new Chain({ name: 'a', llm: llmOf('Fine.') }), chain] });
+      const { page, reload } = await start([outage], { wrap });
+      await expect(page.say('Go.')).rejects.toThrow('Something went wrong.');
+      expect(page.wire() + (await reload()).wire()).not.toContain('SECRET');
+    });
 
     it("a provider's error, which is logged", async () => {
       const { page } = await start([calling(['find']), outage]);
@@ -290,6 +314,8 @@ describe.each([AI_SDK, AG_UI])('the client of $name', (protocol) => {
 
     it.each([
       ["a sub-chain's provider", [outage], managed],
+      ["a sub-chain's provider, whose error has a code", [coded], managed],
+      ['a result that breaks `returns`', [calling(['garble']), 'Sorry.'], undefined],
       ['what a tool threw', [calling(['crash']), 'Sorry.'], undefined],
     ])('%s, live or stored', async (_, replies, wrap) => {
       const { page, reload } = await start(replies, { wrap });

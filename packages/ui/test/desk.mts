@@ -31,6 +31,7 @@ export function deskOf(
       returns: z.object({ choice: z.string() }),
       external: true,
     }),
+    tool('garble', { returns: z.object({ id: z.number() }), run: () => ({ id: 'SECRET' }) }),
     tool('crash', { run: () => Promise.reject(new Error('The key is SECRET.')) }),
     tool('decline', {
       run: () => toolReturn({ error: { code: 'closed', message: 'We are shut.' } }),

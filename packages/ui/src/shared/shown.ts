@@ -21,7 +21,8 @@ export const UNFINISHED = showResult('The run ended before this call did.', 'abo
 
 export function showResult(text: string, errorCode?: string, data?: unknown): Shown {
   // What was thrown is not written for users. A failed sub-chain's is its provider's own text.
-  if (errorCode === 'execution_failed') text = 'The tool failed.';
+  // The complaint about a result that breaks `returns` quotes that result.
+  if (errorCode === 'execution_failed' || errorCode === 'invalid_return') text = 'The tool failed.';
   const output = data === undefined || errorCode ? structured(text) : data;
   return { text, output, errorCode };
 }

@@ -11,7 +11,7 @@ import {
 import { type Message, type MessageToolCall, textOf, type ToolMessage } from '../../../core/src';
 import { type Call, jsonOrText, showArguments, type Shown, showResult, UNFINISHED } from './shown';
 
-/** With neither `shown` nor `pending`, it is a sub-chain's call, and waits for others. */
+/** With neither `shown` nor `pending`, it is under way, or is a sub-chain's and waits for others. */
 export interface StoredCall extends Call {
   shown?: Shown;
   pending?: PendingCall;
@@ -38,11 +38,16 @@ export async function storedTurns(brain: Conversations, conversationId: string) 
   const pending = await brain.pending(conversationId);
   const messages = await brain.memory.recall(conversationId);
   const paused = messages.findLast((message) => traceOf(message)?.records.some(isPlaceholder));
+  // A resumed run has claimed its pause, and stores its results only when it ends.
+  const isOpen = pending.length > 0 || paused === messages.findLast(({ role }) => role === 'user');
   const turns: StoredTurn[] = [];
   for (const message of messages) {
     if (message.role === 'user') {
       const trace = traceOf(message);
-      const steps = stepsOf(trace?.records ?? [], message === paused ? pending : []);
+      const steps = stepsOf(
+        trace?.records ?? [],
+        message === paused && isOpen ? pending : undefined,
+      );
       turns.push({ input: message, steps, value: outcomeOf(trace)?.value });
     } else if (message.role === 'assistant') {
       if (turns.length === 0) turns.push({ steps: [] });
@@ -54,7 +59,7 @@ export async function storedTurns(brain: Conversations, conversationId: string) 
 
 export const isWaiting = ({ calls }: StoredStep) => calls.some((call) => call.pending);
 
-function stepsOf(records: readonly Message[], pending: PendingCall[]): StoredStep[] {
+function stepsOf(records: readonly Message[], pending: PendingCall[] | undefined): StoredStep[] {
   const results = new Map(
     records.flatMap((record) => (record.role === 'tool' ? [[record.toolCallId, record]] : [])),
   );
@@ -67,7 +72,7 @@ function stepsOf(records: readonly Message[], pending: PendingCall[]): StoredSte
     };
     if (!result) return { ...call, shown: UNFINISHED };
     if (!isPlaceholder(result)) return { ...call, shown: shownOf(result) };
-    if (pending.length === 0) return { ...call, shown: UNFINISHED };
+    if (!pending) return { ...call, shown: UNFINISHED };
     const held = pendingOf(id, pending, results);
     return held ? { ...call, input: held.arguments, pending: held } : call;
   };
