@@ -18,11 +18,9 @@ import {
 const { defineTool, ToolRegistry, userMessage } = built();
 const { Chain, ChatLLM, DCChains, ParallelChains } = built('./agent');
 
-const ROUNDS = 5;
-
-async function inTurns(works) {
+async function inTurns(works, rounds = 5) {
   const samples = works.map(() => []);
-  for (let round = 0; round <= ROUNDS; round++) {
+  for (let round = 0; round <= rounds; round++) {
     for (const [index, work] of works.entries()) samples[index].push(await work());
   }
   return samples.map((values) => median(values.slice(1)));
@@ -31,11 +29,14 @@ async function inTurns(works) {
 const toolOf = (params, name = 'find', returns) =>
   defineTool({ name, description: name, params, returns, run: smallResult });
 
-function timedCall(params, text, { returns, ...options } = {}) {
+function timedCall(params, text, { returns, sampleMs, ...options } = {}) {
   const registry = new ToolRegistry(options).register(toolOf(params, 'find', returns));
   return async () => {
     assert.ok((await registry.call({ name: 'find', arguments: text })).ok);
-    return timePerRun(() => registry.call({ id: 'call_0', name: 'find', arguments: text }));
+    return timePerRun(
+      () => registry.call({ id: 'call_0', name: 'find', arguments: text }),
+      sampleMs,
+    );
   };
 }
 
@@ -72,22 +73,25 @@ export async function kindsOfCall() {
     properties: { query: { type: 'string' }, found: { type: 'integer' } },
     required: ['query', 'found'],
   };
+  // Many short turns, so that a drift in the machine's speed falls on each kind alike.
+  const sampleMs = 50;
+  const call = (params, text, options) => timedCall(params, text, { ...options, sampleMs });
   const kinds = {
-    Floor: () => timePerRun(() => bare(VALID)),
-    'JSON Schema': timedCall(jsonSchema(), VALID),
-    'JSON Schema, filling in a default': timedCall(withDefault, VALID),
-    'JSON Schema, with `returns`': timedCall(jsonSchema(), VALID, { returns }),
-    Zod: timedCall(zodSchema(z), VALID),
-    'Zod, with `returns`': timedCall(zodSchema(z), VALID, {
+    Floor: () => timePerRun(() => bare(VALID), sampleMs),
+    'JSON Schema': call(jsonSchema(), VALID),
+    'JSON Schema, filling in a default': call(withDefault, VALID),
+    'JSON Schema, with `returns`': call(jsonSchema(), VALID, { returns }),
+    Zod: call(zodSchema(z), VALID),
+    'Zod, with `returns`': call(zodSchema(z), VALID, {
       returns: z.object({ query: z.string(), found: z.number().int() }),
     }),
-    DTO: timedCall(dtoClass(), VALID),
-    'A reason and three interceptors': timedCall(jsonSchema(), reasoned, {
+    DTO: call(dtoClass(), VALID),
+    'A reason and three interceptors': call(jsonSchema(), reasoned, {
       thinkAugment: true,
       interceptors,
     }),
   };
-  const times = await inTurns(Object.values(kinds));
+  const times = await inTurns(Object.values(kinds), 31);
   const rows = Object.keys(kinds).map((kind, n) => [
     kind,
     figure(times[n]),
