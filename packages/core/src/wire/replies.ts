@@ -49,10 +49,10 @@ const meaning = (finish: Finish, reasons: string) =>
 const FINISHES = new Map<ReadReply['reason'], Finish>([
   // Some servers leave the field out of a reply that they send whole.
   [undefined, 'stop'],
-  ...meaning('stop', 'stop tool_calls function_call eos eos_token completed STOP'),
+  ...meaning('stop', 'stop tool_calls function_call eos eos_token complete completed STOP'),
   ...meaning('stop', 'end_turn tool_use stop_sequence pause_turn'),
   ...meaning('length', 'length incomplete max_tokens model_context_window_exceeded'),
-  ...meaning('length', 'MAX_TOKENS CONTINUATION'),
+  ...meaning('length', 'model_length MAX_TOKENS CONTINUATION'),
   ...meaning('refused', 'content_filter refusal SAFETY RECITATION LANGUAGE BLOCKLIST SPII'),
   ...meaning('refused', 'PROHIBITED_CONTENT IMAGE_SAFETY IMAGE_PROHIBITED_CONTENT'),
 ]);

@@ -1,114 +1,47 @@
-import type { CompletionUsage } from 'openai/resources/completions';
+import { CallJoiner, type Fragment } from './call-joiner';
+import {
+  type ChatChoice,
+  type ChatReply,
+  type ChatReplyMessage,
+  type ChatUsage,
+  contentOf,
+} from './chat-reply';
+import { joinFields } from './join-pieces';
 
-/** A reply as OpenAI and the servers that imitate it send it. */
-export interface ChatReply {
-  choices: { finish_reason?: string | null; message: ChatReplyMessage }[];
-  usage?: ChatUsage | null;
+export interface ChatChunk extends Pick<ChatReply, 'usage' | 'citations'> {
+  choices?: (Omit<ChatChoice, 'message'> & {
+    index?: number;
+    delta?: ChatReplyMessage<Fragment> | null;
+    usage?: ChatUsage | null;
+  })[];
+  x_groq?: { usage?: ChatUsage | null };
 }
 
-export type ChatUsage = CompletionUsage & { prompt_cache_hit_tokens?: number };
-
-export interface ChatReplyMessage<Call = ChatCall> {
-  content?: string | { text?: string }[] | null;
-  refusal?: string | null;
-  reasoning_content?: string | null;
-  reasoning?: string | null;
-  tool_calls?: Call[] | null;
-}
-
-interface ChatCall {
-  id?: string;
-  function: { name: string; arguments: string };
-  extra_content?: unknown;
-}
-
-interface Fragment {
-  index?: number;
-  id?: string | null;
-  function?: { name?: string | null; arguments?: unknown };
-  extra_content?: unknown;
-}
-
-export interface ChatChunk {
-  choices?: { index?: number; finish_reason?: string | null; delta?: ChatReplyMessage<Fragment> }[];
-  usage?: ChatUsage | null;
-}
-
-/** Some servers send a list of parts, with the model's thinking among them. */
-export function contentOf({ content }: ChatReplyMessage<unknown> = {}): string {
-  return Array.isArray(content) ? content.map(({ text }) => text).join('') : (content ?? '');
-}
-
-const TEXT_FIELDS = ['refusal', 'reasoning_content', 'reasoning'] as const;
-
+/** The reply that the server would have sent whole. `offered` holds the tools' names. */
 export async function collectChat(
   chunks: AsyncIterable<ChatChunk>,
+  offered: readonly string[],
   onText: (delta: string) => void,
 ): Promise<ChatReply> {
-  const joiner = new CallJoiner();
-  const choice: ChatReply['choices'][number] = {
-    finish_reason: null,
-    message: { tool_calls: joiner.calls },
-  };
+  const joiner = new CallJoiner(offered);
+  const deltas: Record<string, unknown>[] = [];
+  const choice: ChatChoice = { finish_reason: null, message: {} };
   const reply: ChatReply = { choices: [choice] };
-  for await (const { choices, usage } of chunks) {
-    reply.usage = usage ?? reply.usage ?? null;
-    const { delta, finish_reason } = choices?.find(({ index }) => !index) ?? {};
-    if (finish_reason) choice.finish_reason = finish_reason;
-    for (const field of TEXT_FIELDS) {
-      const piece = delta?.[field];
-      if (typeof piece === 'string') choice.message[field] = (choice.message[field] ?? '') + piece;
-    }
-    choice.message.content = contentOf(choice.message) + contentOf(delta);
-    const said = contentOf(delta) || delta?.refusal;
+  for await (const chunk of chunks) {
+    const { delta, finish_reason, usage, error } = chunk.choices?.find(({ index }) => !index) ?? {};
+    reply.usage = chunk.usage ?? usage ?? chunk.x_groq?.usage ?? reply.usage;
+    reply.citations = chunk.citations ?? reply.citations;
+    choice.error ??= error;
+    // Some servers close every stream with `stop`, even one that they have said was cut off.
+    const isClosing = finish_reason === 'stop' && choice.finish_reason;
+    if (finish_reason && !isClosing) choice.finish_reason = finish_reason;
+
+    const { tool_calls, ...fields } = delta ?? {};
+    deltas.push(fields);
+    const said = contentOf(fields) || fields.refusal;
     if (said) onText(said);
-    for (const fragment of delta?.tool_calls ?? []) joiner.add(fragment);
+    for (const fragment of tool_calls ?? []) joiner.add(fragment);
   }
+  choice.message = { ...joinFields(deltas), tool_calls: joiner.calls() };
   return reply;
-}
-
-/** Joins fragments by index, though servers omit indexes or ids, or give every call index 0. */
-class CallJoiner {
-  readonly calls: ChatCall[] = [];
-  readonly #latest = new Map<number | undefined, ChatCall>();
-
-  add(fragment: Fragment): void {
-    const call = this.#continuedBy(fragment) ?? this.#start();
-    this.#latest.set(fragment.index, call).set(undefined, call);
-    if (fragment.id) call.id = fragment.id;
-    if (fragment.extra_content) call.extra_content = fragment.extra_content;
-    call.function.name ||= fragment.function?.name ?? '';
-    const piece = fragment.function?.arguments ?? '';
-    call.function.arguments += typeof piece === 'string' ? piece : JSON.stringify(piece);
-  }
-
-  #continuedBy({ index, id, function: named }: Fragment): ChatCall | undefined {
-    const latest = this.#latest.get(index ?? undefined);
-    if (id && latest?.id && latest.id !== id) {
-      return named?.name ? undefined : (this.calls.find((call) => call.id === id) ?? latest);
-    }
-    if (!named?.name || !latest?.function.name) return latest;
-    // Some servers repeat the name on each fragment, so a name alone does not start a call.
-    const isAnother =
-      named.name !== latest.function.name ||
-      (Boolean(named.arguments || (!id && index === undefined)) &&
-        isWholeJson(latest.function.arguments));
-    return isAnother ? undefined : latest;
-  }
-
-  #start(): ChatCall {
-    const call = { function: { name: '', arguments: '' } };
-    this.calls.push(call);
-    return call;
-  }
-}
-
-function isWholeJson(text: string): boolean {
-  if (!text.trimEnd().endsWith('}')) return false;
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }

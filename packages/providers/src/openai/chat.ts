@@ -1,23 +1,23 @@
 import type { ChatCompletionCreateParamsNonStreaming as Params } from 'openai/resources/chat/completions';
-import { type Model, type ToolSchema } from '../../../core/src';
+import type { Model, ModelReply, ModelRequest, ToolSchema } from '../../../core/src';
+import { isPdf } from '../../../kit/src';
 import { createModel } from '../shared/adapter';
 import { type Endpoint, send } from '../shared/client';
-import { requireFinish } from '../shared/finish';
+import { IncompleteReplyError, requireFinish } from '../shared/finish';
 import { CHAT } from '../shared/formats';
 import { OpaqueData } from '../shared/opaque';
 import { checkOptions, stopStrings, withTools } from '../shared/options';
-import { toolboxes } from '../shared/toolbox';
-import { type ChatExtras, toChatMessages } from './chat-messages';
-import {
-  type ChatChunk,
-  type ChatReply,
-  type ChatReplyMessage,
-  collectChat,
-  contentOf,
-} from './chat-stream';
-import { type ChatServer, chooseServer, type Quirks, QUIRKS } from './servers';
+import { type Toolbox, toolboxes } from '../shared/toolbox';
+import { type ChatExtras, extrasOf } from './chat-extras';
+import { toChatMessages } from './chat-messages';
+import { asEnded, type ChatReply, contentOf, refusedCall, sourcesOf } from './chat-reply';
+import { type ChatChunk, collectChat } from './chat-stream';
+import { imageFilter } from './images';
+import { type ChatServer, chooseServer, type Quirks, QUIRKS, sealName } from './servers';
 import { chooseTools } from './tool-choice';
 import { completionUsage } from './usage';
+
+type ChatToolbox = Toolbox<'openai-chat'>;
 
 export interface OpenAIChatOptions {
   /** An `OpenAI` client. Its key, address, retries and time-out apply. */
@@ -34,55 +34,78 @@ export interface OpenAIChatOptions {
 /** These refuse function tools on this API unless reasoning is turned off by name. */
 const REASONS_ONLY_WITHOUT_TOOLS = /^gpt-5\.([6-9]|\d\d)/;
 
-/** A model on the Chat Completions API: OpenAI, or Ollama, vLLM, llama.cpp or DeepSeek. */
+/** A model on the Chat Completions API: OpenAI's, or that of a compatible server. */
 export function openaiChat(options: OpenAIChatOptions): Model {
   checkOptions('openaiChat', options, 'chat.completions.create', ['strict', 'server']);
   const { client, model, strict = false, settings = {} } = options;
   const server = chooseServer(options.server, client.baseURL);
   const quirks = QUIRKS[server];
-  const opaque = new OpaqueData<ChatExtras>(server, {
-    api: 'chat',
-    model,
-    baseURL: client.baseURL,
-  });
+  const origin = { api: 'chat', model, baseURL: client.baseURL };
+  const opaque = new OpaqueData<ChatExtras>(sealName(server), origin);
   const toolboxOf = toolboxes(CHAT, strict, (tools) => toChatTools(tools, strict, quirks));
+  const readableMessages = imageFilter(model, quirks);
 
-  return createModel({ provider: server, modelId: model }, async (request) => {
-    const { onText, signal } = request;
-    const toolbox = toolboxOf(request.tools);
+  function write(request: ModelRequest, toolbox: ChatToolbox) {
+    const { onText } = request;
     const { tools, choice } = chooseTools(CHAT, toolbox.wire, request.toolChoice, quirks.choices);
     const tool_choice =
       typeof choice === 'object' ? { type: 'function', function: choice } : choice;
     const mustNotReason = tools.length > 0 && REASONS_ONLY_WITHOUT_TOOLS.test(model);
     const { stream_options, ...passed } = settings;
-    const body = {
+    const asksUsage = onText && !quirks.refuses?.includes('stream_options');
+    return {
       ...(mustNotReason && { reasoning_effort: 'none' }),
       ...withTools({ ...passed, ...(tool_choice && { tool_choice }) }, tools),
       model,
-      messages: toChatMessages(request.messages, quirks, opaque),
-      stop: stopStrings(request, settings.stop, 4),
+      messages: toChatMessages(readableMessages(request), quirks, opaque),
+      stop: quirks.refuses?.includes('stop')
+        ? settings.stop
+        : stopStrings(request, settings.stop, 4),
       stream: onText && true,
-      stream_options: onText && { include_usage: true, ...stream_options },
+      stream_options: asksUsage ? { include_usage: true, ...stream_options } : undefined,
     };
-    const reply = onText
-      ? await collectChat(
-          await send<AsyncIterable<ChatChunk>>(client.chat.completions, body, signal),
-          onText,
-        )
-      : await send<ChatReply>(client.chat.completions, body, signal);
+  }
 
-    const read = CHAT.readReply(reply);
-    const finish = requireFinish(server, read);
+  async function ask(request: ModelRequest, toolbox: ChatToolbox): Promise<ChatReply> {
+    const { onText, signal } = request;
+    const sent = await send(client.chat.completions, write(request, toolbox), signal);
+    if (!onText) return asEnded(sent as ChatReply);
+    const offered = toolbox.wire.map((tool) => tool.function.name);
+    return collectChat(sent as AsyncIterable<ChatChunk>, offered, onText);
+  }
+
+  function read(reply: ChatReply, toolbox: ChatToolbox): ModelReply {
+    // A gateway that has already answered 200 can report a failure only in the body.
+    const failure = reply?.error ?? reply?.choices?.[0]?.error;
+    if (failure) throw new IncompleteReplyError(server, 'error', failure);
+    const { calls, ...ending } = CHAT.readReply(reply);
+    const finish = requireFinish(server, ending);
     const message = reply.choices[0]?.message ?? {};
     const [text, extras] = [contentOf(message) || message.refusal || '', extrasOf(message)];
     return {
       text,
-      toolCalls: read.calls.map(toolbox.restore),
+      toolCalls: calls.map(toolbox.restore),
       finish,
       usage: completionUsage(reply.usage),
-      providerData: extras && opaque.seal(extras, text, read.calls.length),
+      sources: sourcesOf(reply),
+      providerData: extras && opaque.seal(extras, text, calls.length),
     };
-  });
+  }
+
+  async function generate(request: ModelRequest): Promise<ModelReply> {
+    const toolbox = toolboxOf(request.tools);
+    try {
+      return read(await ask(request, toolbox), toolbox);
+    } catch (error) {
+      const call = refusedCall(error);
+      if (!call) throw error;
+      request.onTextReset?.();
+      return { text: '', toolCalls: [toolbox.restore(call)], finish: 'stop' };
+    }
+  }
+
+  const identity = { provider: quirks.provider ?? server, modelId: model };
+  return createModel(identity, generate, (file) => quirks.pdf !== undefined && isPdf(file));
 }
 
 function toChatTools(tools: readonly ToolSchema[], strict: boolean, quirks: Quirks) {
@@ -90,15 +113,4 @@ function toChatTools(tools: readonly ToolSchema[], strict: boolean, quirks: Quir
   const wire = CHAT.writeTools(tools, { ...form, strict });
   const isMixed = strict && wire.some((tool) => !tool.function.strict);
   return isMixed && quirks.isStrictAsAWhole ? CHAT.writeTools(tools, form) : wire;
-}
-
-function extrasOf(message: ChatReplyMessage): ChatExtras | undefined {
-  const { reasoning_content, reasoning, tool_calls } = message;
-  const extra_content = (tool_calls ?? []).map((call) => call.extra_content ?? null);
-  const extras = {
-    ...(typeof reasoning_content === 'string' && { reasoning_content }),
-    ...(reasoning && { reasoning }),
-    ...(extra_content.some(Boolean) && { extra_content }),
-  };
-  return Object.keys(extras).length > 0 ? extras : undefined;
 }

@@ -1,20 +1,22 @@
 import type {
   ResponseCreateParamsNonStreaming as Params,
   Response,
-  ResponseOutputItem,
-  ResponseStreamEvent,
 } from 'openai/resources/responses/responses';
-import { type Model } from '../../../core/src';
+import type { Model, ModelReply, ModelRequest } from '../../../core/src';
+import { isPdf } from '../../../kit/src';
 import { createModel } from '../shared/adapter';
 import { type Endpoint, send } from '../shared/client';
-import { IncompleteReplyError, requireFinish } from '../shared/finish';
+import { requireFinish } from '../shared/finish';
 import { RESPONSES } from '../shared/formats';
 import { OpaqueData } from '../shared/opaque';
 import { checkOptions, withTools } from '../shared/options';
 import { toolboxes } from '../shared/toolbox';
+import { imageFilter } from './images';
 import { keepItems, type KeptItem, toInput } from './responses-input';
-import { chooseServer, QUIRKS } from './servers';
+import { collectResponse, isRefusal, queriesOf, sourcesOf, textOfOutput } from './responses-output';
+import { type ChatServer, chooseServer, QUIRKS } from './servers';
 import { chooseTools } from './tool-choice';
+import { responseUsage } from './usage';
 
 export interface OpenAIResponsesOptions {
   /** An `OpenAI` client. Its key, address, retries and time-out apply. */
@@ -22,85 +24,63 @@ export interface OpenAIResponsesOptions {
   model: string;
   /** Has the server hold the model to each schema that allows it. */
   strict?: boolean;
+  /** Whose rules to follow. By default it is guessed from the client's address. */
+  server?: ChatServer;
   /** Sent with every request. `store` is false unless it is set here. */
   settings?: Omit<Params, 'model' | 'input' | 'stream'>;
 }
 
 const PROVIDER = 'openai';
 
+const NO_BACKGROUND =
+  'openaiResponses does not poll for a queued response. Remove background from its settings, or ' +
+  'stream the run.';
+
 /** A model on OpenAI's Responses API. */
 export function openaiResponses(options: OpenAIResponsesOptions): Model {
-  checkOptions('openaiResponses', options, 'responses.create', ['strict']);
+  checkOptions('openaiResponses', options, 'responses.create', ['strict', 'server']);
   const { client, model, strict = false, settings = {} } = options;
   const origin = { api: 'responses', model, baseURL: client.baseURL };
   const opaque = new OpaqueData<KeptItem[]>(PROVIDER, origin);
   const toolboxOf = toolboxes(RESPONSES, strict);
-  const { choices } = QUIRKS[chooseServer(undefined, client.baseURL)];
+  const quirks = QUIRKS[chooseServer(options.server, client.baseURL)];
+  const readableMessages = imageFilter(model, quirks);
   const store = settings.store ?? false;
 
-  return createModel({ provider: PROVIDER, modelId: model }, async (request) => {
-    const { onText, signal } = request;
+  async function generate(request: ModelRequest): Promise<ModelReply> {
+    const { onText, onSearch, signal, toolChoice } = request;
+    if (settings.background && !onText) throw new TypeError(NO_BACKGROUND);
     const toolbox = toolboxOf(request.tools);
-    const { tools, choice } = chooseTools(RESPONSES, toolbox.wire, request.toolChoice, choices);
+    const { tools, choice } = chooseTools(RESPONSES, toolbox.wire, toolChoice, quirks.choices);
     const tool_choice = typeof choice === 'object' ? { type: 'function', ...choice } : choice;
     const body = {
       ...withTools({ ...settings, ...(tool_choice && { tool_choice }) }, tools),
       model,
       store,
-      input: toInput(request.messages, opaque),
+      input: toInput(readableMessages(request), quirks, opaque),
       stream: onText && true,
     };
     const response = onText
-      ? await collect(await send(client.responses, body, signal), onText)
+      ? await collectResponse(PROVIDER, await send(client.responses, body, signal), request)
       : await send<Response>(client.responses, body, signal);
 
     const read = RESPONSES.readReply(response);
-    const finish = requireFinish(PROVIDER, read, response.error);
-    const parts = response.output.flatMap((item) => (item.type === 'message' ? item.content : []));
-    const text = parts.map((part) => (part.type === 'refusal' ? part.refusal : part.text)).join('');
-    const kept = finish === 'stop' ? keepItems(response.output, store) : undefined;
-    const { usage } = response;
+    const cause = response.status === 'queued' ? { message: NO_BACKGROUND } : response.error;
+    const finish = requireFinish(PROVIDER, read, cause);
+    const { output } = response;
+    if (!onText) for (const query of output.flatMap(queriesOf)) onSearch?.(query);
+    const text = textOfOutput(output);
+    const kept = finish === 'stop' ? keepItems(output, store) : undefined;
     return {
       text,
       toolCalls: read.calls.map(toolbox.restore),
-      finish: parts.some((part) => part.type === 'refusal') ? 'refused' : finish,
-      usage: usage
-        ? {
-            inputTokens: usage.input_tokens,
-            outputTokens: usage.output_tokens,
-            cachedInputTokens: usage.input_tokens_details?.cached_tokens ?? 0,
-          }
-        : undefined,
+      finish: isRefusal(output) ? 'refused' : finish,
+      usage: responseUsage(response.usage),
+      sources: sourcesOf(output),
       providerData: kept && opaque.seal(kept, text, read.calls.length),
     };
-  });
-}
-
-async function collect(
-  events: AsyncIterable<ResponseStreamEvent>,
-  onText: (delta: string) => void,
-): Promise<Response> {
-  const done: ResponseOutputItem[] = [];
-  let last: Response | undefined;
-  for await (const event of events) {
-    switch (event.type) {
-      case 'response.output_text.delta':
-      case 'response.refusal.delta':
-        onText(event.delta);
-        break;
-      case 'response.output_item.done':
-        done.push(event.item);
-        break;
-      case 'response.completed':
-      case 'response.incomplete':
-      case 'response.failed':
-        last = event.response;
-        break;
-      case 'error':
-        throw new IncompleteReplyError(PROVIDER, event.code ?? 'error', event);
-    }
   }
-  if (last === undefined) throw new IncompleteReplyError(PROVIDER, null);
-  // Only an item's done event is sure to hold its encrypted reasoning.
-  return done.length >= (last.output?.length ?? 0) ? { ...last, output: done } : last;
+
+  const identity = { provider: PROVIDER, modelId: model };
+  return createModel(identity, generate, (file) => quirks.pdf === 'file' && isPdf(file));
 }
