@@ -8,7 +8,7 @@ import { expectNoMarkupRan, shows, useBrowser } from '../../packages/cli/test/su
 import { temporaryFolder } from '../../test/support/run-example';
 import { Ledger } from './ledger';
 import { Shop } from './shop';
-import { AskCustomer } from './tools';
+import { AskCustomer, CustomerTools } from './tools';
 import { findUser } from './users';
 
 const data = temporaryFolder();
@@ -43,6 +43,16 @@ async function asReviewer(options) {
   await press(page, 'Sam reviewer');
   await page.getByRole('heading', { name: 'Audit log' }).waitFor();
   return page;
+}
+
+/** Leaves in the desk's store a reply that its scripted model would not make. */
+function storePause(conversationId, sources, calls) {
+  const toolCalls = Object.entries(calls).map(([name, args]) => ({ name, arguments: args }));
+  const llm = new ChatLLM({ model: scriptedModel([{ toolCalls }]) });
+  return new Brain({
+    chain: new Chain({ name: 'support', llm, tools: new ToolRegistry().register(sources) }),
+    memory: new FileMemory({ directory: `${data}/conversations` }),
+  }).run('Hello.', { conversationId, deps: findUser('ada') });
 }
 
 beforeAll(() => start(), 120_000);
@@ -106,6 +116,23 @@ it('pays nothing that a reviewer denies', async () => {
   expect(new Shop(data).refunds().map(({ orderId }) => orderId)).not.toContain('A-1002');
 });
 
+it('takes an answer and an approval of one reply from two people', async () => {
+  await storePause('ada/both', [new CustomerTools(new Shop(data)), AskCustomer], {
+    ask_customer: { question: 'To your card?', choices: ['Yes', 'No'] },
+    refund_order: { orderId: 'A-1001', cents: 100, cause: 'late' },
+  });
+  const page = await open(url);
+  await page.getByText('a scripted model answers').waitFor();
+  await page.goto(`${url}/#ada/both`);
+  await Promise.all([page.waitForResponse('**/api/chats/ada'), press(page, 'Yes')]);
+
+  const sam = await asReviewer();
+  await sam.goto(`${url}/#ada/both`);
+  await press(sam, 'Approve');
+  await shows(refundOn(page), /Paid.*€1\.00/);
+  await page.getByRole('button', { name: 'Yes', pressed: true }).waitFor();
+});
+
 const markup = '<img src=x onerror="window.hacked=1"><b>bold</b>';
 
 it('shows markup from a model as text, live and stored', async () => {
@@ -120,16 +147,10 @@ it('shows markup from a model as text, live and stored', async () => {
 });
 
 it("shows as text the markup in a tool's error, a question and the audit log", async () => {
-  // The desk's own tools write no markup, so another brain leaves some in its store.
   const run = () => toolReturn({ error: { code: 'closed', message: markup } });
   const look = defineTool({ name: 'look', description: 'Looks.', run });
-  const question = { name: 'ask_customer', arguments: { question: markup, choices: [markup] } };
-  const model = scriptedModel([{ toolCalls: [{ name: 'look', arguments: {} }, question] }]);
-  const tools = new ToolRegistry().register([look, AskCustomer]);
-  await new Brain({
-    chain: new Chain({ name: 'support', llm: new ChatLLM({ model }), tools }),
-    memory: new FileMemory({ directory: `${data}/conversations` }),
-  }).run('Hello.', { conversationId: 'ada/tools', deps: findUser('ada') });
+  const calls = { look: {}, ask_customer: { question: markup, choices: [markup] } };
+  await storePause('ada/tools', [look, AskCustomer], calls);
   new Ledger(`${data}/audit.jsonl`).add({ at: 0, toolName: 'look', args: markup, outcome: 'ok' });
 
   const sam = await asReviewer();

@@ -4,8 +4,7 @@ import {
   type ChatInit,
   type ChatState,
   DefaultChatTransport,
-  lastAssistantMessageIsCompleteWithApprovalResponses as hasApprovals,
-  lastAssistantMessageIsCompleteWithToolCalls as hasAnswers,
+  isToolUIPart,
   type UIMessage,
 } from 'ai';
 import { useEffect, useMemo, useState } from 'preact/hooks';
@@ -41,6 +40,12 @@ export class Chat extends AbstractChat<DeskMessage> {
   }
 }
 
+/** The server marks each result that it has as `providerExecuted`. */
+const isUnsentDecision = (part: DeskMessage['parts'][number]) =>
+  isToolUIPart(part) &&
+  (part.state === 'approval-responded' ||
+    (part.state === 'output-available' && !part.providerExecuted));
+
 export function useChat(ownerId: string, id: string) {
   const [, setDraws] = useState(0);
   const [problem, setProblem] = useState('');
@@ -53,7 +58,8 @@ export function useChat(ownerId: string, id: string) {
         // The server has the history, and reads only the newest message.
         prepareSendMessagesRequest: ({ messages }) => ({ body: { id, message: messages.at(-1) } }),
       }),
-      sendAutomaticallyWhen: (state) => hasApprovals(state) || hasAnswers(state),
+      // One reply's calls may wait for different people, so each decision is sent at once.
+      sendAutomaticallyWhen: ({ messages }) => !!messages.at(-1)?.parts.some(isUnsentDecision),
       onFinish: ({ isError }) => isError || setProblem(''),
       // A refused decision still waits on the server, so the page goes back to what is stored.
       onError: ({ message }) => (setProblem(message), void reload().catch(() => {})),
