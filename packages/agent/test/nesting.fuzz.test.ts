@@ -9,6 +9,7 @@ import {
   ParallelChains,
   SeqChains,
 } from 'toolwright/agent';
+import { sentText } from './context-helpers';
 import { expectWellFormed, never, nextTurn, registryOf, results, tool } from './helpers';
 
 const options = {
@@ -25,7 +26,12 @@ const weighted = (weights) =>
   );
 const call = fc.record({
   name: weighted({
-    work: 12,
+    work: 8,
+    brief: 2,
+    lasting: 2,
+    policy: 2,
+    read_result: 1,
+    search_history: 1,
     sub0: 5,
     sub1: 3,
     gated: 3,
@@ -36,7 +42,11 @@ const call = fc.record({
     interrupt: 1,
   }),
   id: fc.constantFrom('call_0', 'call_1', '', undefined),
-  arguments: weighted({ '{"task":"t"}': 10, '{}': 2, '{"a":': 1 }),
+  arguments: weighted({
+    '{"task":"t","query":"work","call_id":"call_0"}': 10,
+    '{}': 2,
+    '{"a":': 1,
+  }),
 });
 const reply = fc.record({
   kind: weighted({ stop: 12, length: 1, error: 1 }),
@@ -46,11 +56,13 @@ const llm = fc.record({
   layout: fc.constantFrom('in-place', 'append-only'),
   injectTrace: weighted({ yes: 4, '': 1 }).map(Boolean),
   maxTraceChars: fc.constantFrom(600, 100_000),
+  maxContextChars: fc.option(fc.integer({ min: 1500, max: 9000 }), { nil: undefined, freq: 3 }),
+  summarizes: fc.boolean(),
 });
 const plan = (depth) =>
   fc.record({
     kind: depth === 0 ? fc.constant('chain') : fc.constantFrom('chain', 'seq', 'parallel', 'dc'),
-    replies: fc.array(reply, { maxLength: 2 }),
+    replies: fc.array(reply, { maxLength: depth === 3 ? 6 : 2 }),
     llm,
     children:
       depth === 0 ? fc.constant([]) : fc.array(plan(depth - 1), { minLength: 1, maxLength: 2 }),
@@ -60,14 +72,26 @@ const view = fc.record({
   chars: fc.constantFrom(-1, 0, 30, 2000, 1e15),
 });
 
+function llmOn(generate, { summarizes, ...options }) {
+  const summarizer = { generate: async () => ({ text: 'summary '.repeat(200) }) };
+  const summarize = summarizes && options.maxContextChars ? summarizer : undefined;
+  return new ChatLLM({ model: { generate }, summarize, ...options });
+}
+
 function createWorld(root) {
   const world = { requests: [], finished: [], controller: undefined };
   const work = async () => {
     if (world.finished.length % 3 === 0) await Promise.resolve();
-    return world.finished[world.finished.push(`work ${world.finished.length}`) - 1];
+    const { length } = world.finished;
+    const text = `work ${length}${'.'.repeat([0, 900, 300, 4000, 20][length % 5])}`;
+    world.finished.push(text);
+    return text;
   };
   const tools = registryOf(
     tool('work', work),
+    tool('brief', work, { retain: 1 }),
+    tool('lasting', work, { retain: 3 }),
+    tool('policy', work, { retain: 'always' }),
     tool('gated', work, { interceptors: [RequireApproval()] }),
     tool('fail', () => Promise.reject(new Error('no'))),
     tool('abort', () =>
@@ -84,18 +108,18 @@ function createWorld(root) {
     if (kind === 'parallel') return new ParallelChains({ name, chains });
     let asked = 0;
     const generate = async ({ messages }) => {
-      world.requests.push({ messages });
+      world.requests.push({ messages, bound: llm.maxContextChars });
       const next = replies[asked++ % (replies.length + 1)];
       if (next?.kind === 'error') throw new Error('down');
       return next ? { toolCalls: next.toolCalls, finish: next.kind } : { text: 'answer' };
     };
-    const options = { name, tools, llm: new ChatLLM({ model: { generate }, ...llm }) };
+    const options = { name, tools, llm: llmOn(generate, llm) };
     return kind === 'dc' ? new DCChains({ ...options, chains }) : new Chain(options);
   };
   return Object.assign(world, { brain: new Brain({ chain: build(root, 'root') }) });
 }
 
-it('keeps every request well formed, and every finished result once, under any nesting', async () => {
+it('keeps every request well formed and within its bound, and every finished result once, under any nesting', async () => {
   const turns = fc.array(fc.record({ view, approves: fc.boolean() }), {
     minLength: 2,
     maxLength: 3,
@@ -138,7 +162,7 @@ it('keeps every request well formed, and every finished result once, under any n
       expectWellFormed({ messages: records });
       expect(
         results(records)
-          .filter((text) => /^work \d+$/.test(text))
+          .filter((text) => /^work \d+\.*$/.test(text))
           .sort(),
       ).toEqual(world.finished.toSorted());
       for (const [id, before] of settled)
@@ -147,6 +171,9 @@ it('keeps every request well formed, and every finished result once, under any n
         );
       for (const request of world.requests) {
         expectWellFormed(request);
+        const text = sentText(request);
+        expect(text.length).toBeLessThanOrEqual(request.bound ?? Infinity);
+        if (!request.bound) expect(text).not.toContain('read_result({"call_id"');
         expect(new Set(request.messages.map(({ id }) => id)).size).toBe(request.messages.length);
       }
     }),
@@ -171,7 +198,7 @@ it('changes no stored message by injecting it', async () => {
       const generate = async (request) => (expectWellFormed(request), { text: 'ok' });
       const reader = new Chain({
         name: 'reader',
-        llm: new ChatLLM({ model: { generate }, ...llm }),
+        llm: llmOn(generate, llm),
       });
       // The same records twice, so that every id has to be remapped.
       const conversation = freeze([input, { ...JSON.parse(JSON.stringify(input)), id: 'twin' }]);

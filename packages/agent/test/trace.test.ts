@@ -211,7 +211,7 @@ describe('injecting', () => {
       'tool: BBBBBB',
     ]);
     expect(request.messages[1].content).toMatch(
-      new RegExp(`${earlier.id}: 3003 of 6006 .*expand_context.*span=a.*span=b`, 's'),
+      new RegExp(`${earlier.id}: 3003 of 6006 .*span=a.*span=b`, 's'),
     );
     expect(JSON.stringify(request)).not.toContain('opaque');
   });

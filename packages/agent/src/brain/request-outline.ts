@@ -5,7 +5,7 @@ import {
   type SystemMessage,
 } from '../../../core/src';
 import { POSITION } from '../request/arrange';
-import { callsOf, sizeOf, totalSize } from '../trace/record';
+import { callsOf, kwargOf, type Reduction, sizeOf, totalSize } from '../trace/record';
 import type { SentEntry, SentPiece } from '../trace/turn-outcome';
 
 /** An entry of a request, as it was when it was sent. A tool may edit a message in place. */
@@ -31,6 +31,7 @@ export class RequestOutline {
     private readonly keepsText: boolean,
     /** The history before this message is only counted. */
     private readonly firstListedId: string | undefined,
+    private readonly isBounded: boolean,
   ) {}
 
   next(request: readonly Message[], isUntouched: boolean): SentPiece[] {
@@ -66,12 +67,16 @@ export class RequestOutline {
 
   #listed(messages: readonly Message[]): readonly Message[] {
     if (this.keepsText || this.firstListedId === undefined) return messages;
-    const start = messages.findIndex(({ role }) => role !== 'system');
+    const start = messages.findIndex(
+      (message) => message.role !== 'system' && kwargOf(message, 'reduced') !== 'fold',
+    );
     const end = messages.findIndex(({ id }) => id === this.firstListedId);
     if (end <= start) return messages;
     const last = messages[end - 1];
     if (
       !this.#unlisted ||
+      // Under a bound, any of these may have become a stub.
+      this.isBounded ||
       this.#unlisted.last !== last ||
       this.#unlisted.entry.unlisted !== end - start
     ) {
@@ -86,7 +91,9 @@ export class RequestOutline {
     if (message === this.#unlisted) return this.#unlisted.entry;
     const { id, role } = message;
     const position = message.additionalKwargs?.[POSITION] as string | undefined;
-    if (this.keepsText) return { message: bare(message), position };
+    const reduced = kwargOf(message, 'reduced') as Reduction | undefined;
+    if (this.keepsText || reduced === 'fold') return { message: bare(message), position, reduced };
+    if (reduced) return [id, role, chars, null, reduced];
     return position === undefined ? [id, role, chars] : [id, role, chars, position];
   }
 }

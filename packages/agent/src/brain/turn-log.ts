@@ -44,7 +44,11 @@ export class TurnLog implements RunWatcher {
     isUntouched: boolean,
   ): ReturnType<RunWatcher['asking']> {
     const chain = remember(this.#running, span.id, (): Running => ({
-      outline: new RequestOutline(this.keepsText, this.#firstListedId),
+      outline: new RequestOutline(
+        this.keepsText,
+        this.#firstListedId,
+        Number.isFinite(llm.maxContextChars),
+      ),
     }));
     const pieces = chain.outline.next(messages, isUntouched);
     const think: Think = {

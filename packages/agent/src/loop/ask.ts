@@ -55,7 +55,7 @@ export async function askModel(chain: RunningChain, step: Step): Promise<ModelRe
 
   const request = { messages, tools, toolChoice, signal, onText, onTextReset, onSearch, logger };
   const onReply = scope.watcher?.asking(span, step, !intermediate.hasLentContext);
-  const asking = askInSpan(step, request, span.link);
+  const asking = askInSpan(step.model, () => step.llm.ask(request, step.model), signal, span.link);
   let reply: ModelReply | undefined;
   try {
     reply = checkReply(await orAbort(asking, signal));
@@ -79,17 +79,18 @@ function addSources({ scope, span }: RunningChain, found: readonly WebSource[]):
 }
 
 /** Opens a `chat` span if anything is tracing. */
-function askInSpan(
-  { llm, model }: Step,
-  request: ModelRequest,
+export function askInSpan(
+  model: Model,
+  ask: () => Promise<ModelReply>,
+  signal: AbortSignal,
   parent: SpanLink | undefined,
 ): Promise<ModelReply> {
   const span = isTracing() && startSpan('chat', model.modelId, modelAttributes(model), parent);
-  if (!span) return Promise.resolve(llm.ask(request, model));
+  if (!span) return Promise.resolve(ask());
 
-  const reply = span.around(async () => checkReply(await llm.ask(request, model)));
+  const reply = span.around(async () => checkReply(await ask()));
   // The span ends with the run, even if the model ignores its signal.
-  unlessAborted<ModelReply | undefined>(reply, request.signal, () => undefined).then(
+  unlessAborted<ModelReply | undefined>(reply, signal, () => undefined).then(
     (settled) => {
       if (!settled) return span.end('aborted');
       const { usage, finish = 'stop' } = settled;

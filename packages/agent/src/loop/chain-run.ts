@@ -1,4 +1,5 @@
 import {
+  andThen,
   type BoundTool,
   isThenable,
   type MaybePromise,
@@ -15,6 +16,7 @@ import { Toolset } from '../toolset/toolset';
 import { takeSpan, traceOf } from '../trace/record';
 import { askModel, type Step } from './ask';
 import { Batch } from './batch';
+import { Bounds } from './bounds';
 import { type ChainSetup, requireTools, type SavedChain } from './chain-setup';
 import { concludeFromText, Conclusion, correction, type SavedConclusion } from './conclusion';
 import { ABORTED, refused, stopped, textAnswer, tooManyThinks } from './ending';
@@ -36,6 +38,7 @@ export class ChainRun implements RunningChain {
   readonly usage = noUsage();
   readonly showsTraces: boolean;
   readonly #requests: RequestBuilder;
+  readonly #bounds: Bounds | undefined;
   #lastBatch: Batch | undefined;
   /** The last reply was sent back, as it was no valid answer. */
   #wasCorrected = false;
@@ -54,7 +57,9 @@ export class ChainRun implements RunningChain {
     this.journal = new Journal(context, saved ? takeSpan(input, span.id) : []);
     this.showsTraces = setup.llm.maxTraceChars > 0;
     const state = { context, additionalInfo };
-    this.#requests = new RequestBuilder(setup.llm, state, scope, saved?.requests);
+    const { maxContextChars, summarizer } = setup.llm;
+    if (maxContextChars < Infinity) this.#bounds = new Bounds(this, context, summarizer);
+    this.#requests = new RequestBuilder(setup.llm, state, scope, saved?.requests, this.#bounds);
   }
 
   /** The single exit: however the loop ends, the journal joins the trace here, once. */
@@ -80,13 +85,14 @@ export class ChainRun implements RunningChain {
     const { deps } = this.scope;
     const given = setup.toolsFor(deps);
     const tools = this.#toolsetOf(isThenable(given) ? await this.#orAbort(given) : given);
+    if (this.#bounds) this.#bounds.tools = tools;
     let ending = saved && (await this.#resume(tools, saved));
     while (!ending) {
       const limit = this.#limit();
       if (limit) return limit;
       if (tools.needsAccessCheck) await this.#orAbort(tools.checkAccess(deps));
       const step = this.#plan(tools, setup.prepareStep && (await this.#prepare()));
-      const decided = this.#act(tools, await this.#ask(step));
+      const decided = this.#act(tools, await this.#ask(isThenable(step) ? await step : step));
       ending = isThenable(decided) ? await decided : decided;
     }
     return ending;
@@ -99,6 +105,7 @@ export class ChainRun implements RunningChain {
       own: requireTools(given),
       subChains: setup.subChains?.tools,
       shared: scope.sharedTools,
+      lookback: this.#bounds?.lookback,
       answer: setup.finalAnswer,
     };
     return new Toolset(sources, this.intermediate, this.saved?.foundTools);
@@ -120,7 +127,7 @@ export class ChainRun implements RunningChain {
   }
 
   /** Chooses what the model is offered and shown. */
-  #plan(tools: Toolset, plan: StepPlan | undefined): Step {
+  #plan(tools: Toolset, plan: StepPlan | undefined): MaybePromise<Step> {
     const { llm, finalAnswer } = this.setup;
     let toolChoice = plan?.toolChoice ?? (this.#wasCorrected ? 'required' : undefined);
     // "Call no more tools" means "answer", which here takes a call.
@@ -128,16 +135,15 @@ export class ChainRun implements RunningChain {
     const offer = tools.offer(plan && { tools: plan.tools, toolChoice });
     const { hasLentContext } = this.intermediate;
     if (hasLentContext) this.journal.keepRewrites();
-    const messages = this.#requests.next(offer, !hasLentContext);
     const { logger } = tools;
-    return {
+    return andThen(this.#requests.next(offer, !hasLentContext), (messages) => ({
       llm,
       model: plan?.model ?? llm.model,
       tools: offer.schemas,
       toolChoice,
       messages,
       logger,
-    };
+    }));
   }
 
   async #ask(step: Step): Promise<Reply> {

@@ -13,4 +13,5 @@ export interface RunningChain {
   readonly intermediate: Intermediate;
   readonly usage: Usage;
   readonly showsTraces: boolean;
+  spend(usage: Partial<Usage> | undefined): void;
 }

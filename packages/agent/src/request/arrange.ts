@@ -17,8 +17,8 @@ export function promptMessage(position: string, content: Content, input: Message
 /** A whole request: the prompts, the history, the input and the live messages, in `order`. */
 export function arrange(
   order: readonly string[],
-  { prompts, input }: Sources,
-  history: History,
+  { prompts, input }: Pick<Sources, 'prompts' | 'input'>,
+  history: Omit<History, 'traceChars'>,
   live: readonly Message[],
 ): Message[] {
   const pieces = order.map((slot): readonly Message[] => {

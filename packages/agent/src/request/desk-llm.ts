@@ -10,7 +10,14 @@ import {
 } from '../../../core/src';
 import { checkReply } from './check-reply';
 import { readDeskReply } from './desk-reply';
-import { describeTools, DESK_STOPS, withChoice, writeDesk } from './desk-text';
+import {
+  describeTools,
+  DESK_STOPS,
+  FRAME_CHARS,
+  sizeOnDesk,
+  withChoice,
+  writeDesk,
+} from './desk-text';
 import { LLM, LLM_OPTIONS, type LLMOptions } from './llm';
 import type { Prompts } from './transcript';
 
@@ -39,6 +46,11 @@ const NO_TOOLS = Object.freeze([]);
 
 /** For a model that works on a document or an editor's state from one text prompt. */
 export class DeskLLM<Deps = unknown> extends LLM<Deps> {
+  /** @internal */
+  override readonly measure = sizeOnDesk;
+  /** @internal */
+  override readonly frameChars = FRAME_CHARS;
+
   constructor(options: LLMOptions<DeskPosition, Deps>) {
     super('desk', ORDER, options);
     if (new.target === DeskLLM) warnOfUnknownOptions('DeskLLM', options, LLM_OPTIONS);

@@ -1,13 +1,15 @@
 import {
+  attachmentsOf,
   type Content,
   type ContentPart,
   type Message,
   plainestForm,
   remember,
+  textOf,
   type ToolChoice,
   type ToolSchema,
 } from '../../../core/src';
-import { argumentsText, callsOf } from '../trace/record';
+import { argumentsText, ATTACHMENT_CHARS, callsOf } from '../trace/record';
 import { POSITION } from './arrange';
 
 /** Where a model that runs on would start to invent results. */
@@ -70,6 +72,15 @@ export function writeDesk(messages: readonly Message[]): Content {
     if (!isReplyOpen) text += `\n</desk:${tag}>\n`;
   }
   return parts.length === 0 ? text : [...parts, { type: 'text', text }];
+}
+
+/** The format, and room for the note of `withChoice` with the longest name of a tool. */
+export const FRAME_CHARS = FORMAT.length + 140;
+
+/** With its tags and escapes. */
+export function sizeOnDesk(message: Message): number {
+  const written = textOf(writeDesk([message])).length - FORMAT.length;
+  return written + attachmentsOf(message.content).length * ATTACHMENT_CHARS;
 }
 
 /** Joins neighbouring texts, or a tag split between two would get past the escaping. */

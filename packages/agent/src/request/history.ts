@@ -1,5 +1,6 @@
 import type { IntermediateTrace, Message } from '../../../core/src';
 import type { CallIds } from '../trace/call-ids';
+import { withoutHints, withoutResultHint } from '../trace/hints';
 import { injectTrace } from '../trace/inject';
 import { callsOf, traceOf } from '../trace/record';
 import type { Sources } from './transcript';
@@ -19,7 +20,7 @@ export function standsAlone(input: Message): boolean {
 
 /** `earlierShare` is the part of the budget that the traces of earlier turns may take. */
 export function buildHistory(
-  { conversation, input, expanded }: Pick<Sources, 'conversation' | 'input' | 'expanded'>,
+  { conversation, input, expanded, hints }: Sources,
   maxTraceChars: number,
   ids: CallIds,
   earlierShare = 1,
@@ -36,14 +37,20 @@ export function buildHistory(
     seen.add(message.intermediateTrace);
     const limit = message === input ? maxTraceChars : maxTraceChars * earlierShare;
     const { records, chars } = injectTrace(message, limit - traceChars);
-    injected.set(message, records);
+    injected.set(
+      message,
+      records.map((record) => withoutHints(record, hints)),
+    );
     traceChars += chars;
   }
 
   const inputTrace = injected.get(input) ?? [];
   injected.delete(input);
-  const earlier = conversation.flatMap((message) => [message, ...(injected.get(message) ?? [])]);
-  if (!standsAlone(input)) earlier.push(input);
+  const earlier = conversation.flatMap((message) => [
+    withoutResultHint(message, hints),
+    ...(injected.get(message) ?? []),
+  ]);
+  if (!standsAlone(input)) earlier.push(withoutResultHint(input, hints));
   return {
     conversation: wellFormed(earlier, ids),
     inputTrace: wellFormed(inputTrace, ids),

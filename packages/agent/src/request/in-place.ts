@@ -1,5 +1,6 @@
 import type { Message } from '../../../core/src';
 import { CallIds } from '../trace/call-ids';
+import { type FalseHints, withoutResultHint } from '../trace/hints';
 import { arrange } from './arrange';
 import { buildHistory, type History } from './history';
 import { Snapshot } from './snapshot';
@@ -18,6 +19,7 @@ export class InPlaceTranscript implements Transcript {
   #ids = new CallIds();
   #history: { made: History; from: Snapshot; expanded: Sources['expanded'] } | undefined;
   #live = noLive();
+  #hints: FalseHints | undefined;
 
   constructor(private readonly options: TranscriptOptions) {}
 
@@ -25,7 +27,8 @@ export class InPlaceTranscript implements Transcript {
     const { count, from } = this.#live;
     const isIntact =
       sources.isLiveUntouched || (from.length === count && from.isStartOf(sources.live));
-    if (!isIntact) this.#forget();
+    if (!isIntact || sources.hints !== (this.#hints ?? sources.hints)) this.#forget();
+    this.#hints = sources.hints;
     return arrange(this.options.order, sources, this.#historyOf(sources), this.#liveOf(sources));
   }
 
@@ -47,10 +50,13 @@ export class InPlaceTranscript implements Transcript {
     return made;
   }
 
-  #liveOf({ live, isLiveUntouched }: Sources): Message[] {
+  #liveOf({ live, isLiveUntouched, hints }: Sources): Message[] {
     const { made, count, from } = this.#live;
     const added = live.slice(count);
-    const sent = wellFormed(added, this.#ids);
+    const sent = wellFormed(
+      added.map((message) => withoutResultHint(message, hints)),
+      this.#ids,
+    );
     if (!isLiveUntouched) from.add(added, sent);
     this.#live.count = live.length;
     for (const message of sent) made.push(message);

@@ -1,5 +1,6 @@
 import {
   type Layout,
+  type Message,
   type Model,
   type ModelReply,
   type ModelRequest,
@@ -9,6 +10,7 @@ import {
   type ToolSchema,
 } from '../../../core/src';
 import { DEFAULT_MAX_TRACE_CHARS } from '../trace/inject';
+import { sizeOf } from '../trace/record';
 import { checkPromptValues, type PromptValue, type PromptValues } from './app-prompts';
 import type { Prompts } from './transcript';
 
@@ -20,11 +22,23 @@ export interface LLMOptions<Position extends string, Deps> {
   injectTrace?: boolean;
   /** The most characters of trace in one request. 100,000 by default. */
   maxTraceChars?: number;
+  /** The most characters of messages and arguments in one request. No limit by default. */
+  maxContextChars?: number;
+  /** Writes a summary of what `maxContextChars` folds away. */
+  summarize?: Model;
   /** By default, what the model prefers, or else `in-place`. */
   layout?: Layout;
 }
 
-export const LLM_OPTIONS = ['model', 'prompts', 'injectTrace', 'maxTraceChars', 'layout'];
+export const LLM_OPTIONS = [
+  'model',
+  'prompts',
+  'injectTrace',
+  'maxTraceChars',
+  'maxContextChars',
+  'summarize',
+  'layout',
+];
 
 const SLOTS = ['conversation', 'input', 'trace', 'live'];
 
@@ -41,6 +55,14 @@ export abstract class LLM<Deps = unknown> {
   readonly prompts: PromptValues;
   /** @internal Zero when traces are not injected. */
   readonly maxTraceChars: number;
+  /** @internal */
+  readonly maxContextChars: number;
+  /** @internal */
+  readonly summarizer: Model | undefined;
+  /** @internal The most characters that a message adds to a request. */
+  readonly measure: (message: Message) => number = sizeOf;
+  /** @internal The most that a request has besides its messages. */
+  readonly frameChars: number = 0;
 
   /** @internal */
   constructor(family: PromptFamily, order: readonly string[], options: LLMOptions<string, Deps>) {
@@ -52,6 +74,15 @@ export abstract class LLM<Deps = unknown> {
     if (layout !== undefined && layout !== 'in-place' && layout !== 'append-only') {
       throw new TypeError(`layout must be "in-place" or "append-only", but is ${preview(layout)}.`);
     }
+    const { maxContextChars = Infinity, summarize } = options;
+    this.maxContextChars = requireCount('maxContextChars', maxContextChars);
+    if (summarize !== undefined && typeof summarize?.generate !== 'function') {
+      throw new TypeError(`summarize must be a model, but is ${preview(summarize)}.`);
+    }
+    if (summarize && options.maxContextChars === undefined) {
+      throw new TypeError('summarize needs maxContextChars, as nothing is folded without it.');
+    }
+    this.summarizer = summarize;
     const positions = order.filter((slot) => !SLOTS.includes(slot));
     checkPromptValues(prompts, [...positions, 'reformat_input_prompt']);
 

@@ -4,13 +4,16 @@ import {
   type Content,
   type IntermediateResult,
   joinContent,
+  type MaybePromise,
   type Message,
   renderToolPrompts,
   type ToolSchema,
 } from '../../../core/src';
 import type { RunScope } from '../run/scope';
+import { falseHintsFor } from '../trace/hints';
 import { renderPromptValue } from './app-prompts';
 import { AppendOnlyTranscript } from './append-only';
+import { type BoundedRun, BoundedTranscript } from './bounded/bounded';
 import { InPlaceTranscript } from './in-place';
 import type { LLM } from './llm';
 import type { Prompts, Transcript } from './transcript';
@@ -39,20 +42,30 @@ export class RequestBuilder {
     private readonly llm: LLM<never>,
     private readonly state: Pick<IntermediateResult, 'context' | 'additionalInfo'>,
     private readonly run: Pick<RunScope, 'deps' | 'locale' | 'expanded'>,
-    saved?: SavedRequests,
+    saved: SavedRequests | undefined,
+    bounded: BoundedRun | undefined,
   ) {
-    this.#transcript =
-      llm.layout === 'append-only'
-        ? new AppendOnlyTranscript(llm, saved?.transcript)
-        : new InPlaceTranscript(llm);
+    const transcript = saved?.transcript;
+    if (bounded) this.#transcript = new BoundedTranscript(llm, state.context, bounded, transcript);
+    else if (llm.layout === 'in-place') this.#transcript = new InPlaceTranscript(llm);
+    else this.#transcript = new AppendOnlyTranscript(llm, transcript);
     this.#originalDesk = saved?.originalDesk;
   }
 
-  next(offer: Offer, isLiveUntouched: boolean): Message[] {
+  next(offer: Offer, isLiveUntouched: boolean): MaybePromise<Message[]> {
     const prompts = this.#render(offer);
     const { conversation, currentInput: input, intermediateMsgs: live } = this.state.context;
     const { expanded } = this.run;
-    return this.#transcript.next({ prompts, conversation, input, live, isLiveUntouched, expanded });
+    const hints = falseHintsFor(offer.schemas);
+    return this.#transcript.next({
+      prompts,
+      conversation,
+      input,
+      live,
+      isLiveUntouched,
+      expanded,
+      hints,
+    });
   }
 
   save(): SavedRequests {

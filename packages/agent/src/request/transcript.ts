@@ -1,4 +1,5 @@
-import type { Content, Message } from '../../../core/src';
+import type { Content, MaybePromise, Message } from '../../../core/src';
+import type { FalseHints } from '../trace/hints';
 
 /** The rendered text of each position that has any. */
 export type Prompts = Record<string, Content | undefined>;
@@ -14,6 +15,8 @@ export interface Sources {
   isLiveUntouched: boolean;
   /** The ids of the messages whose traces this run has expanded. */
   expanded: readonly string[];
+  /** What this request must not say, as it names a tool that is not on offer. */
+  hints: FalseHints;
 }
 
 export interface TranscriptOptions {
@@ -26,7 +29,7 @@ export interface TranscriptOptions {
 /** Lays out the requests of one run. */
 export interface Transcript {
   /** The messages of the next request, in a list that the model may keep. */
-  next(sources: Sources): Message[];
+  next(sources: Sources): MaybePromise<Message[]>;
   /** JSON from which a resumed run goes on to send the same bytes. */
   save(): unknown;
 }

@@ -1,4 +1,10 @@
-import type { AbortScope, Message, ToolView, WebSource } from '../../../core/src';
+import type {
+  AbortScope,
+  IntermediateTrace,
+  Message,
+  ToolView,
+  WebSource,
+} from '../../../core/src';
 import type { CallIds } from '../trace/call-ids';
 import type { Decisions } from './decisions';
 import type { Emit } from './events';
@@ -9,6 +15,8 @@ export interface RunScope {
   readonly deps: unknown;
   readonly locale: string | undefined;
   readonly conversation: Message[];
+  /** That of the run's own input. A parallel branch works on a copy of it. */
+  readonly rootTrace: IntermediateTrace | undefined;
   readonly conversationId: string | undefined;
   readonly additionalInfo: Map<string, unknown>;
   /** One for the whole run, so that an interrupt anywhere stops all of it. */

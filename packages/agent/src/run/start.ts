@@ -71,6 +71,7 @@ export async function startRun(root: Root, start: Start): Promise<Outcome & { sp
     deps: start.deps,
     locale: start.locale ?? resuming?.checkpoint.locale,
     conversation,
+    rootTrace: traceOf(input),
     conversationId: start.conversationId,
     additionalInfo: new Map(resuming?.checkpoint.additionalInfo),
     callIds: new CallIds([...conversation, input]),

@@ -30,6 +30,8 @@ export interface ToolSources {
   subChains: ToolView | undefined;
   /** Those that every chain of the run is given. */
   shared: ToolView | undefined;
+  /** Those that find what has left a bounded request. */
+  lookback: ToolView | undefined;
   /** `final_answer`, in a chain with `output`. */
   answer: ToolView | undefined;
 }
@@ -194,7 +196,7 @@ export class Toolset implements ToolFinder {
 
   /** The views to offer and to call, made again when the registry changes or a tool is found. */
   #arrange() {
-    const { chainName, subChains, shared, answer } = this.sources;
+    const { chainName, subChains, shared, lookback, answer } = this.sources;
     const own = this.#allowed;
     const source = own.offered;
     if (this.#current?.source === source) return this.#current;
@@ -208,7 +210,7 @@ export class Toolset implements ToolFinder {
     if (search) finders.set(this.intermediate, this);
     const views = [
       search ? own.select((tool) => !tool.deferred || this.#found.has(tool.name)) : own,
-      ...[search, subChains, shared, answer]
+      ...[search, subChains, shared, lookback, answer]
         .filter((tools) => tools !== undefined)
         .map((tools) => underSettingsOf(own, tools)),
     ];

@@ -1,4 +1,5 @@
 import type { Message, SystemMessage, UserMessage } from '../../../core/src';
+import { EXPAND_HINT } from './hints';
 import { select, type Selection, type SelectOptions } from './select';
 import { indexOf, type TraceIndex } from './trace-index';
 import { collapsedTree, oneLine } from './tree';
@@ -38,12 +39,12 @@ export function injectTrace(
 function headerText(message: UserMessage, index: TraceIndex, shown: number, tree: string): string {
   return (
     `Work already done for message ${oneLine(message.id)}: ${shown} of ${index.chars} characters ` +
-    `follow. expand_context shows more.\n${tree}`
+    `follow.${EXPAND_HINT}\n${tree}`
   );
 }
 
 /** Signed reasoning is valid only in the request history that it was made in. */
-function withoutProviderData(record: Message): Message {
+export function withoutProviderData(record: Message): Message {
   if (!('providerData' in record)) return record;
   const { providerData: _, ...rest } = record;
   return rest;

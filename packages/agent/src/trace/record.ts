@@ -31,7 +31,12 @@ export const KWARG = {
   correction: '__correction',
   /** The id of the message whose trace an `expand_context` call widened. */
   expanded: '__expanded',
+  /** Only in a request: how a message was reduced to keep that within its bound. */
+  reduced: '__reduced',
 } as const;
+
+/** An old text left out, the head and tail of a new one, or the note for what was folded. */
+export type Reduction = 'stub' | 'shortened' | 'fold';
 
 export interface TraceMeta {
   span_id: string;
@@ -48,7 +53,7 @@ const UNTAGGED: TraceMeta = {
 };
 
 /** An image has no characters, yet it is far from free. */
-const IMAGE_CHARS = 1000;
+export const ATTACHMENT_CHARS = 1000;
 
 export function kwargOf(message: Message, key: keyof typeof KWARG): string | undefined {
   const value = message.additionalKwargs?.[KWARG[key]];
@@ -93,7 +98,7 @@ export function fullTextOf(message: Message): string {
 
 export function sizeOf(message: Message): number {
   const { content } = message;
-  let size = textOf(content).length + attachmentsOf(content).length * IMAGE_CHARS;
+  let size = textOf(content).length + attachmentsOf(content).length * ATTACHMENT_CHARS;
   for (const call of callsOf(message)) size += call.name.length + argumentsText(call).length;
   return size;
 }

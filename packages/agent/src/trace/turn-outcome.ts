@@ -1,4 +1,5 @@
 import type { IntermediateTrace, Layout, Message, PromptFamily, Usage } from '../../../core/src';
+import type { Reduction } from './record';
 
 // All of this is stored, so a field may be added, but none may change.
 
@@ -34,8 +35,15 @@ export type SentPiece = { from: number; count: number } | SentEntry;
 
 export type SentEntry =
   /** A message without its text. A prompt has its position. */
-  | [id: string, role: Message['role'], chars: number, position?: string]
-  | { message: Message; position?: string | undefined }
+  | [
+      id: string,
+      role: Message['role'],
+      chars: number,
+      position?: string | null,
+      reduced?: Reduction,
+    ]
+  /** The note for what was folded always has its text, as no stored message has that. */
+  | { message: Message; position?: string | undefined; reduced?: Reduction | undefined }
   /** Old history, which would make each turn's outline longer than the last. */
   | { unlisted: number; chars: number };
 

@@ -1,0 +1,43 @@
+import type { IntermediateResult, Message } from '../../../core/src';
+import { argumentsText, callsOf, fullTextOf, traceOf } from './record';
+import { indexOf } from './trace-index';
+
+/** A conversation up to now: its messages with their traces, and then one chain's own messages. */
+export type Past = IntermediateResult['context'];
+
+/** The id under which a call's arguments are read. */
+export const argumentsId = (callId: string) => `${callId}:arguments`;
+
+/** Oldest first. */
+export function messagesIn({ conversation, currentInput, intermediateMsgs }: Past): Message[] {
+  const traced = [...conversation, currentInput].flatMap((message) => [
+    message,
+    ...(traceOf(message)?.records ?? []),
+  ]);
+  return traced.concat(intermediateMsgs);
+}
+
+/** The whole text of a call's result, of a message, or of a call's arguments. */
+export function findText(past: Past, id: string): string | undefined {
+  const result = findResult(past, id);
+  if (result) return fullTextOf(result);
+  const messages = messagesIn(past);
+  const message = messages.findLast((one) => one.id === id);
+  if (message) return fullTextOf(message);
+  const call = messages.flatMap(callsOf).findLast((one) => argumentsId(one.id) === id);
+  return call && argumentsText(call);
+}
+
+export function findResult(past: Past, callId: string): Message | undefined {
+  const { conversation, currentInput, intermediateMsgs } = past;
+  const answers = (message: Message) => message.role === 'tool' && message.toolCallId === callId;
+  const resultOn = (message: Message | undefined) => {
+    const records = message && traceOf(message)?.records;
+    return records?.length ? indexOf(records).results.get(callId) : undefined;
+  };
+  return (
+    intermediateMsgs.findLast(answers) ??
+    resultOn([...conversation, currentInput].findLast(resultOn)) ??
+    conversation.findLast(answers)
+  );
+}
