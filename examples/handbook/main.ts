@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { ToolRegistry } from 'toolwright';
 import { Chain, ChatLLM } from 'toolwright/agent';
+import { inOrder, TINY_MODEL } from '../shared/local-model';
 import { modelFromEnvironment } from '../shared/model';
 import { brief, narrated } from '../shared/narrate';
 import { Handbook } from './handbook';
@@ -32,7 +33,12 @@ async function main(question: string, folder: string) {
     prompts: { system_msg_prompt: 'Answer from the handbook. Search it before you answer.' },
   });
 
-  const { output, error } = await new Chain({ name: 'handbook', llm, tools }).run(question);
+  const isTiny = real?.model.modelId === TINY_MODEL;
+  if (isTiny) console.log('It is too small to choose a tool, so each step names one for it.');
+  const prepareStep = isTiny ? inOrder('search_handbook', 'read_section') : undefined;
+
+  const chain = new Chain({ name: 'handbook', llm, tools, prepareStep });
+  const { output, error } = await chain.run(question);
   if (error) throw error;
   console.log(`\nAnswer: ${output}`);
 }

@@ -2,6 +2,7 @@ import type { Model } from 'toolwright/agent';
 import { anthropicMessages } from 'toolwright/anthropic';
 import { geminiModel } from 'toolwright/gemini';
 import { openaiChat, openaiResponses } from 'toolwright/openai';
+import { localModel } from './local-model';
 
 type Environment = Record<string, string | undefined>;
 
@@ -51,6 +52,10 @@ const PROVIDERS: Record<string, (env: Environment) => Model | undefined> = {
     if (!host && !model) return undefined;
     const client = openai('none', ollamaUrl(host || '127.0.0.1'));
     return openaiChat({ client, model: model || 'qwen3', server: 'ollama' });
+  },
+
+  'llama.cpp'({ TOOLWRIGHT_LOCAL_URL: url, TOOLWRIGHT_LOCAL_MODEL: model }) {
+    return url ? localModel(openai('none', url), model || 'local') : undefined;
   },
 };
 
