@@ -1,14 +1,6 @@
 // Turns SmolLM2's published files into a GGUF. llama.cpp's own converter needs PyTorch, and is not
 // in conda-forge's package. The weights keep every bit.
-import { readFileSync } from 'node:fs';
 import { ggufChunks } from './gguf.mjs';
-
-export const SOURCE_FILES = [
-  'config.json',
-  'tokenizer.json',
-  'tokenizer_config.json',
-  'model.safetensors',
-];
 
 const TENSOR_NAMES = {
   embed_tokens: 'token_embd',
@@ -25,20 +17,27 @@ const TENSOR_NAMES = {
 };
 const [PLAIN_TOKEN, CONTROL_TOKEN] = [1, 3];
 
-/** Takes the paths of `SOURCE_FILES` and Jinja to put before the template. Gives the file's pieces. */
-export function convert(paths, preamble) {
-  const files = paths.map((path) => readFileSync(path));
-  const [config, tokenizer, chat] = files.slice(0, 3).map((bytes) => JSON.parse(bytes));
-  const metadata = { ...describeModel(config), ...describeTokenizer(tokenizer, config), 'tokenizer.chat_template': ['string', preamble + chat.chat_template] };
+/** Takes each file's bytes by name, and Jinja to put before the template. Gives the GGUF's pieces. */
+export function convert(files, preamble) {
+  const config = JSON.parse(files['config.json']);
+  const tokenizer = JSON.parse(files['tokenizer.json']);
+  const chat = JSON.parse(files['tokenizer_config.json']);
+  const metadata = {
+    ...describeModel(config),
+    ...describeTokenizer(tokenizer, config),
+    'tokenizer.chat_template': ['string', preamble + chat.chat_template],
+  };
   const heads = { attn_q: config.num_attention_heads, attn_k: config.num_key_value_heads };
 
-  const tensors = readSafetensors(files[3]).map(({ name: source, shape, data }) => {
-    const [, layer, part] = /^model\.(?:layers\.(\d+)\.)?(.+)\.weight$/.exec(source);
-    const kind = TENSOR_NAMES[part];
-    const name = `${layer ? `blk.${layer}.` : ''}${kind}.weight`;
-    if (heads[kind]) data = interleave(data, shape[0], heads[kind]);
-    return { name, shape, data: widen(data) };
-  });
+  const tensors = readSafetensors(files['model.safetensors']).map(
+    ({ name: source, shape, data }) => {
+      const [, layer, part] = /^model\.(?:layers\.(\d+)\.)?(.+)\.weight$/.exec(source);
+      const kind = TENSOR_NAMES[part];
+      const name = `${layer ? `blk.${layer}.` : ''}${kind}.weight`;
+      if (heads[kind]) data = interleave(data, shape[0], heads[kind]);
+      return { name, shape, data: widen(data) };
+    },
+  );
   return ggufChunks(metadata, tensors);
 }
 
@@ -75,7 +74,8 @@ function describeTokenizer({ model, added_tokens }, config) {
 
 function readSafetensors(bytes) {
   const start = 8 + Number(bytes.readBigUInt64LE());
-  const { __metadata__, ...index } = JSON.parse(bytes.subarray(8, start));
+  const index = JSON.parse(bytes.subarray(8, start));
+  delete index.__metadata__;
   return Object.entries(index).map(([name, { shape, data_offsets }]) => ({
     name,
     shape,

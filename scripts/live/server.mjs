@@ -49,7 +49,8 @@ export async function startLocalModel(signal) {
     throw error;
   }
   closed.then(() => {
-    if (!server.killed) console.error(`llama.cpp stopped (${server.signalCode ?? server.exitCode}):\n${log}`);
+    if (!server.killed)
+      console.error(`llama.cpp stopped (${server.signalCode ?? server.exitCode}):\n${log}`);
   });
   return { url, model: name, stop };
 }
@@ -69,7 +70,16 @@ async function install(signal) {
   await cachedFile(join(prefix, 'installed'), async () => {
     console.error(`Installing llama.cpp ${BUILD} from conda-forge`);
     rmSync(prefix, { recursive: true, force: true });
-    const args = ['create', '-qy', '-p', prefix, '-c', 'conda-forge', `llama.cpp=${BUILD}=cpu*`];
+    const args = [
+      'create',
+      '-qy',
+      '-p',
+      prefix,
+      '--override-channels',
+      '-c',
+      'conda-forge',
+      `llama.cpp=${BUILD}=cpu*`,
+    ];
     const advice = 'Install micromamba, or set TOOLWRIGHT_LLAMA_SERVER to your own llama-server.';
     const installer = spawn('micromamba', args, { stdio: 'inherit', signal });
     const [code] = await once(installer, 'exit').catch((cause) => {

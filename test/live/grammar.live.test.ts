@@ -16,7 +16,9 @@ const settings = {
 /** The server's complaint about this tool, if it has one. */
 async function complaintAbout({ name, description, inputSchema }, options = {}) {
   const tool = importTool({ source: 'a test', name, description, params: inputSchema, run() {} });
-  const [{ function: offered }] = new ToolRegistry({ thinkAugment: true }).register(tool).getSchemas('openai-chat');
+  const [{ function: offered }] = new ToolRegistry({ thinkAugment: true })
+    .register(tool)
+    .getSchemas('openai-chat');
   const { client } = connect();
   const model = openaiChat({ client, model: modelName, server: 'llama.cpp', settings, ...options });
   const messages = [{ role: 'user', content: 'Go.' }];
