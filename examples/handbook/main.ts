@@ -3,9 +3,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { ToolRegistry } from 'toolwright';
 import { Chain, ChatLLM } from 'toolwright/agent';
-import { inOrder, TINY_MODEL } from '../shared/local-model';
+import { TINY_MODEL } from '../shared/local-model';
 import { modelFromEnvironment } from '../shared/model';
 import { brief, narrated } from '../shared/narrate';
+import { guide } from './guide';
 import { Handbook } from './handbook';
 import { standIn } from './stand-in';
 import { ReadSection, SearchHandbook } from './tools';
@@ -28,14 +29,15 @@ async function main(question: string, folder: string) {
       ? `Model: ${real.label}`
       : 'No model is configured, so a scripted model drives this run. The tools do real work.',
   );
+  const model = narrated(real?.model ?? standIn(question));
   const llm = new ChatLLM({
-    model: narrated(real?.model ?? standIn(question)),
+    model,
     prompts: { system_msg_prompt: 'Answer from the handbook. Search it before you answer.' },
   });
 
   const isTiny = real?.model.modelId === TINY_MODEL;
-  if (isTiny) console.log('It is too small to choose a tool, so each step names one for it.');
-  const prepareStep = isTiny ? inOrder('search_handbook', 'read_section') : undefined;
+  if (isTiny) console.log('It is tiny, so each step names its tool. Do not trust its answer.');
+  const prepareStep = isTiny ? guide(model, tools) : undefined;
 
   const chain = new Chain({ name: 'handbook', llm, tools, prepareStep });
   const { output, error } = await chain.run(question);

@@ -42,11 +42,3 @@ function bounded(tool: ModelRequest['tools'][number]) {
   }
   return { ...tool, parameters: { ...tool.parameters, properties, required: [...required] } };
 }
-
-/** A `prepareStep` that has the model call these tools in turn, and then answer. */
-export function inOrder(...names: string[]) {
-  return ({ number }: { number: number }) => {
-    const name = names[number - 1];
-    return { toolChoice: name ? { name } : ('none' as const) };
-  };
-}

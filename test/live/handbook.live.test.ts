@@ -8,6 +8,11 @@ const folder = temporaryFolder({ 'leave.md': '# Holidays\nYou get 25 days.' });
 it('runs the handbook, and names the model', async () => {
   const args = ['--import', 'tsx', 'examples/handbook/main.ts', 'How many holidays?', folder];
   const { stdout } = await promisify(execFile)(process.execPath, args);
-  const calls = isTiny ? ['Call to search_handbook', 'Call to read_section'] : [];
-  expect(stdout).toMatch(inSequence(`Model: ${modelName} (llama.cpp)`, ...calls, 'Answer: '));
+  expect(stdout).toMatch(inSequence(`Model: ${modelName} (llama.cpp)`, 'Answer: '));
+  if (!isTiny) return;
+
+  // The query is the model's own, and may find nothing.
+  const read = ['Call to read_section', 'returned  You get 25 days.'];
+  const next = stdout.includes('leave.md#Holidays') ? read : ['returned  []'];
+  expect(stdout).toMatch(inSequence('Call to search_handbook', ...next, 'Answer: '));
 });

@@ -1,8 +1,7 @@
 import { Type } from '@sinclair/typebox';
 import { defineTool, ToolRegistry } from 'toolwright';
 import { Chain, ChatLLM, SeqChains } from 'toolwright/agent';
-import { inOrder } from '../../examples/shared/local-model';
-import { askServer, connect, inSequence, isTiny, promptOf } from './support';
+import { askServer, connect, inOrder, inSequence, isTiny, promptOf } from './support';
 
 // The server's grammar makes each reply one of a few shapes. No test depends on which it is.
 const QUESTION = 'How much leave has Ada?';
@@ -73,12 +72,14 @@ it('holds the model to the tool that a step names, though the question suits ano
 });
 
 it.each(['run', 'stream'])('runs no call that the output limit cut off, in %s', async (way) => {
-  // The tool's name fits in six tokens, or nearly, and its arguments cannot.
-  const { chain, run } = setUp({ settings: { max_tokens: 6 }, maxThinkTimes: 1 });
+  // The tool's name fits the limit even letter by letter, and its arguments cannot.
+  const tool = { params: Type.Object({ name: Type.Literal('Ada '.repeat(40)) }) };
+  const { chain, run } = setUp({ tool, settings: { max_tokens: 20 }, maxThinkTimes: 1 });
   const started = chain[way](QUESTION);
   if (way === 'stream') await readAll(started);
   const result = way === 'stream' ? started.result : await started;
-  expect(result).toMatchObject({ state: 'failed', usage: { outputTokens: 6 } });
+  expect(result).toMatchObject({ state: 'failed', usage: { outputTokens: 20 } });
+  expect(result.intermediateMsgs[0].toolCalls).toMatchObject([{ name: 'leave_left' }]);
   expect(run).not.toHaveBeenCalled();
 });
 

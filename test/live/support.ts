@@ -36,3 +36,11 @@ export const promptOf = async (body) => (await askServer('apply-template', body)
 /** A pattern for these texts, in this order, with anything between. */
 export const inSequence = (...texts) =>
   new RegExp(texts.map((text) => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')).join('[^]*'));
+
+/** A `prepareStep` that has the model call these tools in turn, and then answer. */
+export function inOrder(...names: string[]) {
+  return ({ number }) => {
+    const name = names[number - 1];
+    return { toolChoice: name ? { name } : 'none' };
+  };
+}
