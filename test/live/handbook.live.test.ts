@@ -15,4 +15,4 @@ it('runs the handbook, and names the model', async () => {
   const read = ['Call to read_section', 'returned  You get 25 days.'];
   const next = stdout.includes('leave.md#Holidays') ? read : ['returned  []'];
   expect(stdout).toMatch(inSequence('Call to search_handbook', ...next, 'Answer: '));
-});
+}, 180_000);
