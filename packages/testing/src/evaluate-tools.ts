@@ -1,0 +1,207 @@
+import { addUsage, Chain, type LLM, noUsage, type RunInput } from '../../agent/src';
+import {
+  type BoundTool,
+  canonicalJson,
+  getOwn,
+  isRecord,
+  mapLimited,
+  messageOf,
+  type ModelReply,
+  type ModelToolCall,
+  preview,
+  REASON_FIELD,
+  rehearseArguments,
+  requireCount,
+  requireKnownOptions,
+  ToolView,
+  type Usage,
+} from '../../core/src';
+
+export interface ToolCase {
+  input: RunInput;
+  /** The call that the model should make, or `null` for none. Only the arguments listed count. */
+  expect: { name: string; arguments?: Record<string, unknown> } | null;
+}
+
+export interface EvaluateOptions<Deps = unknown> {
+  llm: LLM<Deps>;
+  tools: ToolView<Deps>;
+  cases: readonly ToolCase[];
+  deps?: Deps;
+  /** How many cases are asked at once. 1 by default. */
+  concurrency?: number;
+  signal?: AbortSignal;
+}
+
+export type CaseVerdict =
+  | 'right'
+  | 'wrong_tool'
+  | 'invalid_arguments'
+  | 'wrong_arguments'
+  | 'no_call'
+  | 'unwanted_call'
+  | 'cut_off'
+  | 'refused';
+
+export interface CaseResult extends ToolCase {
+  verdict: CaseVerdict;
+  /** The model's calls. Valid arguments are as the tool would get them, and others as they came. */
+  calls: { name: string; arguments: unknown; problem?: string }[];
+  text: string;
+}
+
+export interface ToolEvaluation {
+  /** The share of the cases that were right, from 0 to 1. */
+  accuracy: number;
+  /** Which tool was taken for which, the commonest first. `null` is no tool. */
+  confusions: { expected: string | null; got: string | null; count: number }[];
+  /** In the order of the cases. */
+  results: CaseResult[];
+  usage: Usage;
+}
+
+const OPTIONS = ['llm', 'tools', 'cases', 'deps', 'concurrency', 'signal'];
+
+/** Asks the model once for each case, as a chain's first think would, and runs no tool. */
+export async function evaluateTools<Deps = unknown>(
+  options: EvaluateOptions<Deps>,
+): Promise<ToolEvaluation> {
+  requireKnownOptions('evaluateTools', options, OPTIONS);
+  const { cases, deps, concurrency = 1 } = options;
+  if (!(options.tools instanceof ToolView)) {
+    throw new TypeError('evaluateTools: tools must be a ToolRegistry, or a view of one.');
+  }
+  const tools = await options.tools.allowed(deps as Deps);
+  checkCases(cases, tools);
+
+  const usage = noUsage();
+  let hasFailed = false;
+  const evaluate = async (one: ToolCase, at: number) => {
+    if (hasFailed) return undefined;
+    const reply = await firstReply(options, one.input).catch((cause: unknown) => {
+      hasFailed = true;
+      options.signal?.throwIfAborted();
+      throw new Error(`evaluateTools got no reply for cases[${at}]: ${messageOf(cause)}`, {
+        cause,
+      });
+    });
+    addUsage(usage, reply.usage);
+    const calls = await Promise.all((reply.toolCalls ?? []).map((call) => read(call, tools)));
+    const wanted = one.expect && { ...one.expect, name: tools.get(one.expect.name)!.name };
+    const verdict = judge(wanted, calls, reply);
+    return { ...one, expect: wanted, verdict, calls, text: reply.text ?? '' };
+  };
+  const limit = requireCount('concurrency', concurrency);
+  const results = (await mapLimited(cases, limit, evaluate)) as CaseResult[];
+  const right = results.filter(({ verdict }) => verdict === 'right').length;
+  return { accuracy: right / results.length, confusions: confusionsOf(results), results, usage };
+}
+
+/** A case that no model could get right would pass for a fault of the descriptions. */
+function checkCases(cases: readonly ToolCase[], tools: ToolView<never>): void {
+  if (!Array.isArray(cases) || cases.length === 0) {
+    throw new TypeError('evaluateTools needs a list of one or more cases.');
+  }
+  for (const [at, one] of (cases as readonly ToolCase[]).entries()) {
+    const where = `evaluateTools: cases[${at}]`;
+    if (one?.expect === null) continue;
+    if (typeof one?.expect?.name !== 'string' || !isRecord(one.expect.arguments ?? {})) {
+      throw new TypeError(`${where} needs expect: { name, arguments? }, or null for no call.`);
+    }
+    const tool = tools.get(one.expect.name);
+    if (!tool?.enabled) {
+      throw new Error(`${where} expects ${preview(one.expect.name)}, which is not offered.`);
+    }
+    if (tool.deferred) {
+      throw new Error(
+        `${where} expects ${tool.name}, which is deferred, so a first request does not offer it.`,
+      );
+    }
+  }
+}
+
+/** A real chain builds the request. It is handed an empty answer, so it ends with nothing run. */
+async function firstReply<Deps>(
+  { llm: given, tools, deps, signal }: EvaluateOptions<Deps>,
+  input: RunInput,
+): Promise<ModelReply> {
+  let reply: ModelReply | undefined;
+  const ask: LLM['ask'] = async (request, model) => {
+    reply = await given.ask(request, model);
+    return { ...reply, toolCalls: undefined, finish: 'stop' };
+  };
+  const llm = new Proxy(Object(given) as LLM, {
+    get(target, key) {
+      const value: unknown = key === 'ask' ? ask : Reflect.get(target, key);
+      return typeof value === 'function' ? (value.bind(target) as unknown) : value;
+    },
+  });
+  const chain = new Chain({
+    name: 'evaluateTools',
+    llm,
+    tools: tools as ToolView,
+    maxThinkTimes: 1,
+  });
+  const { error, state } = await chain.run(input, { deps, signal });
+  if (state === 'succeeded' && reply) return reply;
+  throw error ?? new Error(`The run was ${state}.`);
+}
+
+type Call = CaseResult['calls'][number];
+
+async function read(call: ModelToolCall, tools: ToolView<never>): Promise<Call> {
+  const tool = tools.get(call.name) as BoundTool | undefined;
+  if (!tool) return { name: call.name, arguments: call.arguments };
+  const found = await rehearseArguments(tool, withoutReason(call.arguments ?? {}));
+  return found.problem === undefined
+    ? { name: tool.name, arguments: found.json }
+    : { name: tool.name, arguments: call.arguments, problem: found.problem };
+}
+
+function withoutReason(args: unknown): unknown {
+  try {
+    const json: unknown = typeof args === 'string' ? JSON.parse(args) : args;
+    if (!isRecord(json)) return args;
+    return Object.fromEntries(Object.entries(json).filter(([key]) => key !== REASON_FIELD));
+  } catch {
+    return args;
+  }
+}
+
+/** Every call must be the expected one, or calling all the tools would always be right. */
+function judge(wanted: ToolCase['expect'], calls: Call[], { finish }: ModelReply): CaseVerdict {
+  if (finish === 'length') return 'cut_off';
+  if (finish === 'refused') return 'refused';
+  if (wanted === null) return calls.length === 0 ? 'right' : 'unwanted_call';
+  if (calls.length === 0) return 'no_call';
+  if (calls.some(({ name }) => name !== wanted.name)) return 'wrong_tool';
+  if (calls.some(({ problem }) => problem !== undefined)) return 'invalid_arguments';
+  const fits = calls.every((call) => holds(call.arguments, wanted.arguments ?? {}));
+  return fits ? 'right' : 'wrong_arguments';
+}
+
+/** Objects may have more fields than are expected, at any depth. Lists must match item by item. */
+function holds(got: unknown, wanted: unknown): boolean {
+  if (Array.isArray(wanted)) {
+    const isAsLong = Array.isArray(got) && got.length === wanted.length;
+    return isAsLong && wanted.every((item, at) => holds(got[at], item));
+  }
+  if (!isRecord(wanted) || typeof wanted.toJSON === 'function') {
+    return canonicalJson(got) === JSON.stringify(wanted);
+  }
+  return isRecord(got) && Object.keys(wanted).every((key) => holds(getOwn(got, key), wanted[key]));
+}
+
+function confusionsOf(results: CaseResult[]): ToolEvaluation['confusions'] {
+  const pairs = new Map<string, ToolEvaluation['confusions'][number]>();
+  for (const { expect, calls, verdict } of results) {
+    if (verdict === 'cut_off' || verdict === 'refused') continue;
+    const expected = expect?.name ?? null;
+    for (const got of new Set(calls.length > 0 ? calls.map(({ name }) => name) : [null])) {
+      if (got === expected) continue;
+      const key = JSON.stringify([expected, got]);
+      pairs.set(key, { expected, got, count: (pairs.get(key)?.count ?? 0) + 1 });
+    }
+  }
+  return [...pairs.values()].sort((a, b) => b.count - a.count);
+}
