@@ -3,8 +3,9 @@ export * from './public';
 
 export { checkConversationId, noSuchUserMessage } from './brain/memory';
 export { orAbort } from './run/abort';
-export { pendingIn, spareOn } from './brain/pause';
+export { findOpenPause, pendingIn, spareOn } from './brain/pause';
 export { EARLIER_SHARE } from './request/append-only';
+export { openCheckpoint } from './run/checkpoint';
 export { childInput } from './run/children';
 export { addUsage, noUsage } from './run/result';
 export * from './trace/turn-outcome';

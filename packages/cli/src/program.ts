@@ -64,6 +64,15 @@ export function createProgram(): Command {
     .addOption(schema())
     .addOption(json());
 
+  onModule('replay', "Check stored calls against today's tools, without running any.")
+    .argument('<memory>', STORE)
+    .option('--since <date>', 'only calls from then on, and all that are pending', toTime)
+    .option('--ignore <tools>', 'leave out these tools, with commas between them', addNames)
+    .option('--full', 'list every call of a cause, and not only the first few')
+    .addOption(schema())
+    .addOption(deps())
+    .addOption(json());
+
   onModule('inspect', 'Serve a local page for tools, traces and what the model sees.', '[module]')
     .option('--memory <location>', STORE)
     .addOption(schema())
@@ -110,6 +119,17 @@ function addFormats(text: string, earlier: string[] = []): string[] {
   const formats = [...new Set([...earlier, ...text.split(',')])];
   if (formats.every((format) => known.includes(format))) return formats;
   throw new InvalidArgumentError(`Allowed choices are ${known.join(', ')}.`);
+}
+
+function addNames(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(',').map((name) => name.trim())];
+}
+
+/** `Date` alone would take "7" for a day in 2001. */
+function toTime(text: string): number {
+  const time = /^\d{4}-\d\d-\d\d(T|$)/.test(text) ? Date.parse(text) : NaN;
+  if (!Number.isNaN(time)) return time;
+  throw new InvalidArgumentError('It must be a date such as 2026-03-01 or 2026-03-01T09:00Z.');
 }
 
 function toJson(text: string): unknown {

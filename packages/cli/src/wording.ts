@@ -13,12 +13,13 @@ export const STATE_LABELS: Record<NodeState, string> = {
   unknown: 'unfinished',
 };
 
+export const figure = (amount: number) => amount.toLocaleString('en-US');
+
 export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`;
+  return `${figure(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
 export function tokens({ inputTokens, outputTokens, cachedInputTokens }: Usage): string {
-  const figure = (amount: number) => amount.toLocaleString('en-US');
   const cached = cachedInputTokens ? ` (${figure(cachedInputTokens)} cached)` : '';
   return `${count(inputTokens, 'token')} in${cached}, ${figure(outputTokens)} out`;
 }

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { Pool } from 'pg';
 import { userMessage } from 'toolwright';
 import { PostgresMemory } from 'toolwright/postgres';
@@ -13,13 +14,33 @@ const schema = `cli_${process.pid}_${Date.now()}`;
 beforeAll(() => writeConversations(new PostgresMemory({ pool, schema })));
 
 afterAll(async () => {
-  await pool.query(`drop schema if exists ${schema}, ${schema}_manual cascade`);
+  await pool.query(`drop schema if exists ${schema}, ${schema}_manual, ${schema}_v1 cascade`);
   await pool.end();
 });
 
+const readOnly = new URL(url);
+readOnly.searchParams.set('options', '-c default_transaction_read_only=on');
+
+it('replays a store of either format over a connection that cannot write', async () => {
+  const dump = readFileSync('packages/stores/test/fixtures/v1.sql', 'utf8');
+  await pool.query(dump.replaceAll('fixture_v1', `${schema}_v1`));
+  const replay = async (name) => {
+    const args = ['replay', 'shop.ts', readOnly.href, '--schema', name, '--json'];
+    const { code, stdout } = await project.run(...args);
+    const { calls, pending } = JSON.parse(stdout);
+    const names = ({ groups }) => groups.map(({ toolName, code }) => `${toolName} ${code}`);
+    return [code, names(calls), names(pending)];
+  };
+  const refund = 'refund invalid_arguments';
+  expect(await replay(schema)).toEqual([
+    1,
+    ['echo invalid_arguments', 'read unknown_tool', 'stop unknown_tool'],
+    [refund],
+  ]);
+  expect(await replay(`${schema}_v1`)).toEqual([1, ['look_up unknown_tool', refund], [refund]]);
+});
+
 it('reads traces over a connection that cannot write', async () => {
-  const readOnly = new URL(url);
-  readOnly.searchParams.set('options', '-c default_transaction_read_only=on');
   const trace = (...args) => project.run('trace', readOnly.href, '--schema', schema, ...args);
   expect((await trace()).stdout).toMatch(/^refund .* 1 call to approve$/m);
   expect((await trace('plan')).stdout).toMatch(/stop\({}\) \[interrupted\]/);

@@ -1,3 +1,4 @@
+import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FileMemory } from 'toolwright/file';
 import { ESCAPES, HOSTILE, writeConversations, writeDecisions } from './support/conversations';
@@ -73,4 +74,52 @@ it.each([
   [['inspect'], 'There is nothing to inspect. Name a module, or pass --memory, or both.'],
 ])('refuses %j in one line', async (args, message) => {
   expect(await run(...args)).toEqual({ code: 1, stdout: '', stderr: `toolwright: ${message}\n` });
+});
+
+describe('replay', () => {
+  const contents = (name) =>
+    ['', ...readdirSync(join(folder, name))].map((file) => {
+      const path = join(folder, name, file);
+      return [file, statSync(path).mtimeMs, file && readFileSync(path, 'utf8')];
+    });
+
+  it('changes nothing, even in a released store with a crashed run, and exits by what it found', async () => {
+    cpSync(join(__dirname, '../../stores/test/fixtures/v1'), join(folder, 'old'), {
+      recursive: true,
+    });
+    const before = contents('old');
+    const { code, stdout, stderr } = await run('replay', 'shop.ts', 'old');
+    expect([code, stderr]).toEqual([1, '']);
+    expect(stdout).toMatch(/^No longer valid\n {2}look_up\n {4}The module has no such tool\./);
+    expect(stdout).toMatch(
+      /Could not resume\n {2}refund\n.*\/cents.*\n +paused\/語, call refund_B/,
+    );
+    expect(contents('old')).toEqual(before);
+
+    const rest = await run('replay', 'shop.ts', 'old', '--ignore', 'look_up,refund', '--json');
+    expect([rest.code, JSON.parse(rest.stdout)]).toMatchObject([0, { ok: true, conversations: 4 }]);
+    expect((await run('replay', 'shop.ts', 'old', '--since', '7')).code).toBe(2);
+  });
+
+  it('names a damaged conversation, fails for it, and checks the others', async () => {
+    const memory = new FileMemory({ directory: join(folder, 'damaged'), fsync: false });
+    await writeConversations(memory);
+    const name = readdirSync(memory.directory).find((one) => one.startsWith('plan'));
+    const path = join(memory.directory, name);
+    writeFileSync(path, readFileSync(path, 'utf8').replace('\n', '\nnot JSON\n'));
+
+    const { code, stdout } = await run('replay', 'shop.ts', 'damaged', '--ignore', 'echo,refund');
+    expect(code).toBe(1);
+    expect(stdout).toMatch(/^Could not be read\n {2}plan: .*\n\n4 conversations, 1 unreadable\n/);
+  });
+
+  it('shows its progress on a terminal, and wipes it before the report', async () => {
+    write({
+      'terminal.ts':
+        "process.env.TERM = 'xterm'; process.stderr.isTTY = true; export * from './shop';",
+    });
+    const { stdout, stderr } = await run('replay', 'terminal.ts', 'store', '--json');
+    expect(stderr).toBe('\r\x1b[K0 of 4 conversations\r\x1b[K');
+    expect(JSON.parse(stdout).conversations).toBe(4);
+  });
 });

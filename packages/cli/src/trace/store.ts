@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { type Memory, pendingIn } from '../../../agent/src';
+import { type Checkpoint, findOpenPause, type Memory, pendingIn } from '../../../agent/src';
 import { mapLimited, type Message, preview } from '../../../core/src';
 import type { FileMemory } from '../../../stores/src/file';
 import { CliError, lineOf } from '../errors';
@@ -16,7 +16,11 @@ export interface Store {
   /** Where it is, without any password. */
   label: string;
   list(): Promise<ConversationRow[]>;
+  /** As `list`, without opening any conversation. */
+  ids(): Promise<string[]>;
   recall(conversationId: string): Promise<Message[]>;
+  /** As `recall`, with the pause that is open. One that has just been deleted is empty. */
+  recallWithPause(conversationId: string): Promise<{ messages: Message[]; pause?: Checkpoint }>;
   /** As `recall`, with the work of a run that is under way. */
   read(conversationId: string): Promise<Reading>;
   close(): Promise<void>;
@@ -50,6 +54,12 @@ export function openStore(location: string, options: StoreOptions): Store {
         // One damaged conversation must not hide the others. Opening it tells what is wrong.
         return { ...one, ...(await statusOf(one.id).catch(() => ({ pending: 0 }))) };
       }),
+    ids: async () => (await memory.listConversations().catch(unreadable)).map(({ id }) => id),
+    async recallWithPause(conversationId) {
+      const stored = await memory.loadPause(conversationId).catch(unreadable);
+      const messages = await memory.recall(conversationId).catch(unreadable);
+      return { messages, pause: findOpenPause(memory, stored, messages) };
+    },
     async recall(conversationId) {
       const messages = await memory.recall(conversationId).catch(unreadable);
       return messages.length > 0 ? messages : unknown(conversationId);

@@ -9,6 +9,7 @@ import { canonicalJson, cloneJson, getOwn, isRecord, setOwn } from '../support/o
 import { messageOf, preview } from '../support/text';
 import type { CallContext } from '../types/tool';
 import type { ToolIssue, ToolRepair } from '../types/tool-return';
+import { bindToApproval } from './approval';
 import { ToolContext } from './context';
 import { checkAnswer } from './declared-result';
 import { HookCall } from './hook-call';
@@ -29,6 +30,30 @@ interface Valid {
 /** Parses, mends and validates arguments. */
 export function rehearseArguments(tool: CallTarget, given: unknown): Promise<Rehearsed<Valid>> {
   return orProblem(() => validate(tool, given));
+}
+
+/**
+ * Takes a call as far as its `intercept` hooks, and asks no access rule. It throws what reading the
+ * arguments, a hook or a validator throws. `isApproved` says whether an approval would still hold.
+ */
+export async function rehearseCall(
+  tool: CallTarget,
+  given: unknown,
+  options: CallContext,
+): Promise<{ issues: ToolIssue[]; isApproved: boolean }> {
+  const { currentToolCallId, approvedArguments } = options;
+  // At this depth, a call that a hook makes of another tool is refused.
+  const invocation = new Invocation(tool, currentToolCallId, given, {
+    ...options,
+    depth: Infinity,
+  });
+  invocation.json = readArguments(given, invocation);
+  const call = await afterHooks(invocation);
+  invocation.json = approvedArguments === undefined ? call.arguments : cloneJson(approvedArguments);
+  const verdict = await checkArguments(tool.definition.params, invocation);
+  if (!verdict.ok) return { issues: verdict.issues(), isApproved: false };
+  if (approvedArguments !== undefined) await bindToApproval(invocation, verdict.value);
+  return { issues: [], isApproved: invocation.isApproved };
 }
 
 /**
@@ -92,17 +117,23 @@ function invalid(issues: ToolIssue[]): Error {
 /** The arguments after the `prepare` hooks, a worker's included. */
 async function prepare(tool: CallTarget, json: unknown, options: CallContext): Promise<unknown> {
   const invocation = new Invocation(tool, options.currentToolCallId, cloneJson(json), options);
-  let call = new HookCall(invocation, invocation.json, new ToolContext(options, invocation));
-  for (const interceptor of tool.hooks.prepare) {
-    const replacement = await interceptor.prepare?.(call);
-    if (replacement) call = call.with(replacement);
-  }
+  const call = await afterHooks(invocation);
   const { holdFarSide } = tool.definition;
   if (!holdFarSide) return call.arguments;
   const { value } = await validate(tool, call.arguments);
   const { error } = await holdFarSide(value, call.context);
   if (error?.code !== 'approval_required') throw new Error(error?.message);
   return invocation.json;
+}
+
+async function afterHooks(invocation: Invocation): Promise<HookCall> {
+  const { tool, json, options } = invocation;
+  let call = new HookCall(invocation, json, new ToolContext(options, invocation));
+  for (const interceptor of tool.hooks.prepare) {
+    const replacement = await interceptor.prepare?.(call);
+    if (replacement) call = call.with(replacement);
+  }
+  return call;
 }
 
 type Versions = Record<'shown' | 'preparedShown' | 'preparedEdit', unknown>;
