@@ -30,8 +30,11 @@ export class HookCall implements ToolCall {
   }
 
   validated(value: unknown): HookCall {
-    const isSame = value === this.arguments && this.approved === this.#invocation.isApproved;
-    return isSame ? this : this.with({ arguments: value });
+    const invocation = this.#invocation;
+    if (value === this.arguments && this.approved === invocation.isApproved) return this;
+    // Copying is slow, and needed only if a hook other than the built-in one may have added fields.
+    if (invocation.tool.hooks.prepare.length > 1) return this.with({ arguments: value });
+    return new HookCall(invocation, value, this.context);
   }
 
   /** The call that inner hooks get. Fields of a hook's own travel with it. */
