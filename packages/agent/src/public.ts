@@ -13,6 +13,7 @@ export type {
 export type { PromptValue } from './request/app-prompts';
 export { ChatLLM, type ChatPosition } from './request/chat-llm';
 export { DeskLLM, type DeskPosition } from './request/desk-llm';
+export { fallbackModel, type FallbackOptions } from './request/fallback-model';
 export type { LLM, LLMOptions } from './request/llm';
 
 export { Chain, type ChainOptions, type OutputValue } from './loop/chain';

@@ -132,6 +132,20 @@ test('a model error marks both spans, without its message', async () => {
   expect(text()).not.toMatch(/private/);
 });
 
+class LinkError extends Error {}
+
+test.each([
+  [Object.assign(new Error('No.'), { status: 401, code: 'invalid_api_key' }), '401'],
+  [Object.assign(new Error('No.'), { name: 'ApiError', status: 429 }), '429'],
+  [Object.assign(new Error('No.'), { code: 'ECONNRESET' }), 'ECONNRESET'],
+  [Object.assign(new LinkError('No.'), { code: 'a private sentence' }), 'LinkError'],
+])("error.type tells a provider's failures apart (%#)", async (error, type) => {
+  const { spans } = startTracing();
+  await new Chain({ name: 'help', llm: llm([error]) }).run('Go.');
+
+  expect(spans().map(({ attributes }) => attributes['error.type'])).toEqual([type, type]);
+});
+
 test('an abort ends the spans of a model that ignores it', async () => {
   const { spans } = startTracing();
   const controller = new AbortController();

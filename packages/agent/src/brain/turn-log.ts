@@ -71,6 +71,7 @@ export class TurnLog implements RunWatcher {
       think.end = Date.now();
       if (!reply) think.hasNoReply = true;
       else if (reply.usage) think.usage = addUsage(noUsage(), reply.usage);
+      if (reply?.modelId) think.model = reply.modelId;
       this.#thinks.push((chain.last = think));
     };
   }

@@ -12,6 +12,7 @@ import {
 import { checkReply } from '../request/check-reply';
 import type { LLM } from '../request/llm';
 import { orAbort } from '../run/abort';
+import { errorType } from '../run/error-type';
 import { toError } from '../run/result';
 import { usageAttributes } from '../run/usage-attributes';
 import type { RunningChain } from './running-chain';
@@ -93,11 +94,12 @@ export function askInSpan(
   unlessAborted<ModelReply | undefined>(reply, signal, () => undefined).then(
     (settled) => {
       if (!settled) return span.end('aborted');
-      const { usage, finish = 'stop' } = settled;
+      const { usage, finish = 'stop', provider, modelId } = settled;
       span.set({ ...usageAttributes(usage), 'gen_ai.response.finish_reasons': [finish] });
+      span.set({ 'gen_ai.provider.name': provider, 'gen_ai.response.model': modelId });
       span.end();
     },
-    (error: unknown) => span.end(toError(error).name),
+    (error: unknown) => span.end(errorType(toError(error))),
   );
   return reply;
 }

@@ -39,6 +39,8 @@ export function readDeskReply(reply: ModelReply): ModelReply {
     finish,
     usage: reply.usage,
     sources: reply.sources,
+    provider: reply.provider,
+    modelId: reply.modelId,
   };
 }
 

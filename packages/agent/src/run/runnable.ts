@@ -15,6 +15,7 @@ import { orAbort } from './abort';
 import { Account, type Budget, checkBudget } from './budget';
 import { type Checkpoint, misplaced, openCheckpoint, type SavedRun } from './checkpoint';
 import { type Decisions, needsTool, readDecisions } from './decisions';
+import { errorType } from './error-type';
 import { type Emit, type RunStream, streamRun } from './events';
 import { type Outcome, type RunResult, toResult } from './result';
 import type { Caller, RunScope } from './scope';
@@ -176,7 +177,9 @@ export abstract class Runnable<Deps = unknown, Value = unknown> {
 
     scope.watcher?.ended(span, outcome, scope.cancellation.signal);
     traced?.set({ ...usageAttributes(outcome.usage), 'toolwright.run.state': outcome.state });
-    traced?.end(outcome.state === 'aborted' ? 'aborted' : outcome.error?.name);
+    traced?.end(
+      outcome.state === 'aborted' ? 'aborted' : outcome.error && errorType(outcome.error),
+    );
     return { ...outcome, spanId: span.id };
   }
 

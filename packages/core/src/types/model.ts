@@ -70,6 +70,9 @@ export interface ModelReply {
   sources?: readonly WebSource[] | undefined;
   /** Opaque JSON to keep on the assistant message, for this provider to read back. */
   providerData?: unknown;
+  /** For traces, from a model that passes requests on to others: which of them answered. */
+  provider?: string | undefined;
+  modelId?: string | undefined;
 }
 
 export type Layout = 'in-place' | 'append-only';
