@@ -1,7 +1,10 @@
 import { openaiChat, openaiResponses } from 'toolwright/openai';
 import { report } from '../../../test/support/corpus';
 import { clients } from './support/adapters';
+import { chatApi, deepseekApi, groqApi, localApi, mistralApi } from './support/chat-api';
 import { recordings, replayer, valuesAt } from './support/recordings';
+import { deepseekResponsesApi, responsesApi } from './support/responses-api';
+import { brokenRules } from './support/server';
 
 // What each reply should give is worked out here from the recording, without the adapters' code.
 
@@ -153,5 +156,30 @@ describe('Responses', () => {
       `Responses: ${lines.length} replies, ${followUps} follow-ups, ${parts} opaque parts sent back`,
     );
     expect(parts).toBeGreaterThan(0);
+  });
+});
+
+describe.each([
+  ['chat', 'api.openai.com', chatApi],
+  ['chat', 'api.deepseek.com', deepseekApi],
+  ['chat', 'api.groq.com', groqApi],
+  ['chat', 'api.mistral.ai', mistralApi],
+  ['chat', 'ollama.com', localApi],
+  ['responses', 'api.openai.com', responsesApi],
+  ['responses', 'api.deepseek.com', deepseekResponsesApi],
+])('the loopback server for %s on %s', (name, host, api) => {
+  it('takes the requests that were taken, and refuses those refused for their input', () => {
+    const lines = recordings(name).filter((line) => line.host === host);
+    const verdicts = lines.flatMap((line) => {
+      const broken = brokenRules(api, line.request);
+      const error = line.status === 200 ? undefined : errorOf(line);
+      const isForInput =
+        /^(input|messages)/.test(error?.param) || /tool output/.test(error?.message);
+      return broken.length > 0 === isForInput
+        ? []
+        : [`${line.title}: ${broken.join() || error.message}`];
+    });
+    expect(lines.length).toBeGreaterThan(0);
+    expect(verdicts).toEqual([]);
   });
 });

@@ -4,6 +4,17 @@ import { argumentText, halves, isObject, isUnique } from './server';
 const functions = ({ tools = [] }) => tools.map((tool) => tool.function);
 const callsOf = ({ messages }) => messages.flatMap((message) => message.tool_calls ?? []);
 const partsOf = ({ content }) => (Array.isArray(content) ? content : []);
+const allParts = ({ messages }) => messages.flatMap(partsOf);
+const takesParts =
+  (...types) =>
+  (body) =>
+    allParts(body).every(({ type }) => types.includes(type));
+const takesFields =
+  (...fields) =>
+  ({ messages }) =>
+    messages.flatMap(Object.keys).every((field) => [...MESSAGE_FIELDS, ...fields].includes(field));
+const MESSAGE_FIELDS = ['role', 'content', 'name', 'tool_calls', 'tool_call_id'];
+const PDF_URL = /^data:application\/pdf;base64,./;
 const NAME = /^[\w-]{1,64}$/;
 
 const rules = {
@@ -63,7 +74,7 @@ const toolCall = (n) => (call, index) => ({
   function: { name: call.name, arguments: argumentText(call) },
 });
 
-const writers = (reasoningField) => ({
+const writers = (reasoningField, { alwaysCounts = false } = {}) => ({
   lastFrame: 'data: [DONE]\n\n',
   reply({ step, n }) {
     const message = {
@@ -92,7 +103,7 @@ const writers = (reasoningField) => ({
       deltas.map((delta) => ({ choices: [{ index: 0, delta, finish_reason: null }] })),
       [
         { choices: [{ index: 0, delta: {}, finish_reason: finishOf(step) }] },
-        ...(body.stream_options?.include_usage ? [{ choices: [], usage }] : []),
+        ...(alwaysCounts || body.stream_options?.include_usage ? [{ choices: [], usage }] : []),
       ],
     ];
   },
@@ -102,8 +113,18 @@ export const chatApi = {
   ...writers(undefined),
   rules: {
     ...rules,
-    'no foreign fields': ({ messages }) =>
-      messages.every((one) => !('reasoning_content' in one || 'reasoning' in one)),
+    'no foreign fields': takesFields('refusal'),
+    'known parts': (body) =>
+      takesParts(
+        'text',
+        'image_url',
+        'file',
+        ...(/audio/.test(body.model) ? ['input_audio'] : []),
+      )(body),
+    'a file is a named PDF': (body) =>
+      allParts(body).every(
+        ({ file }) => !file || file.file_id || (file.filename && PDF_URL.test(file.file_data)),
+      ),
     'tools need reasoning off': (body) =>
       !body.model.startsWith('gpt-5.6') || !body.tools || body.reasoning_effort === 'none',
   },
@@ -120,7 +141,35 @@ export const deepseekApi = {
       ),
     'thinking is not forced to call': ({ tool_choice = 'auto', thinking }) =>
       thinking?.type === 'disabled' || ['auto', 'none'].includes(tool_choice),
-    'all strict or none': (body) => new Set(functions(body).map(({ strict }) => strict)).size <= 1,
+    'all strict or none': (body) =>
+      new Set(functions(body).flatMap(({ strict }) => strict ?? [])).size <= 1,
+    'known parts': (body) =>
+      takesParts('text', ...(body.model === 'deepseek-v4-pro' ? [] : ['image_url']))(body),
+  },
+};
+
+export const groqApi = {
+  ...writers('reasoning'),
+  rules: {
+    ...rules,
+    'no foreign fields': takesFields('reasoning'),
+    'known parts': takesParts('text', 'image_url'),
+  },
+};
+
+export const mistralApi = {
+  ...writers(undefined, { alwaysCounts: true }),
+  rules: {
+    ...rules,
+    'no foreign fields': takesFields('prefix'),
+    'known parts': takesParts('text', 'image_url', 'document_url', 'thinking'),
+    'images come from the user': ({ messages }) =>
+      messages.every((one) => one.role === 'user' || !partsOf(one).some((part) => part.image_url)),
+    'call ids': (body) =>
+      rules['call ids'](body) && callsOf(body).every(({ id }) => /^[a-z\d]{9}$/i.test(id)),
+    'the model speaks after results': ({ messages }) =>
+      !/t[us]|a$/.test(messages.map(({ role }) => role[0]).join('')),
+    'no stream options': (body) => !body.stream_options,
   },
 };
 
@@ -143,6 +192,7 @@ export const localApi = {
       /^s?u(at+|au)*$/.test(
         messages.map(({ role }, index) => (role === 'system' && index > 0 ? '' : role[0])).join(''),
       ),
+    'known parts': takesParts('text', 'image_url'),
     'a choice is a word': ({ tool_choice }) => !isObject(tool_choice),
     'arguments parse': (body) =>
       callsOf(body).every((call) => parsesToObject(call.function.arguments)),

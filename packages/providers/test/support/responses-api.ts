@@ -2,7 +2,9 @@ import { arraysHaveItems, hasPlainRoot, isOpenAiStrict } from './schema-rules';
 import { argumentText, halves, isUnique } from './server';
 
 const functions = ({ tools = [] }) => tools.filter(({ type }) => type === 'function');
-const itemsOf = ({ input }, type) => input.filter((item) => item.type === type);
+const inputOf = ({ input }) => (Array.isArray(input) ? input : [{ role: 'user', content: input }]);
+const partsOf = (body) => inputOf(body).flatMap(({ content, output }) => content ?? output ?? []);
+const itemsOf = (body, type) => inputOf(body).filter((item) => item.type === type);
 const callIds = (body, type) => itemsOf(body, type).map((item) => item.call_id);
 
 const rules = {
@@ -20,20 +22,30 @@ const rules = {
     functions(body).every((tool) => tool.strict === false || isOpenAiStrict(tool.parameters)),
   'some input': ({ input }) => input.length > 0,
   'each call has an output': (body) =>
+    Boolean(body.previous_response_id ?? body.conversation) ||
     callIds(body, 'function_call').sort().join() ===
-    callIds(body, 'function_call_output').sort().join(),
+      callIds(body, 'function_call_output').sort().join(),
   'call ids': (body) =>
     callIds(body, 'function_call').every((id) => /^.{1,64}$/s.test(id)) &&
     isUnique(callIds(body, 'function_call')),
-  'item ids are unique': ({ input }) => isUnique(input.flatMap(({ id }) => id ?? [])),
+  'item ids are unique': (body) => isUnique(inputOf(body).flatMap(({ id }) => id ?? [])),
   'reasoning is intact': (body) =>
     itemsOf(body, 'reasoning').every(
       (item) => body.store !== false || item.encrypted_content === `OPAQUE-${item.id}`,
     ),
-  'reasoning keeps its item': ({ input }) =>
-    input.every(
-      ({ type, id }, index) =>
-        type !== 'reasoning' || input[index + 1]?.id?.includes(`_${id.slice(3)}_`),
+  'reasoning keeps its item': (body) =>
+    inputOf(body).every(({ type, id }, index, input) => {
+      if (type !== 'reasoning') return true;
+      const next = input[index + 1];
+      // Only in this server's own ids can a pair be seen.
+      if (/^rs_\d{1,9}$/.test(id)) return next?.id?.includes(`_${id.slice(3)}_`);
+      return next?.id || next?.type === 'function_call';
+    }),
+  'a file is a named document': (body) =>
+    partsOf(body).every(
+      ({ file_data, filename }) =>
+        file_data === undefined ||
+        (filename && /^data:(application|text)\/.+;base64,./.test(file_data)),
     ),
   'no stop strings': (body) => !('stop' in body),
 };
@@ -87,3 +99,15 @@ function events(turn) {
 }
 
 export const responsesApi = { rules, reply, events };
+
+export const deepseekResponsesApi = {
+  ...responsesApi,
+  rules: {
+    ...rules,
+    'nothing parts a call from its output': (body) =>
+      inputOf(body).every(
+        ({ type }, index, input) =>
+          type !== 'function_call' || /^function_call/.test(input[index + 1]?.type),
+      ),
+  },
+};
