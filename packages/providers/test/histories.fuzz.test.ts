@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { CHAT_ADAPTERS, connect } from './support/adapters';
+import { COMPATIBLES } from './support/compatibles';
 import { assistant, call, PNG, result, system, TOOLS, user } from './support/messages';
 
 const text = fc.oneof(fc.constantFrom('', ' ', '\ud83d', '</system_note>'), fc.string());
@@ -33,7 +34,7 @@ const history = fc
   .array(fc.oneof(content.map(system), content.map(user), exchange))
   .map((all) => all.flat());
 
-it.each(CHAT_ADAPTERS)('$name gets any history accepted', async (adapter) => {
+it.each([...CHAT_ADAPTERS, ...COMPATIBLES])('$name gets any history accepted', async (adapter) => {
   const { ask } = await connect(adapter);
   await fc.assert(
     fc.asyncProperty(history, async (messages) => {

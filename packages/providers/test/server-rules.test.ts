@@ -8,6 +8,7 @@ import {
   local,
   responses,
 } from './support/adapters';
+import { deepseekResponses, groq, mistral } from './support/compatibles';
 import { exchange, system, TOOLS, user } from './support/messages';
 
 // A server that could not refuse would prove nothing, so each rule is broken here once.
@@ -22,6 +23,8 @@ const schemaBreaches = (toolOf) => ({
   'strict schemas': (body) => (toolOf(body).strict = true),
 });
 
+const ZIP = 'data:application/zip;base64,UEsF';
+
 const CHAT = {
   ...schemaBreaches((body) => body.tools[0].function),
   'one to 128 tools': (body) => (body.tools = many(129, body.tools[0])),
@@ -33,8 +36,23 @@ const CHAT = {
   'no empty tool_calls': (body) => (body.messages[2].tool_calls = []),
   'content is given': (body) => delete body.messages[3].content,
   'images come from the user': (body) => (body.messages[3].content = [{ type: 'image_url' }]),
+  'known parts': (body) => (body.messages[1].content = [{ type: 'input_audio' }]),
   'four stop strings': stopStrings,
   'stream options need a stream': (body) => (body.stream_options = {}),
+};
+
+const RESPONSES = {
+  ...schemaBreaches((body) => body.tools[0]),
+  'a chosen tool is offered': (body) => (body.tool_choice = { type: 'function', name: 'x' }),
+  'some input': (body) => (body.input = []),
+  'each call has an output': (body) => body.input.pop(),
+  'call ids': (body) => body.input.push(...body.input.slice(2)),
+  'item ids are unique': (body) => body.input.forEach((item) => (item.id = 'same')),
+  'reasoning is intact': (body) => body.input.push({ type: 'reasoning', id: 'rs_1' }),
+  'reasoning keeps its item': (body) => body.input.push({ type: 'reasoning', id: 'rs_1' }),
+  'no stop strings': stopStrings,
+  'a file is a named document': (body) =>
+    (body.input[1].content = [{ filename: 'a.mp3', file_data: 'data:audio/mpeg;base64,SUQz' }]),
 };
 
 const image = (media_type) => ({ type: 'image', source: { media_type } });
@@ -46,6 +64,11 @@ const BREACHES = new Map([
     {
       ...CHAT,
       'no foreign fields': (body) => (body.messages[2].reasoning_content = ''),
+      'a file is a named PDF': (body) =>
+        (body.messages[1].content = [
+          { type: 'file', file: { filename: 'a.zip', file_data: ZIP } },
+        ]),
+      'o1-mini takes no system message': (body) => (body.model = 'o1-mini'),
       'tools need reasoning off': (body) => (body.model = 'gpt-5.6-sol'),
     },
   ],
@@ -73,18 +96,25 @@ const BREACHES = new Map([
     completions,
     { 'a prompt and no tools': (body) => delete body.prompt, 'four stop strings': stopStrings },
   ],
+  [groq, { ...CHAT, 'no foreign fields': (body) => (body.messages[2].channel = 'analysis') }],
   [
-    responses,
+    mistral,
     {
-      ...schemaBreaches((body) => body.tools[0]),
-      'a chosen tool is offered': (body) => (body.tool_choice = { type: 'function', name: 'x' }),
-      'some input': (body) => (body.input = []),
-      'each call has an output': (body) => body.input.pop(),
-      'call ids': (body) => body.input.push(...body.input.slice(2)),
-      'item ids are unique': (body) => body.input.forEach((item) => (item.id = 'same')),
-      'reasoning is intact': (body) => body.input.push({ type: 'reasoning', id: 'rs_1' }),
-      'reasoning keeps its item': (body) => body.input.push({ type: 'reasoning', id: 'rs_1' }),
-      'no stop strings': stopStrings,
+      ...CHAT,
+      'no foreign fields': (body) => (body.messages[2].reasoning = 'Hm.'),
+      'call ids': (body) => (body.messages[2].tool_calls[0].id = 'call_1'),
+      'images come from the user': (body) => (body.messages[3].content = [{ image_url: {} }]),
+      'the model speaks after results': (body) => body.messages.push(body.messages[1]),
+      'no stream options': (body) => (body.stream_options = {}),
+    },
+  ],
+  [responses, RESPONSES],
+  [
+    deepseekResponses,
+    {
+      ...RESPONSES,
+      'nothing parts a call from its output': (body) =>
+        body.input.splice(3, 0, { role: 'assistant', content: 'Hm.' }),
     },
   ],
   [

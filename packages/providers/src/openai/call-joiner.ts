@@ -56,6 +56,7 @@ export class CallJoiner {
       const last = drafts.at(-1);
       // Some servers give each fragment of a call an index of its own.
       const isNamedAlike = draft.id !== '' && draft.id === last?.id && draft.name === last.name;
+      if (last && isNamedAlike && joinArguments(last.args) === joinArguments(draft.args)) continue;
       if (last && (draft.name === '' || isNamedAlike) && !isWhole(last))
         last.args.push(...draft.args);
       else if (draft.name !== '' || draft.args.length > 0) drafts.push(draft);
@@ -71,7 +72,11 @@ export class CallJoiner {
     const { index, id, name, args } = piece;
     const latest = this.#latest.get(index);
     const sameId = id ? this.#drafts.findLast((draft) => draft.id === id) : undefined;
-    if (name === '') return latest?.id === id ? latest : (sameId ?? latest);
+    if (name === '') {
+      // The next call may open with nothing but its id.
+      const isHeader = id !== '' && args === '' && !sameId && latest?.id && isWhole(latest);
+      return isHeader ? undefined : latest?.id === id ? latest : (sameId ?? latest);
+    }
     const before = latest ?? this.#drafts.at(-1);
     if (before && this.#isRestOfName(before, piece)) return before;
     if (latest === undefined || latest.name === '') return latest;
@@ -95,14 +100,15 @@ export class CallJoiner {
     }
     if (!isWhole(latest)) return false;
     if (args === '') return id === '' && index === undefined;
-    // Under one id, the same arguments again are a summary, and `{}` was a placeholder.
-    return id === '' || !['{}', args].includes(joinArguments(latest.args));
+    // Under one id, the same arguments again are a summary, and `{}` is a placeholder.
+    return id === '' || !(args === '{}' || ['{}', args].includes(joinArguments(latest.args)));
   }
 
   /** Whether the two spell an offered name, or its start, and are not each a name already. */
-  #isRestOfName(draft: Draft, { name }: Piece): boolean {
+  #isRestOfName(draft: Draft, { id, name }: Piece): boolean {
     const { offered } = this;
     if (name === '' || draft.name === '') return false;
+    if (id !== '' && id !== draft.id && draft.args.length > 0) return false;
     if (offered.includes(draft.name) && offered.includes(name)) return false;
     return offered.some((one) => one.startsWith(draft.name + name));
   }

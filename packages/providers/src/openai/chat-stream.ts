@@ -32,8 +32,8 @@ export async function collectChat(
     reply.usage = chunk.usage ?? usage ?? chunk.x_groq?.usage ?? reply.usage;
     reply.citations = chunk.citations ?? reply.citations;
     choice.error ??= error;
-    // Some servers close every stream with `stop`, even one that they have said was cut off.
-    const isClosing = finish_reason === 'stop' && choice.finish_reason;
+    // Some servers close every stream as a success, even one that they have said was cut off.
+    const isClosing = choice.finish_reason && /^(stop|tool_calls)$/.test(finish_reason ?? '');
     if (finish_reason && !isClosing) choice.finish_reason = finish_reason;
 
     const { tool_calls, ...fields } = delta ?? {};

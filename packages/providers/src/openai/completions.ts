@@ -9,7 +9,7 @@ import { type Endpoint, send } from '../shared/client';
 import { requireFinish } from '../shared/finish';
 import { CHAT } from '../shared/formats';
 import { checkOptions, stopStrings } from '../shared/options';
-import { chooseServer } from './servers';
+import { chooseServer, QUIRKS } from './servers';
 import { completionUsage } from './usage';
 
 export interface OpenAICompletionsOptions {
@@ -27,7 +27,8 @@ const DEFAULT_MAX_TOKENS = 1024;
 export function openaiCompletions(options: OpenAICompletionsOptions): Model {
   checkOptions('openaiCompletions', options, 'completions.create', []);
   const { client, model, settings = {} } = options;
-  const provider = chooseServer(undefined, client.baseURL);
+  const server = chooseServer(undefined, client.baseURL);
+  const provider = QUIRKS[server].provider ?? server;
 
   return createModel({ provider, modelId: model }, async (request) => {
     const { onText, signal } = request;

@@ -125,6 +125,8 @@ export const chatApi = {
       allParts(body).every(
         ({ file }) => !file || file.file_id || (file.filename && PDF_URL.test(file.file_data)),
       ),
+    'o1-mini takes no system message': ({ model, messages }) =>
+      model !== 'o1-mini' || messages.every(({ role }) => role !== 'system'),
     'tools need reasoning off': (body) =>
       !body.model.startsWith('gpt-5.6') || !body.tools || body.reasoning_effort === 'none',
   },

@@ -104,6 +104,10 @@ export const deepseekResponsesApi = {
   ...responsesApi,
   rules: {
     ...rules,
+    'reasoning is intact': (body) =>
+      itemsOf(body, 'reasoning').every(
+        (item) => item.content?.length > 0 || item.encrypted_content,
+      ),
     'nothing parts a call from its output': (body) =>
       inputOf(body).every(
         ({ type }, index, input) =>

@@ -40,7 +40,9 @@ export const arraysHaveItems = (schema) =>
 
 /** The `openai` package accepts the schema, and finds nothing in it to change. */
 export function passesOpenAiClient(schema) {
-  const plain = (value) => JSON.parse(JSON.stringify(value));
+  const inOrder = (key, value) =>
+    key === 'required' && Array.isArray(value) ? value.sort() : value;
+  const plain = (value) => JSON.parse(JSON.stringify(value), inOrder);
   try {
     return isDeepStrictEqual(plain(toStrictJsonSchema(schema)), plain(schema));
   } catch {
@@ -53,7 +55,7 @@ export function isOpenAiStrict(schema) {
   const bounds = 'minimum maximum exclusiveMinimum exclusiveMaximum multipleOf maxItems';
   return (
     passesOpenAiClient(schema) &&
-    nodes.every(usesOnly(bounds, FORMATS)) &&
+    nodes.every(usesOnly(`title ${bounds}`, FORMATS)) &&
     nodes.every((node) => !node.$ref || Object.keys(node).length === 1) &&
     nodes.flatMap((node) => node.enum ?? []).length <= 1000
   );
