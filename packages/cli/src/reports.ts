@@ -189,7 +189,12 @@ export interface RequestRow {
   chars: number;
   usage?: Usage | undefined;
   hasNoReply?: true | undefined;
+  /** What `maxContextChars` did to it, if anything. */
+  reductions?: Reduction[] | undefined;
 }
+
+/** An old text left out, the head and tail of a new one, or the note for what was folded. */
+export type Reduction = 'stub' | 'shortened' | 'fold';
 
 export type Layout = 'in-place' | 'append-only';
 
@@ -235,6 +240,7 @@ export interface ShownMessage {
   position?: string | undefined;
   /** The size of the stored message, if that is not what was sent. */
   storedChars?: number | undefined;
+  reduced?: Reduction | undefined;
   /** Whose text this is, if it is not the one that was sent. */
   textIs?: 'stored' | 'missing' | undefined;
   /** It stands for this many messages of old history. */

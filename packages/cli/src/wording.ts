@@ -1,5 +1,5 @@
 // The page bundles this file too, so it uses nothing of Node's.
-import type { NodeState, Usage } from './reports';
+import type { NodeState, RequestRow, Usage } from './reports';
 
 export const STATE_LABELS: Record<NodeState, string> = {
   succeeded: 'succeeded',
@@ -22,6 +22,17 @@ export function count(amount: number, noun: string): string {
 export function tokens({ inputTokens, outputTokens, cachedInputTokens }: Usage): string {
   const cached = cachedInputTokens ? ` (${figure(cachedInputTokens)} cached)` : '';
   return `${count(inputTokens, 'token')} in${cached}, ${figure(outputTokens)} out`;
+}
+
+/** What `maxContextChars` did to a turn's requests, if anything. */
+export function roomMade(requests: readonly RequestRow[]): string | undefined {
+  const folded = requests.filter(({ reductions }) => reductions?.includes('fold')).length;
+  const cut = requests.filter(({ reductions }) => reductions?.some((one) => one !== 'fold')).length;
+  const deeds = Object.entries({ 'cut texts': cut, 'folded earlier work': folded })
+    .filter(([, times]) => times > 0)
+    .map(([deed, times]) => `${deed} in ${figure(times)}`);
+  if (deeds.length === 0) return undefined;
+  return `maxContextChars ${deeds.join(' and ')} of ${count(requests.length, 'request')}`;
 }
 
 export function duration(ms: number): string {

@@ -1,15 +1,15 @@
-import { Brain, ChatLLM, DCBrain } from 'toolwright/agent';
+import { Brain, ChatLLM, DCBrain, InMemoryMemory } from 'toolwright/agent';
 import { scriptedModel } from 'toolwright/testing';
 import { sizeOf, totalSize } from '../../agent/src';
 import { sentRequest } from '../src/trace/sent';
-import { calls, chain } from './support/conversations';
+import { calls, chain, writeBounded } from './support/conversations';
 import { turnsIn } from './support/turns';
 
 const conversationId = 'c';
 
 /** Every request of the conversation, as the inspector shows it. */
-async function shownRequests(memory) {
-  const messages = await memory.recall(conversationId);
+async function shownRequests(memory, id = conversationId) {
+  const messages = await memory.recall(id);
   return turnsIn(messages).flatMap(({ messageId, requests }) => {
     const input = messages.find(({ id }) => id === messageId);
     return requests.map((row, index) => ({ row, ...sentRequest(messages, input, index) }));
@@ -99,4 +99,52 @@ it('lists the turns that maxRecallChars left out', async () => {
   for (const input of ['First.', 'Second.', 'Third.']) await brain.run(input, { conversationId });
   const { leftOut } = (await shownRequests(brain.memory)).at(-1);
   expect(leftOut.map(({ text }) => text)).toEqual(['First.', 'One.']);
+});
+
+describe.each([
+  ['in-place', false],
+  ['append-only', false],
+  ['in-place', true],
+])('under maxContextChars, %s, with keepRequests %s', (layout, keepRequests) => {
+  it('marks each stub and fold that was sent, and lists what no request held', async () => {
+    const memory = new InMemoryMemory();
+    const { requests } = await writeBounded(memory, { layout }, { keepRequests });
+    const shown = await shownRequests(memory, 'bounded');
+    const kindOf = ({ content }) =>
+      /^\[Left out/.test(content) ? 'stub' : /were folded/.test(content) ? 'fold' : undefined;
+    const stored = await memory.recall('bounded');
+    const texts = [...stored.slice(0, 4), ...stored[4].intermediateTrace.records];
+
+    shown.forEach(({ row, messages, leftOut }, at) => {
+      const sent = requests[at].messages;
+      expect(messages.map(({ chars }) => chars)).toEqual(sent.map(sizeOf));
+      sent.forEach((one, index) => {
+        const kind = kindOf(one);
+        if (kind)
+          expect([messages[index].reduced, row.reductions.includes(kind)]).toEqual([kind, true]);
+        if (kind === 'fold') expect(messages[index].text).toBe(one.content);
+      });
+      if (!row.reductions) expect(leftOut).toEqual([]);
+    });
+    const { row, leftOut } = shown.at(-1);
+    expect(row.reductions).toEqual(expect.arrayContaining(['fold', 'stub']));
+    const sentIds = requests.at(-1).messages.map(({ id }) => id);
+    expect(leftOut.map(({ text }) => text)).toEqual(
+      texts.filter(({ id }) => !sentIds.includes(id)).map(({ content }) => content),
+    );
+  });
+});
+
+it('lists the folded turns of a history that is too long to be listed', async () => {
+  const model = scriptedModel(Array(40).fill('Yes. '.repeat(60)));
+  const brain = new Brain({ chain: chain('desk', model, { maxContextChars: 10_000 }) });
+  for (let turn = 0; turn < 40; turn++) await brain.run(`Turn ${turn}.`, { conversationId });
+
+  const { messages, leftOut } = (await shownRequests(brain.memory)).at(-1);
+  expect(messages.slice(0, 2)).toMatchObject([{ reduced: 'fold' }, { role: 'history' }]);
+  const sentIds = model.requests.at(-1).messages.map(({ id }) => id);
+  const earlier = (await brain.memory.recall(conversationId)).slice(0, -2);
+  expect(leftOut.map(({ text }) => text)).toEqual(
+    earlier.filter(({ id }) => !sentIds.includes(id)).map(({ content }) => content),
+  );
 });

@@ -1,7 +1,13 @@
 import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FileMemory } from 'toolwright/file';
-import { ESCAPES, HOSTILE, writeConversations, writeDecisions } from './support/conversations';
+import {
+  ESCAPES,
+  HOSTILE,
+  writeBounded,
+  writeConversations,
+  writeDecisions,
+} from './support/conversations';
 import { useProject } from './support/project';
 
 const { folder, write, run } = useProject();
@@ -46,6 +52,15 @@ it('shows edited and external calls with who decided, a correction and a typed v
   expect(stdout).toMatch(/answered by: browser\n +external result: Leeds\n/);
   expect(stdout).toMatch(/said: All done\.\n +correction: /);
   expect(stdout).toContain('\n  value: {"done":true}\n');
+});
+
+it('says in which turns maxContextChars made room', async () => {
+  await writeBounded(new FileMemory({ directory: join(folder, 'bounded'), fsync: false }));
+  const turns = (await run('trace', 'bounded', 'bounded')).stdout.split('\n\n');
+  expect(turns[0]).not.toContain('context:');
+  expect(turns[2]).toMatch(
+    /context: maxContextChars cut texts in \d+ and folded earlier work in \d+ of 19 requests/,
+  );
 });
 
 it('shows control characters as escapes, and keeps them in JSON', async () => {

@@ -80,7 +80,8 @@ export class RequestOutline {
       this.#unlisted.last !== last ||
       this.#unlisted.entry.unlisted !== end - start
     ) {
-      const entry = { unlisted: end - start, chars: totalSize(messages.slice(start, end)) };
+      const old = messages.slice(start, end);
+      const entry = { unlisted: old.length, chars: totalSize(old), firstId: old[0]?.id };
       const content = JSON.stringify(entry);
       this.#unlisted = { id: '', role: 'system', content, createdAt: 0, entry, last };
     }

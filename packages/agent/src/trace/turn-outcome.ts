@@ -45,7 +45,7 @@ export type SentEntry =
   /** The note for what was folded always has its text, as no stored message has that. */
   | { message: Message; position?: string | undefined; reduced?: Reduction | undefined }
   /** Old history, which would make each turn's outline longer than the last. */
-  | { unlisted: number; chars: number };
+  | { unlisted: number; chars: number; firstId?: string | undefined };
 
 /** How a turn ended, and what it asked of models. */
 export interface TurnOutcome {

@@ -1,6 +1,6 @@
 import type { CallNode, NodeState, Turn } from '../../src/reports';
 import { safeText } from '../../src/safe-text';
-import { duration, tokens } from '../../src/wording';
+import { duration, roomMade, tokens } from '../../src/wording';
 import { Attachments } from '../parts/attachments';
 import { type FactList, Facts } from '../parts/facts';
 import { StateBadge } from '../parts/notices';
@@ -64,6 +64,7 @@ function factsOf({ node, turn }: Row): FactList {
     Code: turn.code,
     Usage: turn.usage && tokens(turn.usage),
     'Model calls': turn.usage && turn.requests.length,
+    Context: roomMade(turn.requests),
   };
   switch (node.kind) {
     case 'turn':

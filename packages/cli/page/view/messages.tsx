@@ -1,10 +1,16 @@
 import { useState } from 'preact/hooks';
-import type { ShownMessage } from '../../src/reports';
-import { count } from '../../src/wording';
+import type { Reduction, ShownMessage } from '../../src/reports';
+import { count, figure } from '../../src/wording';
 import { Attachments } from '../parts/attachments';
 import { Text } from '../parts/text';
 
 const PAGE = 100;
+
+const REDUCTIONS: Record<Reduction, string> = {
+  stub: 'cut to a stub',
+  shortened: 'cut to its head and tail',
+  fold: 'stands for folded work',
+};
 
 export function MessageList({ messages }: { messages: ShownMessage[] }) {
   const [limit, setLimit] = useState(PAGE);
@@ -24,7 +30,8 @@ export function MessageList({ messages }: { messages: ShownMessage[] }) {
 }
 
 function MessageCard({ message }: { message: ShownMessage }) {
-  const { role, position, unlisted, answers, isError, chars, storedChars, textIs } = message;
+  const { role, position, unlisted, answers, isError, chars, textIs } = message;
+  const change = changeOf(message);
   return (
     <article class="message" data-role={role}>
       <header class="line">
@@ -36,10 +43,9 @@ function MessageCard({ message }: { message: ShownMessage }) {
             error
           </span>
         )}
-        {storedChars !== undefined && (
+        {change && (
           <span class="badge" data-state="pending">
-            {storedChars > chars ? 'shortened' : 'lengthened'} from{' '}
-            {storedChars.toLocaleString('en-US')}
+            {change}
           </span>
         )}
         {textIs === 'missing' && (
@@ -59,6 +65,12 @@ function MessageCard({ message }: { message: ShownMessage }) {
       )}
     </article>
   );
+}
+
+function changeOf({ reduced, chars, storedChars }: ShownMessage): string | undefined {
+  const how = reduced && REDUCTIONS[reduced];
+  if (storedChars === undefined) return how;
+  return `${how ?? (storedChars > chars ? 'shortened' : 'lengthened')} from ${figure(storedChars)}`;
 }
 
 function Body({ message: { text, attachments, calls } }: { message: ShownMessage }) {

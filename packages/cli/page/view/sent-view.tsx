@@ -51,6 +51,9 @@ export function SentView({ conversation: { id, reading }, turn, request }: Props
               <>
                 <span class="muted cost">{requests.indexOf(one) + 1}</span>
                 <span class="clip">{excerpt(one.chain)}</span>
+                {one.reductions && (
+                  <span class="chip">{one.reductions.includes('fold') ? 'folded' : 'cut'}</span>
+                )}
                 {one.hasNoReply && <span class="issue">no reply</span>}
                 <span class="muted cost end">{one.chars.toLocaleString('en-US')}</span>
               </>
@@ -77,12 +80,13 @@ function Sent({ sent: { messages, leftOut }, row }: { sent: SentRequest; row: Re
   const chars = messages.reduce((sum, message) => sum + message.chars, 0);
   const length = messages.reduce((sum, { unlisted = 1 }) => sum + unlisted, 0);
   const shortened = messages.filter((one) => (one.storedChars ?? 0) > one.chars).length;
-  const verb = row.maxContextChars ? 'Folded away by maxContextChars' : 'Left out of this request';
+  const hasFold = row.reductions?.includes('fold');
   return (
     <section class="messages" aria-label="Messages">
       <p class="muted" role="status">
         The request held {count(length, 'message')} and {count(chars, 'character')}.
         {shortened > 0 && ` It shortened ${count(shortened, 'message')}.`}
+        {hasFold && ' A note stands for the earlier work that maxContextChars folded.'}
         {row.family === 'desk' && ' A desk joins them into one text, with labels between.'}
       </p>
       {messages.some(({ textIs }) => textIs) && (
@@ -94,7 +98,7 @@ function Sent({ sent: { messages, leftOut }, row }: { sent: SentRequest; row: Re
       {leftOut.length > 0 && (
         <details>
           <summary>
-            {verb}: {count(leftOut.length, 'message')}
+            {hasFold ? 'Folded or left out' : 'Left out'}: {count(leftOut.length, 'message')}
           </summary>
           <section class="messages" aria-label="Left out">
             <MessageList messages={leftOut} />

@@ -5,7 +5,7 @@ import { safeLine } from '../safe-text';
 import { table } from '../table';
 import { openStore, type StoreOptions } from '../trace/store';
 import { turnsOf } from '../trace/turns';
-import { count, duration, STATE_LABELS, tokens } from '../wording';
+import { count, duration, roomMade, STATE_LABELS, tokens } from '../wording';
 
 interface Options extends StoreOptions {
   json?: boolean;
@@ -73,6 +73,8 @@ function outcomeLines(turn: Turn, excerpt: Excerpt): string[] {
   if (json !== undefined) lines.push(`value: ${excerpt(json)}`);
   // It is what the reader came for, so it is never cut.
   if (cause !== undefined) lines.push(`cause: ${safeLine(code ? `${cause} (${code})` : cause)}`);
+  const room = roomMade(requests);
+  if (room) lines.push(paint('dim', `context: ${room}`));
   if (usage) {
     const facts = [count(requests.length, 'model call'), tokens(usage)];
     if (chain) facts.unshift(`chain ${excerpt(chain)}`);

@@ -4,7 +4,6 @@ import {
   childInput,
   outcomeOf,
   type SentEntry,
-  type SentPiece,
   sizeOf,
   type Think,
   toExchanges,
@@ -13,6 +12,7 @@ import {
 import { type Message, shortHash, type UserMessage } from '../../../core/src';
 import type { SentRequest, ShownMessage } from '../reports';
 import { shown } from './model-view';
+import { entriesAfter, reductionOf } from './outline';
 import { parsed } from './parsed';
 
 /** One of a turn's requests, from its stored outline and the messages that the outline names. */
@@ -25,14 +25,12 @@ export function sentRequest(
   const think = thinks[index];
   if (think === undefined) return undefined;
   const chain = thinks.slice(0, index + 1).filter(({ spanId }) => spanId === think.spanId);
-  const entries = entriesOf(chain);
+  const entries = chain.reduce(entriesAfter, []);
   const all = conversation.flatMap((message) => [message, ...(traceOf(message)?.records ?? [])]);
   const stored = new Map([...all, ...taskOf(input, think)].map((one) => [one.id, one]));
 
   const sentIds = new Set(entries.map(idOf));
-  // Whatever comes before a message that is only counted cannot be told apart.
-  const isAllListed = !sentIds.has(undefined);
-  const earlier = isAllListed ? conversation.slice(0, conversation.indexOf(input)) : [];
+  const earlier = accountedFor(conversation.slice(0, conversation.indexOf(input)), entries);
   const own = exchangesOf(input, chain.slice(0, -1));
   return {
     messages: entries.map((entry) => shownEntry(entry, stored.get(idOf(entry) ?? ''))),
@@ -40,15 +38,15 @@ export function sentRequest(
   };
 }
 
-/** The entries of the last of one chain's requests. */
-function entriesOf(thinks: Think[]): SentEntry[] {
-  return thinks.reduce<SentEntry[]>(
-    (previous, { sent }) =>
-      (JSON.parse(sent) as SentPiece[]).flatMap((piece) =>
-        'from' in piece ? previous.slice(piece.from, piece.from + piece.count) : [piece],
-      ),
-    [],
-  );
+/** The earlier messages of which the outline can say whether they were sent. */
+function accountedFor(earlier: readonly Message[], entries: SentEntry[]): readonly Message[] {
+  const counted = entries.find((entry) => 'unlisted' in entry);
+  if (!counted) return earlier;
+  // Those that are only counted begin with a message, or with a part of its trace.
+  const { firstId = '' } = counted;
+  const isFirst = ({ id }: Message) => id === firstId || firstId.startsWith(`${id}_trace_`);
+  const start = earlier.findIndex((one) => isFirst(one) || traceOf(one)?.records.some(isFirst));
+  return earlier.slice(0, Math.max(start, 0));
 }
 
 /** The exchanges that these thinks began. */
@@ -74,14 +72,17 @@ function idOf(entry: SentEntry): string | undefined {
 
 function shownEntry(entry: SentEntry, stored: Message | undefined): ShownMessage {
   const blank = { text: '', attachments: [], calls: [], isError: false };
-  if ('unlisted' in entry) return { ...blank, ...entry, role: 'history', textIs: 'missing' };
+  if ('unlisted' in entry) {
+    const { unlisted, chars } = entry;
+    return { ...blank, unlisted, chars, role: 'history', textIs: 'missing' };
+  }
   const [id, role, chars, position] =
     'message' in entry
       ? [entry.message.id, entry.message.role, sizeOf(entry.message), entry.position]
       : entry;
   const storedChars = stored && sizeOf(stored) !== chars ? sizeOf(stored) : undefined;
   const heading = /_trace_\d+$/.test(id) ? 'trace heading' : undefined;
-  const facts = { chars, storedChars, position: position ?? heading };
+  const facts = { chars, storedChars, position: position ?? heading, reduced: reductionOf(entry) };
   if ('message' in entry) return { ...shown(entry.message), ...facts };
   if (!stored) return { ...blank, ...facts, role, textIs: 'missing' };
   return { ...shown(stored), ...facts, textIs: storedChars === undefined ? undefined : 'stored' };

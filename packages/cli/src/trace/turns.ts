@@ -1,6 +1,7 @@
 import { outcomeOf, traceIndexOf, type TurnOutcome } from '../../../agent/src';
 import { attachmentsOf, type Message, textOf, type UserMessage } from '../../../core/src';
 import type { NodeState, TraceNode, Turn } from '../reports';
+import { requestRows } from './outline';
 import type { Reading } from './reading';
 import { treeOf } from './tree';
 
@@ -46,7 +47,7 @@ function turnOf(input: UserMessage, answer: Message | undefined, isRunning: bool
     value: outcome?.value,
     ...(isRunning ? { state: 'running' } : endingOf(outcome, nodes, answer)),
     usage: outcome?.usage,
-    requests: thinks.map(({ sent, callerId, callId, replyId, ended, ...row }) => row),
+    requests: requestRows(thinks),
     start: nodes.reduce((start, node) => Math.min(start, node.start), input.createdAt),
     end: nodes.reduce((end, node) => Math.max(end, node.end), endedAt),
     records: records.length,

@@ -11,6 +11,7 @@ import {
   calls,
   chain,
   planner,
+  writeBounded,
   writeConversations,
   writeDecisions,
 } from '../support/conversations';
@@ -115,6 +116,18 @@ function describeStore(store, { open }) {
     await resuming;
     await page.keyboard.press('r');
     await shows(messages, 'Receipt 81.');
+  });
+
+  it('shows what maxContextChars cut and folded', async () => {
+    await writeBounded(store.memory);
+    const { page, rows, details, messages } = await openConversation(/^bounded/);
+    await rows.filter({ hasText: 'Turn 3' }).click();
+    await shows(details, /maxContextChars cut texts in \d+ and folded earlier work/);
+    await details.getByRole('link').click();
+    await shows(page.getByRole('listbox', { name: 'Requests' }), 'folded');
+    await shows(messages, /stands for folded work.*were folded.*cut to a stub from 1,500/s);
+    await messages.getByText('Folded or left out').click();
+    await page.getByRole('region', { name: 'Left out' }).getByText('First.').waitFor();
   });
 
   it("shows a turn's own append-only requests as they were sent", async () => {

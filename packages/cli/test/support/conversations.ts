@@ -92,6 +92,18 @@ export async function writeDecisions(memory) {
   });
 }
 
+/** Three turns under `maxContextChars`, the last of many long results. It gives the model. */
+export async function writeBounded(memory, llmOptions?, brainOptions?) {
+  const reads = Array.from({ length: 18 }, (_, at) => calls('read', { text: `page ${at}` }));
+  const model = scriptedModel(['One. '.repeat(400), 'Two. '.repeat(400), ...reads, 'Three.']);
+  const desk = chain('desk', model, { maxContextChars: 5000, ...llmOptions });
+  const brain = new Brain({ chain: desk, memory, ...brainOptions });
+  for (const input of ['First.', 'Second.', 'Third.']) {
+    await brain.run(input, { conversationId: 'bounded' });
+  }
+  return model;
+}
+
 /** A user message whose trace has a span for every ten records. `parentOf` shapes the tree. */
 export function bigTurn(records, parentOf = (span) => (span > 0 ? 0 : undefined)) {
   const input = userMessage('A long job.');
