@@ -14,6 +14,7 @@ export { TurnQueue } from './brain/turn-queue';
 export { Container, type ContainerMove, type ContainerStep } from './compose/container';
 export { checkMessage } from './run/start';
 export { FINAL_ANSWER } from './toolset/final-answer';
+export { falseHintsFor, withoutHints } from './trace/hints';
 export { DEFAULT_MAX_TRACE_CHARS, injectTrace } from './trace/inject';
 export { isPlaceholder } from './trace/pending';
 export * from './trace/record';

@@ -1,4 +1,13 @@
-import { argumentsText, callsOf, EARLIER_SHARE, injectTrace, sizeOf } from '../../../agent/src';
+import {
+  argumentsText,
+  callsOf,
+  EARLIER_SHARE,
+  falseHintsFor,
+  injectTrace,
+  sizeOf,
+  totalSize,
+  withoutHints,
+} from '../../../agent/src';
 import { attachmentsOf, type Message, textOf, type UserMessage } from '../../../core/src';
 import type { Layout, ModelView, ShownMessage, View } from '../reports';
 
@@ -11,12 +20,16 @@ export function modelViewOf(
 ): ModelView {
   const room = layout === 'append-only' ? maxTraceChars * EARLIER_SHARE : maxTraceChars;
   const { records } = message.intermediateTrace;
-  const inject = (mode: View['mode']) =>
-    injectTrace({ ...message, intermediateTrace: { records, view: { ...view, mode } } }, room);
+  // Which of the runtime's tools a later chain will offer is not known, so none is taken to be.
+  const hints = falseHintsFor([]);
+  const inject = (mode: View['mode']) => {
+    const tried = { ...message, intermediateTrace: { records, view: { ...view, mode } } };
+    return injectTrace(tried, room).records.map((record) => withoutHints(record, hints));
+  };
   const modes = { tail: inject('tail'), span: inject('span'), all: inject('all') };
   return {
-    messages: [message, ...modes[view.mode].records].map(shown),
-    costs: { tail: modes.tail.chars, span: modes.span.chars, all: modes.all.chars },
+    messages: [message, ...modes[view.mode]].map(shown),
+    costs: { tail: totalSize(modes.tail), span: totalSize(modes.span), all: totalSize(modes.all) },
   };
 }
 
