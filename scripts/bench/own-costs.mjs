@@ -1,5 +1,7 @@
 // Toolwright's other costs, which the peers have no like for.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
 
 import { z } from 'zod';
 
@@ -62,7 +64,28 @@ function dtoClass() {
   });
 }
 
+/** What an application with this DTO would write without Toolwright. */
+function dtoByHand(dto) {
+  const { validate } = require('class-validator');
+  const { plainToInstance } = require('class-transformer');
+  return async (text) => {
+    const instance = plainToInstance(dto, JSON.parse(text));
+    assert.equal((await validate(instance)).length, 0);
+    return JSON.stringify(await smallResult(instance));
+  };
+}
+
+/** Only a whole process can be kept from making code, as workerd keeps its scripts. */
+function callWithoutCodeGeneration() {
+  const script = fileURLToPath(new URL('interpreted-call.mjs', import.meta.url));
+  return Number(
+    execFileSync(process.execPath, ['--disallow-code-generation-from-strings', script]),
+  );
+}
+
 export async function kindsOfCall() {
+  const dto = dtoClass();
+  const byHand = dtoByHand(dto);
   const bare = floor.createCaller(floor.createTools(['find'], smallResult), 'find');
   const withDefault = jsonSchema();
   withDefault.properties.page = { type: 'integer', default: 1 };
@@ -85,19 +108,21 @@ export async function kindsOfCall() {
     'Zod, with `returns`': call(zodSchema(z), VALID, {
       returns: z.object({ query: z.string(), found: z.number().int() }),
     }),
-    DTO: call(dtoClass(), VALID),
+    DTO: call(dto, VALID),
+    'The same DTO by hand: `plainToInstance` and `validate`': () =>
+      timePerRun(() => byHand(VALID), sampleMs),
     'A reason and three interceptors': call(jsonSchema(), reasoned, {
       thinkAugment: true,
       interceptors,
     }),
   };
   const times = await inTurns(Object.values(kinds), 31);
-  const rows = Object.keys(kinds).map((kind, n) => [
-    kind,
-    figure(times[n]),
-    (times[n] / times[0]).toFixed(1),
-  ]);
-  return markdownTable(['One call, all kinds in one process', 'µs', '× floor'], rows);
+  const row = (kind, time) => [kind, figure(time), (time / times[0]).toFixed(1)];
+  const rows = [
+    ...Object.keys(kinds).map((kind, n) => row(kind, times[n])),
+    row('JSON Schema, where code generation is forbidden', callWithoutCodeGeneration()),
+  ];
+  return markdownTable(['One call', 'µs', '× floor'], rows);
 }
 
 /** A chain that makes `steps` calls, and shows each request to `onRequest`. */
