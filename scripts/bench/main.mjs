@@ -6,6 +6,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { drawChart } from './chart.mjs';
+import { boundedSteps } from './context.mjs';
 import { installedSize } from './installed-size.mjs';
 import { figure, markdownTable } from './measure.mjs';
 import { growth, kindsOfCall, runGrowth, thinksOverTraces } from './own-costs.mjs';
@@ -19,6 +20,7 @@ const PARTS = {
   stores: stepsOnStores,
   growth,
   runs: runGrowth,
+  context: boundedSteps,
   size: installedSize,
 };
 

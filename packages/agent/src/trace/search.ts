@@ -8,8 +8,10 @@ export interface Hit<Item> {
 const MAX_WORDS = 32;
 /** A word that only begins another, or lies within one, counts for less. */
 const PARTIAL_WEIGHT = 0.4;
+const MIN_PARTIAL_CHARS = 3;
 
-const LETTER = String.raw`[\p{L}\p{N}]`;
+/** Scripts without spaces have no edges of words, and a class of all letters is slow to compile. */
+const LETTER = '[a-z0-9\\u00c0-\\u024f\\u0370-\\u04ff]';
 const UNSPACED = /^[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}]{3,}$/u;
 
 const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
@@ -68,9 +70,11 @@ function patternsOf(query: string) {
   ];
   return needles.filter(Boolean).map((needle) => {
     const source = escaped(needle).replace(/\s+/g, String.raw`\s+`);
+    const exact = new RegExp(`(?<!${LETTER})${source}(?!${LETTER})`, 'i');
+    const root = /^[a-z]{4,}$/i.test(needle) ? rootOf(needle) : source;
     return {
-      loose: new RegExp(/^[a-z]{4,}$/i.test(needle) ? rootOf(needle) : source, 'iu'),
-      exact: new RegExp(`(?<!${LETTER})${source}(?!${LETTER})`, 'iu'),
+      loose: needle.length < MIN_PARTIAL_CHARS ? exact : new RegExp(root, 'i'),
+      exact,
       weight: needle === whole ? Math.max(words.length, 1) : 1,
     };
   });
@@ -82,5 +86,5 @@ function rootOf(word: string): string {
   const lower = word.toLowerCase();
   let root = stem(lower);
   while (!lower.startsWith(root)) root = root.slice(0, -1);
-  return root.length < 3 ? lower : root;
+  return root.length < MIN_PARTIAL_CHARS ? lower : root;
 }
