@@ -332,6 +332,31 @@ describe('looking back', () => {
     expect(found.slice(0, -1).filter(Boolean)).toEqual([]);
   });
 
+  it('reaches the turns that maxRecallChars leaves out, though their call ids came again', async () => {
+    let turn = 0;
+    const found = [];
+    const chain = start(function* () {
+      yield call('read', { of: `topic${++turn}` }, 'same');
+      if (turn < 6) return;
+      const [id] = yield* searchIds('topic1');
+      found.push(yield* readWhole(id), yield* readWhole(`${id}:arguments`));
+    });
+    const brain = new Brain({ chain, maxRecallChars: 10 });
+    while (turn < 6) await brain.run('Go on.', { conversationId: 'c' });
+    expect(found).toEqual([page('topic1'), '{"of":"topic1"}']);
+  });
+
+  it('shows a message that joined a turn after room was made', async () => {
+    const chain = start(() => reading(12));
+    const brain = new Brain({ chain });
+    const event = { id: 'event', role: 'system', content: 'The parcel came.', createdAt: 0 };
+    await brain.run('Go.', { conversationId: 'c' });
+    const conversation = await brain.memory.recall('c');
+    const { input } = await chain.run('Again.', { conversation });
+    await chain.run('Once more.', { conversation: [...conversation, event, input] });
+    expect(chain.sent().at(-13)).toContain('The parcel came.');
+  });
+
   it('shows and finds what a tool has redacted as redacted, though it was folded', async () => {
     const redact = tool('redact', (_, { intermediate }) => {
       for (const message of intermediate.context.intermediateMsgs) {

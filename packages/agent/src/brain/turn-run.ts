@@ -142,8 +142,15 @@ export class TurnRun {
           ? void approvals.push(event)
           : send(asShown(event, resuming?.checkpoint)));
 
+    const recallOlder = this.#olderThan(conversation[0] ?? input);
     const given = { conversationId, deps, signal, locale, sharedTools, emit, watcher, resuming };
-    this.#performing = startRun(chain, { input, conversation, saveStep: steps?.save, ...given });
+    this.#performing = startRun(chain, {
+      input,
+      conversation,
+      recallOlder,
+      saveStep: steps?.save,
+      ...given,
+    });
     const outcome = await turn.end(await this.#performing);
     if (turn.pause) for (const event of approvals) await send?.(asShown(event, turn.pause));
     return outcome;
@@ -162,6 +169,23 @@ export class TurnRun {
       if (!this.#performing) throw this.#session.signal.reason;
       return cutShort(await this.#performing, 'aborted');
     });
+  }
+
+  /** What `maxRecallChars` left out is read once, and only if the model looks back. */
+  #olderThan(first: Message): (() => Promise<Message[]>) | undefined {
+    if (this.setup.maxRecallChars === undefined) return undefined;
+    let older: Message[] | undefined;
+    const read = async () => {
+      const messages = await this.#store.recall();
+      return messages.slice(
+        0,
+        Math.max(
+          messages.findIndex(({ id }) => id === first.id),
+          0,
+        ),
+      );
+    };
+    return async () => (older ??= await read());
   }
 
   #withCauseOfStop(outcome: Outcome): Outcome {

@@ -51,11 +51,12 @@ export class Bounds implements BoundedRun {
       // A tool may have taken from the view what the journal still has.
       const intermediateMsgs = intermediate.hasLentContext ? journal.messages() : journal.view;
       const share = Math.max(Math.floor(this.room * PAGE_SHARE), MIN_PAGE_CHARS);
-      return { past: { ...past, intermediateMsgs }, pageChars: Math.min(share, MAX_PAGE_CHARS) };
+      const pageChars = Math.min(share, MAX_PAGE_CHARS);
+      return { past: { ...past, intermediateMsgs }, pageChars, recallOlder: scope.recallOlder };
     });
   }
 
-  readonly retentionOf = (name: string) => this.tools?.get(name)?.retain;
+  readonly retentionOf = (name: string) => this.tools?.retentionOf(name);
 
   #sharedSummary(model: Model, messages: Message[]): Promise<string | undefined> {
     const byModel = remember(summaries, this.chain.scope, () => new Map());

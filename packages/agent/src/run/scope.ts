@@ -15,6 +15,8 @@ export interface RunScope {
   readonly deps: unknown;
   readonly locale: string | undefined;
   readonly conversation: Message[];
+  /** Reads the turns before `conversation`, if the store may have more than was recalled. */
+  readonly recallOlder: (() => Promise<Message[]>) | undefined;
   /** That of the run's own input. A parallel branch works on a copy of it. */
   readonly rootTrace: IntermediateTrace | undefined;
   readonly conversationId: string | undefined;

@@ -25,7 +25,14 @@ export interface Resuming {
 export interface Start extends Partial<
   Pick<
     RunScope,
-    'deps' | 'locale' | 'conversationId' | 'emit' | 'saveStep' | 'watcher' | 'sharedTools'
+    | 'deps'
+    | 'locale'
+    | 'conversationId'
+    | 'emit'
+    | 'saveStep'
+    | 'watcher'
+    | 'sharedTools'
+    | 'recallOlder'
   >
 > {
   input: Message;
@@ -71,6 +78,7 @@ export async function startRun(root: Root, start: Start): Promise<Outcome & { sp
     deps: start.deps,
     locale: start.locale ?? resuming?.checkpoint.locale,
     conversation,
+    recallOlder: start.recallOlder,
     rootTrace: traceOf(input),
     conversationId: start.conversationId,
     additionalInfo: new Map(resuming?.checkpoint.additionalInfo),

@@ -1,4 +1,5 @@
 import {
+  andThen,
   type Args,
   MaxResultChars,
   MergeContext,
@@ -8,7 +9,7 @@ import {
   wholeCharacterIndex,
 } from '../../../core/src';
 import { findText } from '../trace/texts';
-import { lookbackOf } from './lookback';
+import { lookbackOf, wholePast } from './lookback';
 
 const Params = {
   type: 'object',
@@ -31,15 +32,23 @@ const Params = {
 export class ReadResultTool {
   run({ call_id, offset = 0 }: Args<typeof Params>, @MergeContext() { intermediate }: ToolContext) {
     if (!intermediate) return 'There are no results to read: this call is not part of a chain.';
-    const { past, pageChars } = lookbackOf(intermediate);
-    const text = findText(past, call_id);
-    if (text === undefined) return `No call in this conversation has the id ${preview(call_id)}.`;
-
-    if (offset >= text.length)
-      return `That is past the end: the result has ${text.length} characters.`;
-    const start = wholeCharacterIndex(text, offset);
-    const end = wholeCharacterIndex(text, Math.min(start + pageChars, text.length));
-    const next = end < text.length ? `Next offset: ${end}.` : 'This is the end.';
-    return `[Characters ${start} to ${end} of ${text.length}. ${next}]\n${text.slice(start, end)}`;
+    const lookback = lookbackOf(intermediate);
+    const found =
+      findText(lookback.past, call_id) ??
+      (lookback.recallOlder && andThen(wholePast(lookback), (past) => findText(past, call_id)));
+    return andThen(found, (text) =>
+      text === undefined
+        ? `No call in this conversation has the id ${preview(call_id)}.`
+        : pageOf(text, offset, lookback.pageChars),
+    );
   }
+}
+
+function pageOf(text: string, offset: number, pageChars: number): string {
+  if (offset >= text.length)
+    return `That is past the end: the result has ${text.length} characters.`;
+  const start = wholeCharacterIndex(text, offset);
+  const end = wholeCharacterIndex(text, Math.min(start + pageChars, text.length));
+  const next = end < text.length ? `Next offset: ${end}.` : 'This is the end.';
+  return `[Characters ${start} to ${end} of ${text.length}. ${next}]\n${text.slice(start, end)}`;
 }

@@ -1,4 +1,5 @@
 import {
+  andThen,
   type Args,
   MaxResultChars,
   MergeContext,
@@ -13,7 +14,7 @@ import { argumentsText, callsOf, fullTextOf, toExchanges } from '../trace/record
 import { type Hit, searchTexts } from '../trace/search';
 import { argumentsId, findResult, messagesIn, type Past } from '../trace/texts';
 import { oneLine } from '../trace/tree';
-import { lookbackOf } from './lookback';
+import { type Lookback, lookbackOf, wholePast } from './lookback';
 
 const Params = {
   type: 'object',
@@ -46,19 +47,24 @@ interface Item {
 export class SearchHistoryTool {
   run({ query, limit = 5 }: Args<typeof Params>, @MergeContext() { intermediate }: ToolContext) {
     if (!intermediate) return 'There is no history to search: this call is not part of a chain.';
-    const { past, pageChars } = lookbackOf(intermediate);
-    const hits = searchTexts(itemsIn(past), textsOf, query);
-    if (hits.length === 0) return 'Nothing matches. Try other words.';
-
-    const lines: string[] = [];
-    let room = pageChars;
-    for (const hit of hits.slice(0, limit)) {
-      const line = describe(hit, past);
-      if ((room -= line.length) < 0 && lines.length > 0) break;
-      lines.push(line);
-    }
-    return [`The best ${lines.length} of ${hits.length}.${READ_BY_ID_HINT}`, ...lines].join('\n');
+    const lookback = lookbackOf(intermediate);
+    return andThen(wholePast(lookback), (past) =>
+      listOf(searchTexts(itemsIn(past), textsOf, query), limit, lookback),
+    );
   }
+}
+
+function listOf(hits: Hit<Item>[], limit: number, { past, pageChars }: Lookback): string {
+  if (hits.length === 0) return 'Nothing matches. Try other words.';
+
+  const lines: string[] = [];
+  let room = pageChars;
+  for (const hit of hits.slice(0, limit)) {
+    const line = describe(hit, past);
+    if ((room -= line.length) < 0 && lines.length > 0) break;
+    lines.push(line);
+  }
+  return [`The best ${lines.length} of ${hits.length}.${READ_BY_ID_HINT}`, ...lines].join('\n');
 }
 
 function itemsIn(past: Past): Item[] {
@@ -85,11 +91,11 @@ function describe({ item, text: which, offset }: Hit<Item>, past: Past): string 
   const size = `${text.length} characters, from offset ${found.start}`;
   if (!call) return `- ${message.id}: ${message.role} message, ${size}: ${found.text}`;
 
-  // Where two calls have one id, it reads the later.
+  // A call's id reads the latest call that has it, and one that was not recalled may come again.
   const id = findResult(past, call.id) === message ? call.id : message.id;
   const whole = argumentsText(call);
   const args = excerpt(whole, which === 1 ? offset : 0, SHOWN_ARGUMENT_CHARS).text;
-  const more = which === 1 && args !== whole ? ` (${argumentsId(call.id)})` : '';
+  const more = which === 1 && args !== whole ? ` (${argumentsId(id)})` : '';
   return `- ${id}: result of ${oneLine(call.name)} ${args}${more}, ${size}: ${found.text}`;
 }
 

@@ -11,6 +11,7 @@ import {
   preview,
   promptWriters,
   remember,
+  type Retention,
   ToolRegistry,
   type ToolReturn,
   type ToolView,
@@ -116,6 +117,11 @@ export class Toolset implements ToolFinder {
   /** The tool that a call names, if the run has it. */
   get(name: string): LoadedTool | undefined {
     return this.#viewOf(name)?.get(name);
+  }
+
+  /** Of a deferred tool too, which an earlier turn may have found. */
+  retentionOf(name: string): Retention | undefined {
+    return (this.get(name) ?? this.#allowed.get(name))?.retain;
   }
 
   /** The result of a call that this step does not let run. It reads the same for any name. */

@@ -15,7 +15,7 @@ export const readHint = (id: string) =>
   ` read_result(${JSON.stringify({ call_id: id })}) shows it.`;
 
 const PATTERNS = {
-  expand_context: [literal(EXPAND_HINT)],
+  expand_context: [`(?<=characters follow\\.)${literal(EXPAND_HINT)}(?=\\n)`],
   search_history: [literal(SEARCH_HINT)],
   read_result: [
     literal(READ_BY_ID_HINT),

@@ -5,8 +5,8 @@ import { indexOf } from './trace-index';
 /** A conversation up to now: its messages with their traces, and then one chain's own messages. */
 export type Past = IntermediateResult['context'];
 
-/** The id under which a call's arguments are read. */
-export const argumentsId = (callId: string) => `${callId}:arguments`;
+/** The id under which a call's arguments are read, from the one that reads its result. */
+export const argumentsId = (id: string) => `${id}:arguments`;
 
 /** Oldest first. */
 export function messagesIn({ conversation, currentInput, intermediateMsgs }: Past): Message[] {
@@ -24,8 +24,14 @@ export function findText(past: Past, id: string): string | undefined {
   const messages = messagesIn(past);
   const message = messages.findLast((one) => one.id === id);
   if (message) return fullTextOf(message);
-  const call = messages.flatMap(callsOf).findLast((one) => argumentsId(one.id) === id);
-  return call && argumentsText(call);
+
+  const at = messages.findLastIndex(
+    (one) => one.role === 'tool' && [one.toolCallId, one.id].some((own) => argumentsId(own) === id),
+  );
+  const answer = messages[at];
+  const calls = messages.slice(0, at).flatMap(callsOf);
+  const call = answer?.role === 'tool' && calls.findLast((one) => one.id === answer.toolCallId);
+  return call ? argumentsText(call) : undefined;
 }
 
 export function findResult(past: Past, callId: string): Message | undefined {

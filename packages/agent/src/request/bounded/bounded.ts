@@ -308,7 +308,7 @@ export class BoundedTranscript implements Transcript {
     const { earlier, work } = this.#window;
     earlier.unsummarized = [];
     work.unsummarized = [];
-    const last = this.#isMarkStale && (conversation.findLast(traceOf) ?? conversation[0]);
+    const last = this.#isMarkStale && conversation.at(-1);
     if (last) storeMark(this.run.trace, this.#markKey, markOf(earlier, last.id));
     this.#isMarkStale = false;
 

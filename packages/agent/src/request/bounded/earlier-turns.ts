@@ -25,9 +25,14 @@ export function recallTurns(
 ): { section: Section; hasChanged: boolean } {
   const window = new Window();
   const { earlier } = window;
-  const marked = mark ? turns.findLastIndex(([first]) => first?.id === mark.last) + 1 : 0;
-  if (mark && marked > 0) {
-    const [groups, kept, stubs] = [new Set(mark.turns), new Set(mark.kept), new Set(mark.stubs)];
+  const isLast = ({ id }: Message) => id === mark?.last;
+  const marked = mark ? turns.findLastIndex((turn) => turn.some(isLast)) + 1 : 0;
+  const lastTurn = turns[marked - 1];
+  if (mark && lastTurn) {
+    // An input that is not the user's begins no turn, so the last one may have grown.
+    const since = lastTurn.slice(lastTurn.findIndex(isLast) + 1).map(({ id }) => id);
+    const groups = new Set([...mark.turns, lastTurn[0]?.id]);
+    const [kept, stubs] = [new Set([...mark.kept, ...since]), new Set(mark.stubs)];
     earlier.fold = mark.fold;
     earlier.entries = turns
       .slice(0, marked)

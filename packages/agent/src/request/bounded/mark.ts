@@ -8,7 +8,7 @@ import { type Fold, isStub, keyOf, type Section } from './entry';
  */
 export interface Mark {
   version: 1;
-  /** The id of the last turn that there was. */
+  /** The id of the conversation's last message then. */
   last: string;
   /** The entries that were left of the turns up to `last`, and the turns that those are of. */
   kept: string[];
