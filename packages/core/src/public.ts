@@ -51,7 +51,7 @@ export type {
 } from './types/tool-return';
 export { type ToolReturnInit, toolReturn } from './call/tool-return';
 
-export { checkTools } from './registry/lazy-check';
+export { checkTools } from './registry/check-tools';
 export type {
   CheckToolsOptions,
   FindingCode,
@@ -106,6 +106,7 @@ export type { WireResponses } from './wire/replies';
 export type { WireResults } from './wire/results';
 export type { ModelFormat, WireSchema, WireTools } from './wire/shapes';
 export type { Logger } from './support/logger';
-export { parseToolCalls, toResultMessages } from './wire/public';
+export { parseToolCalls } from './wire/replies';
+export { toResultMessages } from './wire/results';
 export type { SchemaFormat } from './wire/shapes';
 export type { ToolSchema } from './types/model';

@@ -1,5 +1,5 @@
 import { duplicateName } from '../declare/names';
-import type { ToolIndex } from '../search/tool-index';
+import { ToolIndex } from '../search/tool-index';
 import { remember } from '../support/objects';
 import type { ToolChange } from '../types/events';
 import { portableName } from '../wire/names';
@@ -23,7 +23,6 @@ export class Catalog {
 
   /** One index for all views, so that a view made for each request costs no indexing. */
   get index(): ToolIndex<BoundTool> {
-    const { ToolIndex } = require('../search/tool-index') as typeof import('../search/tool-index');
     return (this.#index ??= new ToolIndex([...this.tools.keys()].filter((tool) => tool.enabled)));
   }
 

@@ -65,6 +65,7 @@ type Note = Pick<ToolFinding, 'code' | 'path' | 'message' | 'fix'>;
 const ERRORS: FindingCode[] = ['too_many_tools', 'field_refused', 'header_refused'];
 const MOST_TOOLS: Partial<Record<SchemaFormat, number>> = { 'openai-chat': 128, gemini: 512 };
 
+/** Says, offline, what each provider would refuse or lose of these tools, and how to fix it. */
 export function checkTools(registry: ToolView<never>, options: CheckToolsOptions = {}): ToolCheck {
   const { formats = SCHEMA_FORMATS, strict = true, server } = options;
   if (server !== undefined && server !== 'llama.cpp') {

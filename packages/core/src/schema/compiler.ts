@@ -1,5 +1,6 @@
 import { compileWithAjv } from './engines/ajv';
 import type { Check } from './engines/check';
+import { interpret } from './engines/interpreter';
 import { type JsonSchema, SUBSCHEMA_KEYWORDS, type SubSchema } from './json-schema';
 
 /** Ajv nests its code once more for each field or branch, and overflows the stack near 2,000. */
@@ -12,7 +13,6 @@ let isCodeForbidden = false;
 /** Ajv is the faster by far, and the interpreter stands in wherever Ajv cannot work. */
 export function compile(schema: SubSchema, formats: Iterable<string>, isWide: boolean): Check {
   if (!isWide && canGenerateCode()) return compileWithAjv(schema, formats);
-  const { interpret } = require('./engines/interpreter') as typeof import('./engines/interpreter');
   return interpret(schema);
 }
 

@@ -1,7 +1,9 @@
 import { lazy } from '../support/lazy';
 import { isRecord } from '../support/objects';
 import { preview } from '../support/text';
+import { dtoToJsonSchema } from './dto/to-json-schema';
 import type { DtoClass } from './dto/transformer';
+import { dtoValidator } from './dto/validator';
 import { ForeignSchema } from './foreign/foreign-schema';
 import { type ObjectSchema, SchemaFault, SUBSCHEMA_KEYWORDS, type SubSchema } from './json-schema';
 import { jsonValidator } from './json-validator';
@@ -26,11 +28,6 @@ export interface Params {
   doubts?: SchemaDoubt[];
 }
 
-const dtoSupport = lazy(() => ({
-  ...(require('./dto/to-json-schema') as typeof import('./dto/to-json-schema')),
-  ...(require('./dto/validator') as typeof import('./dto/validator')),
-}));
-
 const noParams = lazy(() => assemble(normalizeSchema(NO_PARAMS), { kind: 'none' }));
 
 /** Reads a schema without compiling it. Throws a `SchemaFault` if it cannot be used. */
@@ -43,7 +40,6 @@ export function readParams(params: unknown, isImported = false): Params {
     return fromJsonSchema(schema, false, validate);
   }
   if (typeof params === 'function') {
-    const { dtoToJsonSchema, dtoValidator } = dtoSupport();
     const dto = params as DtoClass;
     const { schema, doubts } = dtoToJsonSchema(dto, 'advertised');
     return { ...fromJsonSchema(schema, true, dtoValidator(dto)), doubts };

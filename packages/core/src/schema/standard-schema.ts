@@ -1,4 +1,3 @@
-import { lazy } from '../support/lazy';
 import { andThen, type MaybePromise } from '../support/maybe-async';
 import { getOwn } from '../support/objects';
 import { messageOf } from '../support/text';
@@ -6,6 +5,7 @@ import type { ToolIssue } from '../types/tool-return';
 import { issueAt, issueWithoutValue, MAX_ISSUES } from './explain';
 import { pointerTo, SchemaFault } from './json-schema';
 import type { SchemaReading, Validator, Verdict } from './validator';
+import { readZod } from './zod/read';
 
 interface StandardIssue {
   message: string;
@@ -30,13 +30,11 @@ export function isStandardSchema(params: object): params is StandardSchema {
   return '~standard' in params && !Object.hasOwn(params, '$schema');
 }
 
-const zodSupport = lazy(() => require('./zod/read') as typeof import('./zod/read'));
-
 export function readStandardSchema(params: StandardSchema): SchemaReading {
   const { vendor, jsonSchema } = params['~standard'];
   const validate = standardValidator(params);
   return converting(params, () => {
-    if (vendor === 'zod') return zodSupport().readZod(params, validate);
+    if (vendor === 'zod') return readZod(params, validate);
     return jsonSchema && { schema: jsonSchema.input({ target: 'draft-2020-12' }), validate };
   });
 }

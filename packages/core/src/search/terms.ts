@@ -1,4 +1,6 @@
-import { stem } from 'porter2';
+import { lazy } from '../support/lazy';
+
+const stemmer = lazy(() => require('porter2') as typeof import('porter2'));
 
 /** English words that carry grammar and no topic, with the tails of contractions. */
 const STOP_WORDS = new Set(
@@ -58,6 +60,7 @@ export interface Terms {
 
 export function termsOf(text: string): Terms {
   const words = wordsOf(text).filter((word) => !STOP_WORDS.has(word));
+  const { stem } = stemmer();
   const stems = words.map((word) => stem(word));
   const phrases = stems.slice(1).map((second, index) => `${stems[index]}_${second}`);
   // Outside a phrase such as "form 1099", a number would match only by chance.

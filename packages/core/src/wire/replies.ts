@@ -126,6 +126,10 @@ export function readReply<Format extends ModelFormat>(
   return { calls, reason, finish: FINISHES.get(reason) };
 }
 
+/**
+ * The calls in a vendor's response, for `registry.callAll`. If the reply was cut off or refused,
+ * each gets an `invalid_json` result there and none runs.
+ */
 export function parseToolCalls<Format extends ModelFormat>(
   format: Format,
   response: WireResponses[Format],

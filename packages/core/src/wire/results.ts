@@ -234,6 +234,7 @@ export function writeResults<Format extends ModelFormat>(
   return WRITERS[format](acceptable);
 }
 
+/** The messages that answer a reply's calls. Append them straight after that reply. */
 export function toResultMessages<Format extends ModelFormat>(
   format: Format,
   results: readonly ToolReturn[],

@@ -12,6 +12,7 @@ import { withObjectFields } from './mcp';
 import { escapeField, renameFields, wireName } from './names';
 import { loosenLoops } from './reference-loops';
 import type { SchemaFormat, WireSchema } from './shapes';
+import { planStrict } from './strict/plan';
 
 /** A tool as one provider takes it, before it is laid out in that provider's fields. */
 export interface ShownTool {
@@ -26,9 +27,7 @@ export function showTools(
   tools: readonly ToolSchema[],
   strict: boolean,
 ): ShownTool[] {
-  const plan = strict
-    ? (require('./strict/plan') as typeof import('./strict/plan')).planStrict(format, tools)
-    : undefined;
+  const plan = strict ? planStrict(format, tools) : undefined;
   return tools.map((tool, index) => {
     const strictSchema = plan?.[index]?.schema;
     const schema = strictSchema ?? looseSchema(format, tool);

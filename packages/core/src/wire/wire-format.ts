@@ -15,6 +15,7 @@ import {
   writeResults,
 } from './results';
 import type { ModelFormat, WireTools } from './shapes';
+import { dropAbsentNulls } from './strict/nulls';
 
 /** How one vendor's API spells tools, calls and results. */
 export interface WireFormat<Format extends ModelFormat> {
@@ -67,9 +68,4 @@ export function wireFormat<Format extends ModelFormat>(format: Format): WireForm
     writeImage: (part) => writeAttachment(format, part),
     imageRefusal: (image) => imageRefusal(format, image),
   };
-}
-
-export function dropAbsentNulls(schema: ToolSchema['parameters'], args: unknown): unknown {
-  const nulls = require('./strict/nulls') as typeof import('./strict/nulls');
-  return nulls.dropAbsentNulls(schema, args);
 }

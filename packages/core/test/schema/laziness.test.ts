@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Type } from '@sinclair/typebox';
-import Ajv from 'ajv/dist/2020';
+import Ajv from 'ajv/dist/core';
 import { IsString } from 'class-validator';
 import { z } from 'zod';
 import { echo, object } from '../support';

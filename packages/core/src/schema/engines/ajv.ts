@@ -1,5 +1,4 @@
-import type { default as Ajv } from 'ajv/dist/2020';
-import { lazy } from '../../support/lazy';
+import type Ajv from 'ajv/dist/core';
 import {
   compilePattern,
   mapSubschemas,
@@ -25,8 +24,6 @@ const INHERITED_NAME = new RegExp(`"(${INHERITED_NAMES.join('|')})"`);
 
 /** Stands for an `enum` or a `const` that holds an object or a list. */
 const LITERALS = 'toolwright:literals';
-
-const loadAjv = lazy(() => (require('ajv/dist/2020') as { default: typeof Ajv }).default);
 
 let ajv: Ajv | undefined;
 let compiles = 0;
@@ -74,7 +71,8 @@ function withOwnLiterals(schema: SubSchema): SubSchema {
 }
 
 function createAjv(): Ajv {
-  const instance = new (loadAjv())({
+  const { leanAjv } = require('./lean-ajv') as typeof import('./lean-ajv');
+  const instance = leanAjv({
     // The schema was checked when it was normalised, and the meta-schema is slow to compile.
     meta: false,
     validateSchema: false,

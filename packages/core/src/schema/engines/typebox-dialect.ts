@@ -1,5 +1,6 @@
 // Respells a schema for TypeBox's interpreter. Where it and Ajv read a keyword differently, the
 // keyword becomes a refinement that reads it as Ajv does.
+import { lazy } from '../../support/lazy';
 import { isRecord, remember } from '../../support/objects';
 import { compilePattern, type JsonSchema, mapSubschemas, type SubSchema } from '../json-schema';
 import { PREDICATE, type Test } from './check';
@@ -7,9 +8,9 @@ import { respellFields } from './field-tests';
 import { areUnique, formatNamed, literalTests, MULTIPLE_OF_PRECISION } from './rules';
 
 // The build puts this one function in a file of its own, as CommonJS.
-const { Check: check } = require('typebox/schema') as {
-  Check(schema: SubSchema, value: unknown): boolean;
-};
+const typebox = lazy(
+  () => require('typebox/schema') as { Check(schema: SubSchema, value: unknown): boolean },
+);
 
 /** TypeBox lets what these evaluate count for their parent's `unevaluated*` keywords. */
 const SEALED = ['not', 'contains', 'unevaluatedItems', 'unevaluatedProperties'];
@@ -20,7 +21,7 @@ const watched = new WeakMap<JsonSchema, JsonSchema>();
 const unwatched = new WeakMap<JsonSchema, JsonSchema>();
 
 export function fits(schema: SubSchema, value: unknown): boolean {
-  return check(respell(schema, false), value);
+  return typebox().Check(respell(schema, false), value);
 }
 
 /** `isWatched` says that an `unevaluatedProperties` may ask which fields the schema evaluated. */
