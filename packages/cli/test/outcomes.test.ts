@@ -35,6 +35,15 @@ describe('how a turn ended', () => {
     expect(turn.requests.find(({ chain }) => chain === 'bad').hasNoReply).toBe(true);
   });
 
+  it("gives a refusal's words, and what it cost", async () => {
+    const usage = { inputTokens: 9, outputTokens: 3 };
+    const [turn] = await turnsAfter(
+      chain('shy', [{ text: 'Not that.', finish: 'refused', usage }]),
+    );
+    expect(turn).toMatchObject({ state: 'failed', chain: 'shy', usage });
+    expect(turn.cause).toMatch(/refused.*Not that\./);
+  });
+
   it('says that a chain thought too often', async () => {
     const [turn] = await turnsAfter(chain('busy', [calls('echo')], {}, { maxThinkTimes: 1 }));
     expect(turn.cause).toMatch(/^busy gave no answer in 1 model call/);
@@ -98,6 +107,7 @@ it.each([
   const store = openStore(join(__dirname, '../../stores/test/fixtures/v1'), {});
   const turn = turnsOf(await store.read(id)).at(-1);
   expect(turn).toMatchObject({ state, usage: undefined, requests: [] });
+  expect(turn.cause?.startsWith('An earlier release')).toBe(id === 'crashed' || undefined);
 });
 
 it('shows a run as it stands, while it is new and while it is resumed', async () => {

@@ -96,7 +96,11 @@ export function CallPanel({ tool, onCalled }: { tool: ToolDetail; onCalled(): vo
               Cancel
             </button>
           ) : (
-            <span class="muted">This runs the real tool.</span>
+            <span class="muted">
+              {tool.external
+                ? 'It is answered from outside, so a valid call is denied here.'
+                : 'This runs the real tool.'}
+            </span>
           )}
         </div>
       </form>

@@ -12,6 +12,7 @@ const NOT_ANSWERED = 'The chain answered, but its answer could not be stored.';
 const STOPPED = 'stopWhen ended the run.';
 const CUT_OFF = "The answer was cut off at the model's output limit.";
 const OVERTAKEN = 'Its pause ended before anyone decided, as it does when a new message comes.';
+const OLD_TURN = 'An earlier release ran it, and stored no cause.';
 const NO_OUTCOME =
   'No outcome is stored. The process died before its first call, or an earlier release ran it.';
 
@@ -66,7 +67,8 @@ function endingOf(
   const waiting = (['pending', 'awaited'] as const).find(has);
   if (!outcome) {
     const state = answer ? 'succeeded' : (waiting ?? stateOfRoots(nodes));
-    return { state, cause: answer || waiting ? undefined : NO_OUTCOME };
+    if (answer || waiting) return { state };
+    return { state, cause: nodes.length > 0 ? OLD_TURN : NO_OUTCOME };
   }
   const { state, cause, code, chain, answerId, stoppedBy, isTruncated } = outcome;
   switch (state) {
