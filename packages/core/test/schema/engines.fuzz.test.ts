@@ -1,4 +1,4 @@
-import Ajv from 'ajv/dist/2020';
+import Ajv from 'ajv/dist/core';
 import fc from 'fast-check';
 import { fuzzing, object } from '../support';
 import { onBothEngines } from './both-engines';

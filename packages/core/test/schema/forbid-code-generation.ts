@@ -1,5 +1,5 @@
 // Import this first: the rest of the test file then runs as it would on workerd.
-import Ajv from 'ajv/dist/2020';
+import Ajv from 'ajv/dist/core';
 
 const compile = jest.spyOn(Ajv.prototype, 'compile');
 

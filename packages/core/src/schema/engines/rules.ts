@@ -1,5 +1,5 @@
 // What Ajv and the interpreter share, so that they give the same verdicts.
-import type { Format } from 'ajv/dist/2020';
+import type { Format } from 'ajv/dist/core';
 import { lazy } from '../../support/lazy';
 import { canonicalJson, getOwn } from '../../support/objects';
 import type { JsonSchema } from '../json-schema';
