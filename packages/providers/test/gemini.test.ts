@@ -62,3 +62,78 @@ it('fails on a malformed call', async () => {
   const { ask } = await connect(gemini, [{ raw }]);
   await expect(ask(HELLO)).rejects.toThrow('failed (MALFORMED_FUNCTION_CALL)');
 });
+
+const said = (parts, finishReason) => ({
+  candidates: [{ content: { role: 'model', parts }, finishReason }],
+});
+
+it('reports a block by Model Armor as refused', async () => {
+  const { ask } = await connect(gemini, [{ raw: said([], 'MODEL_ARMOR') }]);
+  expect(await ask(HELLO)).toMatchObject({ finish: 'refused' });
+});
+
+it('hands on a call of a tool that was not offered, and fails if there is none to answer', async () => {
+  const steps = [[{ functionCall: { name: 'list' } }], []].map((parts) => ({
+    raw: said(parts, 'UNEXPECTED_TOOL_CALL'),
+  }));
+  const { ask } = await connect(gemini, steps);
+  expect(await ask(HELLO)).toMatchObject({ finish: 'stop', toolCalls: [{ name: 'list' }] });
+  await expect(ask(HELLO)).rejects.toThrow('failed (UNEXPECTED_TOOL_CALL)');
+});
+
+describe("Vertex's partialArgs", () => {
+  const OPEN = { functionCall: { name: 'plan', willContinue: true }, thoughtSignature: 'OPAQUE-1' };
+  const END = { functionCall: {} };
+  const piece = (jsonPath, value) => ({
+    functionCall: { partialArgs: [{ jsonPath, ...value }], willContinue: true },
+  });
+  const CITY = piece('$.stops[0].city', { stringValue: 'Bos', willContinue: true });
+  async function stream(parts, reason = 'STOP') {
+    const raw = [...parts.map((part) => said([part])), said([], reason)];
+    const server = await connect(gemini, [{ raw }]);
+    return { ...server, reply: await server.ask(HELLO, { onText() {} }) };
+  }
+
+  it('are joined into whole calls, which go back signed', async () => {
+    const { reply, ask, requests } = await stream([
+      OPEN,
+      CITY,
+      piece('$.stops[0].city', { stringValue: 'ton' }),
+      piece('$.stops[1]', { nullValue: 'NULL_VALUE' }),
+      piece("$['it\\'s on']", { boolValue: false }),
+      END,
+      { functionCall: { name: 'plan', partialArgs: [{ jsonPath: '$.days', numberValue: 0 }] } },
+    ]);
+    const calls = [{ stops: [{ city: 'Boston' }, null], "it's on": false }, { days: 0 }].map(
+      (args) => ({ name: 'plan', args }),
+    );
+    await ask([...HELLO, ...stored(reply)]);
+    expect(requests[1].contents[1].parts).toEqual([
+      { functionCall: calls[0], thoughtSignature: 'OPAQUE-1' },
+      { functionCall: calls[1] },
+    ]);
+  });
+
+  it('cannot reach a prototype', async () => {
+    const { reply } = await stream([OPEN, piece('$.__proto__.admin', { boolValue: true }), END]);
+    expect(JSON.stringify(reply.toolCalls[0].arguments)).toBe('{"__proto__":{"admin":true}}');
+    expect({}).not.toHaveProperty('admin');
+  });
+
+  it.each([
+    ['is never ended', [OPEN, CITY]],
+    ['is broken off by another', [OPEN, CITY, OPEN, END]],
+    ['has no name', [CITY, END]],
+    ['has an unreadable path', [OPEN, piece('$..a', { numberValue: 1 }), END]],
+    ['skips items', [OPEN, piece('$.a[999999999]', { numberValue: 1 }), END]],
+  ])('fail a reply whose call %s', async (_, parts) => {
+    await expect(stream(parts)).rejects.toMatchObject({ code: 'incomplete_reply' });
+  });
+
+  it('give no call when the output limit cuts them off', async () => {
+    expect((await stream([OPEN, CITY], 'MAX_TOKENS')).reply).toMatchObject({
+      finish: 'length',
+      toolCalls: [],
+    });
+  });
+});

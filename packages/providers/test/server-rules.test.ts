@@ -56,6 +56,7 @@ const RESPONSES = {
 };
 
 const image = (media_type) => ({ type: 'image', source: { media_type } });
+const inline = (mimeType) => ({ inlineData: { mimeType, data: 'AAAA' } });
 const declaration = (body) => body.tools[0].functionDeclarations[0];
 
 const BREACHES = new Map([
@@ -126,7 +127,30 @@ const BREACHES = new Map([
       'strict schemas': (body) => (body.tools[0].strict = true),
       'strict budget': (body) => (body.tools = many(21, { ...body.tools[0], strict: true })),
       'max_tokens is given': (body) => delete body.max_tokens,
-      'no system role': (body) => body.messages.push({ role: 'system', content: 'Hi' }),
+      'a system message needs a recent model': (body) =>
+        body.messages.push({ role: 'system', content: 'Hi' }),
+      'a chosen tool is offered': (body) => (body.tool_choice = { type: 'tool', name: 'other' }),
+      'a thinking budget is not forced to call': (body) =>
+        Object.assign(body, { tool_choice: { type: 'any' }, thinking: { type: 'enabled' } }),
+      'later models take no forced tool_choice': (body) =>
+        Object.assign(body, { tool_choice: { type: 'any' }, model: 'claude-opus-5-5' }),
+      "a server's call is answered or left alone": (body) => {
+        body.messages[1].content.unshift({ type: 'server_tool_use', id: 's1' });
+        body.messages[2].content.push({ type: 'text', text: 'Hi' });
+      },
+      "a server's result or caller has its call": (body) =>
+        body.messages[1].content.unshift({ type: 'web_search_tool_result', tool_use_id: 's1' }),
+      'a citation has its page': (body) =>
+        body.messages[1].content.unshift({ type: 'text', text: 'Hi', citations: [{ url: 'a' }] }),
+      'waiting code needs its container': (body) =>
+        (body.messages[1].content[0].caller = { tool_id: 's1' }),
+      'the container has not expired': (body) => (body.container = 'container_expired'),
+      'documents are PDF or text': (body) =>
+        body.messages[0].content.push({
+          type: 'document',
+          source: { type: 'base64', media_type: 'application/zip' },
+        }),
+      'no reply ends in thinking': (body) => body.messages[1].content.push({ type: 'thinking' }),
       'starts and ends with the user': (body) =>
         body.messages.push({ role: 'assistant', content: 'Hi' }),
       'results come first in the next message': (body) =>
@@ -166,6 +190,17 @@ const BREACHES = new Map([
       'each step is signed': (body) => delete body.contents[1].parts[0].thoughtSignature,
       'old models take no image in a result': (body) =>
         (body.contents[2].parts[0].functionResponse.parts = []),
+      'a result holds only images and PDF': (body) =>
+        (body.contents[2].parts[0].functionResponse.parts = [inline('audio/wav')]),
+      'file types': (body) => body.contents[0].parts.push(inline('application/zip')),
+      'a choice needs its tools': (body) =>
+        (body.toolConfig = { functionCallingConfig: { mode: 'ANY', allowedFunctionNames: ['x'] } }),
+      'no forced function calling beside a JSON answer': (body) => {
+        body.toolConfig = { functionCallingConfig: { mode: 'ANY' } };
+        body.generationConfig = { responseMimeType: 'application/json' };
+      },
+      "search beside our tools shows the server's calls": (body) =>
+        body.tools.push({ googleSearch: {} }),
       'five stop strings': (body) => (body.generationConfig = { stopSequences: many(6, 'x') }),
     },
   ],
@@ -178,7 +213,7 @@ describe.each([...BREACHES.keys()])('the server for $name', (adapter) => {
     else await ask([system('Rules'), user('Go'), ...exchange('c1', 'Found')], { tools: TOOLS });
 
     BREACHES.get(adapter)[rule](requests[0]);
-    const response = await fetch(`${url}/gemini-2.5`, {
+    const response = await fetch(`${url}/${rule.startsWith('old') ? 'gemini-2.5' : 'new'}`, {
       method: 'POST',
       body: JSON.stringify(requests[0]),
     });

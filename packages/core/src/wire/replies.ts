@@ -55,6 +55,7 @@ const FINISHES = new Map<ReadReply['reason'], Finish>([
   ...meaning('length', 'model_length MAX_TOKENS CONTINUATION'),
   ...meaning('refused', 'content_filter refusal SAFETY RECITATION LANGUAGE BLOCKLIST SPII'),
   ...meaning('refused', 'PROHIBITED_CONTENT IMAGE_SAFETY IMAGE_PROHIBITED_CONTENT'),
+  ...meaning('refused', 'IMAGE_RECITATION MODEL_ARMOR ESCALATION PUP_LIMITED_DISABLED'),
 ]);
 
 const ofType = <Item>(items: readonly { type?: string }[], type: string) =>
@@ -123,7 +124,9 @@ export function readReply<Format extends ModelFormat>(
     throw new TypeError(`A whole ${format} response has "${fields[0]}", but this is ${got}.`);
   }
   const [calls, reason] = read(response);
-  return { calls, reason, finish: FINISHES.get(reason) };
+  // Gemini's word for a whole call of a tool that it was not offered, which gets its answer.
+  const isUnknownTool = reason === 'UNEXPECTED_TOOL_CALL' && calls.length > 0;
+  return { calls, reason, finish: isUnknownTool ? 'stop' : FINISHES.get(reason) };
 }
 
 /**

@@ -1,18 +1,25 @@
 import type { MessageCreateParamsNonStreaming as Params } from '@anthropic-ai/sdk/resources/messages';
-import { type Model, preview, type Usage } from '../../../core/src';
+import { type Model, type ModelReply, type ModelRequest, preview } from '../../../core/src';
 import { isPdf } from '../../../kit/src';
 import { createModel } from '../shared/adapter';
+import { isForced } from '../shared/choice';
 import { type Endpoint, send } from '../shared/client';
-import { IncompleteReplyError, requireFinish } from '../shared/finish';
+import { requireFinish } from '../shared/finish';
 import { ANTHROPIC } from '../shared/formats';
 import { OpaqueData } from '../shared/opaque';
 import { checkOptions, stopStrings, withTools } from '../shared/options';
+import { isRefusal } from '../shared/refusal';
 import { toDialogue } from '../shared/system-text';
 import { toolboxes } from '../shared/toolbox';
 import { textPart, toTurns } from '../shared/turns';
 import { hasOwnMarks, markCache } from './cache';
-import { keepBlocks, type KeptReply, writeHistory } from './history';
-import { collectMessage, type Reply } from './stream';
+import { chooseTools } from './choice';
+import { generationOf } from './generations';
+import { writeHistory } from './history';
+import { keepBlocks, type KeptReply } from './kept';
+import { sourcesOf } from './search';
+import { announce, collectMessage, type Reply } from './stream';
+import { type Begun, untilDone } from './turn';
 
 export interface AnthropicMessagesOptions {
   /** An `Anthropic` client. Its key, address, retries and time-out apply. */
@@ -30,9 +37,6 @@ const PROVIDER = 'anthropic';
 
 /** Also the most that the client lets every model be asked for without streaming. */
 const DEFAULT_MAX_TOKENS = 8192;
-
-/** How often a reply that the server paused, while it ran its own tools, is sent back to go on. */
-const MAX_PAUSES = 10;
 
 /** A model on Anthropic's Messages API. */
 export function anthropicMessages(options: AnthropicMessagesOptions): Model {
@@ -52,73 +56,98 @@ export function anthropicMessages(options: AnthropicMessagesOptions): Model {
   const toolboxOf = toolboxes(ANTHROPIC, strict);
   const identity = { provider: PROVIDER, modelId: model, preferredLayout: 'append-only' as const };
 
-  return createModel(
-    identity,
-    async (request) => {
-      const { onText, signal } = request;
-      const toolbox = toolboxOf(request.tools);
-      const dialogue = toDialogue(toTurns(ANTHROPIC, request.messages));
-      const system = [ownSystem, dialogue.system]
-        .flat()
-        .flatMap((one) => (typeof one !== 'string' ? [one] : one ? [textPart(one)] : []));
-      const head = { tools: toolbox.wire, system };
-      const { messages, prefix } = writeHistory(dialogue.turns, [head, settings.tools], opaque);
-      const prompt = cache ? markCache({ ...head, messages }, cache) : { ...head, messages };
-      const stops = stopStrings(request, settings.stop_sequences, Infinity)?.filter((s) =>
-        s.trim(),
-      );
-      const stream = onText !== undefined || max_tokens > DEFAULT_MAX_TOKENS;
+  const generation = generationOf(model);
+  // With a budget, earlier models stop thinking in a turn whose first thoughts are missing.
+  const bindsThinking = !(budget > 0 && generation === 'earlier');
+  let canForce = budget === 0 && generation !== 'later';
 
-      const ask = async (begun: Reply['content']): Promise<Reply> => {
-        const body = {
-          ...withTools(passed, prompt.tools),
-          model,
-          max_tokens,
-          system: system.length > 0 ? prompt.system : undefined,
-          messages: [
-            ...prompt.messages,
-            ...(begun.length > 0 ? [{ role: 'assistant', content: begun }] : []),
-          ],
-          stop_sequences: stops?.length ? stops : undefined,
-          stream: stream || undefined,
-        };
-        return stream
-          ? collectMessage(await send(client.messages, body, signal), onText)
-          : send<Reply>(client.messages, body, signal);
-      };
+  async function generate(request: ModelRequest, hasLostContainer = false): Promise<ModelReply> {
+    const { onText, onSearch, signal, toolChoice } = request;
+    const toolbox = toolboxOf(request.tools);
+    const forces = canForce && isForced(toolChoice);
+    const { tools, choice, note } = chooseTools(
+      toolbox.wire,
+      toolChoice,
+      passed.tool_choice,
+      forces,
+    );
+    const dialogue = toDialogue(toTurns(ANTHROPIC, request.messages));
+    const system = [ownSystem, dialogue.system]
+      .flat()
+      .flatMap((one) => (typeof one !== 'string' ? [one] : one ? [textPart(one)] : []));
+    const head = [{ tools, system }, settings.tools];
+    const history = writeHistory(dialogue.turns, {
+      head,
+      opaque,
+      note,
+      bindsThinking,
+      hasLostContainer,
+    });
+    const plain = { tools, system, messages: history.messages };
+    const prompt = cache ? markCache(plain, cache) : plain;
+    const stops = stopStrings(request, settings.stop_sequences, Infinity)?.filter((s) => s.trim());
+    const stream = onText !== undefined || max_tokens > DEFAULT_MAX_TOKENS;
 
-      const { content, stop_reason, usage } = await untilDone(ask);
-      const read = ANTHROPIC.readReply({ content, stop_reason });
-      const finish = requireFinish(PROVIDER, read);
-      const text = content.map((block) => (block.type === 'text' ? block.text : '')).join('');
-      const blocks = finish === 'stop' ? keepBlocks(content) : undefined;
-      return {
-        text,
-        toolCalls: read.calls.map(toolbox.restore),
-        finish,
-        usage,
-        providerData: blocks && opaque.seal({ prefix, blocks }, text, read.calls.length),
+    let hasBegun = false;
+    const ask = async ({ content, container }: Begun): Promise<Reply> => {
+      const body = {
+        ...withTools({ ...passed, tool_choice: choice }, prompt.tools),
+        model,
+        max_tokens,
+        container: withContainer(passed.container, container ?? history.container),
+        system: system.length > 0 ? prompt.system : undefined,
+        messages: [
+          ...prompt.messages,
+          ...(content.length > 0 ? [{ role: 'assistant', content }] : []),
+        ],
+        stop_sequences: stops?.length ? stops : undefined,
+        stream: stream || undefined,
       };
-    },
-    isPdf,
-  );
+      const answer = await send<never>(client.messages, body, signal);
+      hasBegun = true;
+      if (stream) return collectMessage(answer, request);
+      for (const block of (answer as Reply).content) announce(block, { onSearch });
+      return answer;
+    };
+
+    let reply;
+    try {
+      reply = await untilDone(ask);
+    } catch (error) {
+      // Neither can be known beforehand, and each would fail every later request too.
+      if (!hasBegun && forces && isRefusal(error, /tool_choice/)) {
+        canForce = false;
+        return generate(request, hasLostContainer);
+      }
+      if (hasBegun || !history.container || !isRefusal(error, /container/i)) throw error;
+      return generate(request, true);
+    }
+
+    const { content, stop_reason, usage } = reply;
+    const read = ANTHROPIC.readReply({ content, stop_reason });
+    const finish = requireFinish(PROVIDER, read);
+    const text = content.map((block) => (block.type === 'text' ? block.text : '')).join('');
+    const blocks = finish === 'stop' ? keepBlocks(content) : undefined;
+    const container = reply.container ?? (hasLostContainer ? null : undefined);
+    const kept: KeptReply = { prefix: history.prefix };
+    if (blocks) Object.assign(kept, { blocks }, note && { note });
+    if (container !== undefined) kept.container = container;
+    const isKept = blocks !== undefined || container !== undefined;
+    return {
+      text,
+      toolCalls: read.calls.map(toolbox.restore),
+      finish,
+      usage,
+      sources: sourcesOf(content),
+      providerData: isKept ? opaque.seal(kept, text, read.calls.length) : undefined,
+    };
+  }
+
+  return createModel(identity, generate, isPdf);
 }
 
-async function untilDone(ask: (begun: Reply['content']) => Promise<Reply>) {
-  const content: Reply['content'] = [];
-  const usage: Required<Usage> = { inputTokens: 0, outputTokens: 0, cachedInputTokens: 0 };
-  for (let pauses = 0; pauses <= MAX_PAUSES; pauses++) {
-    const reply = await ask(content);
-    const { input_tokens, output_tokens, cache_read_input_tokens, cache_creation_input_tokens } =
-      reply.usage ?? {};
-    content.push(...reply.content);
-    // Anthropic's `input_tokens` leaves out what was read from the cache or written to it.
-    usage.inputTokens +=
-      (input_tokens ?? 0) + (cache_read_input_tokens ?? 0) + (cache_creation_input_tokens ?? 0);
-    usage.cachedInputTokens += cache_read_input_tokens ?? 0;
-    usage.outputTokens += output_tokens ?? 0;
-    if (reply.stop_reason !== 'pause_turn')
-      return { content, stop_reason: reply.stop_reason, usage };
-  }
-  throw new IncompleteReplyError(PROVIDER, `still paused after ${MAX_PAUSES} tries`);
+/** The user's own container stands. One that only lists skills gains the conversation's id. */
+function withContainer(own: Params['container'], id: string | null | undefined) {
+  if (!id || typeof own === 'string' || own?.id) return own;
+  return own ? { ...own, id } : id;
 }

@@ -4,49 +4,82 @@ import type {
   RawContentBlockDelta,
   RawMessageStreamEvent,
 } from '@anthropic-ai/sdk/resources/messages';
+import type { ModelRequest } from '../../../core/src';
 import { ANTHROPIC } from '../shared/formats';
+import { queryOf } from './search';
+
+type Counts = Partial<Message['usage']>;
 
 export type Reply = Pick<Message, 'content' | 'stop_reason'> & {
-  usage: Partial<Message['usage']>;
+  container?: { id: string } | null;
+  usage: Counts & { iterations?: (Counts & { type: string })[] | null };
 };
+
+type Watchers = Pick<ModelRequest, 'onText' | 'onSearch'>;
+
+/** Tells the watchers of a block that has arrived whole. */
+export function announce(block: ContentBlock, { onText, onSearch }: Watchers): void {
+  const query = queryOf(block);
+  if (query) onSearch?.(query);
+  if (block.type === 'text' && block.text) onText?.(block.text);
+}
 
 /** The client's own helper completes JSON that was cut off, so the events are joined here. */
 export async function collectMessage(
   events: AsyncIterable<RawMessageStreamEvent>,
-  onText: ((delta: string) => void) | undefined,
+  { onText, onSearch }: Watchers,
 ): Promise<Reply> {
   const reply: Reply = { content: [], stop_reason: null, usage: {} };
   const inputs = new Map<ContentBlock, string>();
+  const blocks = new Map<number, ContentBlock>();
+  const endInput = (block: ContentBlock) => {
+    const json = inputs.get(block);
+    if (json) Object.assign(block, { input: inputOf(block, json) });
+    inputs.delete(block);
+  };
+
   for await (const event of events) {
-    if (event.type === 'message_start') reply.usage = event.message.usage;
-    else if (event.type === 'content_block_start') {
-      reply.content[event.index] = { ...event.content_block };
+    if (event.type === 'message_start') {
+      // A call made by the server's code comes as a whole reply in this one event.
+      const { content = [], stop_reason = null, container, usage } = event.message;
+      Object.assign(reply, { content: [...content], stop_reason, container, usage });
+      for (const block of content) announce(block, { onText, onSearch });
     } else if (event.type === 'message_delta') {
       reply.stop_reason = event.delta.stop_reason ?? reply.stop_reason;
+      reply.container = event.delta.container ?? reply.container;
       const counted = Object.entries(event.usage ?? {}).filter(([, count]) => count !== null);
       reply.usage = { ...reply.usage, ...Object.fromEntries(counted) };
+    } else if (event.type === 'content_block_start') {
+      const block = { ...event.content_block };
+      blocks.set(event.index, block);
+      reply.content.push(block);
+      announce(block, { onText });
     } else if (event.type === 'content_block_delta') {
-      const [block, { delta }] = [reply.content[event.index], event];
+      const [block, { delta }] = [blocks.get(event.index), event];
       if (block === undefined) continue;
       if (delta.type === 'text_delta') onText?.(delta.text);
       if (delta.type !== 'input_json_delta') extend(block, delta);
       else inputs.set(block, (inputs.get(block) ?? '') + delta.partial_json);
+    } else if (event.type === 'content_block_stop') {
+      const block = blocks.get(event.index);
+      if (block === undefined) continue;
+      endInput(block);
+      announce(block, { onSearch });
     }
   }
-  for (const [block, json] of inputs) {
-    if (json !== '') Object.assign(block, { input: inputOf(block, json) });
-  }
+  for (const block of [...inputs.keys()]) endInput(block);
   return reply;
 }
 
+/** Any other delta adds to the block's fields of the same names, as text and thinking do. */
 function extend(block: ContentBlock, delta: RawContentBlockDelta): void {
-  if (block.type === 'text') {
-    if (delta.type === 'text_delta') block.text += delta.text;
-    if (delta.type === 'citations_delta') (block.citations ??= []).push(delta.citation);
-  } else if (block.type === 'thinking') {
-    if (delta.type === 'thinking_delta') block.thinking += delta.thinking;
-    if (delta.type === 'signature_delta')
-      block.signature = (block.signature ?? '') + delta.signature;
+  if (delta.type === 'citations_delta') {
+    if (block.type === 'text') (block.citations ??= []).push(delta.citation);
+    return;
+  }
+  for (const [field, more] of Object.entries(delta)) {
+    if (field === 'type' || typeof more !== 'string') continue;
+    Reflect.set(block, field, String(Reflect.get(block, field) ?? '') + more);
   }
 }
 

@@ -1,12 +1,31 @@
 import type { Content, Part } from '@google/genai' with { 'resolution-mode': 'import' };
-import { type CallResult, imageCaption } from '../../../kit/src';
+import { type ContentPart, type FilePart, preview } from '../../../core/src';
+import { type CallResult, imageCaption, isPdf } from '../../../kit/src';
 import { GEMINI } from '../shared/formats';
 import type { OpaqueData } from '../shared/opaque';
 import type { Dialogue } from '../shared/system-text';
+import { withoutNoteTags } from '../shared/notes';
 import type { Exchange } from '../shared/turns';
 
 /** Google's documented stand-in for the signature of a call that Gemini did not make. */
 const NO_SIGNATURE = 'skip_thought_signature_validator';
+
+const AUDIO = /^audio\/(x-)?(wav|mp3|mpeg|mpga|mp4|m4a|aiff|aac|ogg|opus|flac|webm)$/;
+const VIDEO = /^video\/(mp4|mpeg|mpg|mov|quicktime|avi|x-flv|webm|wmv|3gpp)$/;
+
+export const readsFile = (file: FilePart) =>
+  isPdf(file) || AUDIO.test(file.mediaType) || VIDEO.test(file.mediaType);
+
+/** The Gemini API has no field for a file's name. */
+const namesOf = (part: ContentPart) =>
+  part.type === 'file' && part.name
+    ? [withoutNoteTags(`[Attached: ${preview(part.name, 200)}]`)]
+    : [];
+
+const toParts = (part: ContentPart): Part[] =>
+  part.type === 'text'
+    ? [{ text: part.text }]
+    : [...namesOf(part).map((text) => ({ text })), GEMINI.writeImage(part)];
 
 const isBareText = (part: Part | undefined) =>
   part?.text !== undefined && Object.keys(part).length === 1;
@@ -31,12 +50,7 @@ export function toContents(
   resultsTakeImages: boolean,
 ): Content[] {
   return turns.flatMap((turn): Content[] => {
-    if (turn.role === 'user') {
-      const parts = turn.parts.map((one) =>
-        one.type === 'text' ? { text: one.text } : GEMINI.writeImage(one),
-      );
-      return [{ role: 'user', parts }];
-    }
+    if (turn.role === 'user') return [{ role: 'user', parts: turn.parts.flatMap(toParts) }];
     const parts = replyParts(turn, opaque.open(turn.message));
     const calls = parts.flatMap(({ functionCall }) => functionCall ?? []);
     // Only an id that Gemini gave is echoed: some of its endpoints refuse the field.
@@ -62,14 +76,21 @@ function replyParts({ text, calls }: Exchange, kept: Part[] | undefined): Part[]
   });
 }
 
+/** What a function's response cannot hold follows it, in a turn of its own. */
 function resultContents(results: CallResult[], resultsTakeImages: boolean): Content[] {
-  const contents: Content[] = GEMINI.writeResults(results);
-  if (resultsTakeImages) return contents;
-  const moved = results.flatMap((result, index): Part[] => {
-    const response = contents[0]?.parts?.[index]?.functionResponse ?? {};
-    const images = response.parts ?? [];
-    delete response.parts;
-    return images.length > 0 ? [{ text: imageCaption(result) }, ...images] : [];
+  const fits = ({ mediaType }: { mediaType: string }) =>
+    resultsTakeImages && /^image\/(png|jpeg|webp)$|^application\/pdf$/.test(mediaType);
+  const moved: Part[] = [];
+  const held = results.map((result) => {
+    const { images, files = [] } = result;
+    const isMoved = (part: (typeof images | typeof files)[number]) =>
+      !fits(part) && (part.type === 'file' || !GEMINI.imageRefusal(part));
+    const outside = [...images, ...files].filter(isMoved);
+    if (outside.length > 0) moved.push({ text: imageCaption(result) }, ...outside.flatMap(toParts));
+    const inside = files.filter(fits);
+    const text = [result.text, ...inside.flatMap(namesOf)].join('\n');
+    return { ...result, text, images: images.filter((one) => !isMoved(one)), files: inside };
   });
+  const contents: Content[] = GEMINI.writeResults(held);
   return moved.length > 0 ? [...contents, { role: 'user', parts: moved }] : contents;
 }

@@ -1,21 +1,22 @@
-import type {
-  Candidate,
-  GenerateContentConfig,
-  GenerateContentParameters,
-  GenerateContentResponse,
-  Part,
-} from '@google/genai' with { 'resolution-mode': 'import' };
-import { type Model } from '../../../core/src';
+import type { GenerateContentConfig, GenerateContentParameters, Part } from '@google/genai' with {
+  'resolution-mode': 'import',
+};
+import type { Model, ModelReply, ModelRequest } from '../../../core/src';
 import { createModel } from '../shared/adapter';
+import { isForced } from '../shared/choice';
 import type { ClientMethod } from '../shared/client';
-import { requireFinish } from '../shared/finish';
+import { IncompleteReplyError, requireFinish } from '../shared/finish';
 import { GEMINI } from '../shared/formats';
 import { OpaqueData } from '../shared/opaque';
 import { checkOptions, stopStrings } from '../shared/options';
+import { isRefusal } from '../shared/refusal';
 import { toDialogue } from '../shared/system-text';
 import { toolboxes } from '../shared/toolbox';
 import { toTurns } from '../shared/turns';
-import { keepParts, toContents } from './contents';
+import { keepParts, readsFile, toContents } from './contents';
+import { joinCalls } from './partial-args';
+import { type Chunk, collect, spokenText } from './stream';
+import { type WireTools, writeTools } from './tools';
 import { refuseOldClient } from './version';
 
 export interface GeminiModelOptions {
@@ -31,10 +32,11 @@ export interface GeminiModelOptions {
   };
 }
 
-type Chunk = Pick<GenerateContentResponse, 'candidates' | 'promptFeedback' | 'usageMetadata'>;
+/** These take no image or file in a function's response, and show no calls of Google's own tools. */
+const BEFORE_3 = /gemini-[12]\b/;
 
-/** Before Gemini 3, a function's response could not hold an image. */
-const TEXT_ONLY_RESULTS = /gemini-[12]\b/;
+/** A forced call is held to the schemas, and Gemini refuses those that are too much for that. */
+const CANNOT_FORCE = /too many states|too much branching|forced function calling|invalid argument/i;
 
 /** A model on Gemini's generateContent API. */
 export function geminiModel(options: GeminiModelOptions): Model {
@@ -44,43 +46,58 @@ export function geminiModel(options: GeminiModelOptions): Model {
   const provider = client.vertexai ? 'gcp.vertex_ai' : 'gcp.gemini';
   const opaque = new OpaqueData<Part[]>(provider, { api: 'generateContent', model });
   const toolboxOf = toolboxes(GEMINI, false);
+  const isOld = BEFORE_3.test(model);
+  const showsServerCalls = !isOld && !client.vertexai;
 
-  return createModel({ provider, modelId: model }, async (request) => {
-    const { onText, signal } = request;
-    const toolbox = toolboxOf(request.tools);
+  async function send(request: ModelRequest, tools: WireTools, canForce = true): Promise<unknown> {
+    const { toolChoice: choice, onText, signal } = request;
     const { system, turns } = toDialogue(toTurns(GEMINI, request.messages));
-    const tools = [...toolbox.wire, ...(settings.tools ?? [])];
+    const { note, ...toolSettings } = writeTools(
+      { tools, choice, canForce, showsServerCalls },
+      settings,
+    );
+    const contents = toContents(turns, opaque, !isOld);
     const body: GenerateContentParameters = {
       model,
-      contents: toContents(turns, opaque, !TEXT_ONLY_RESULTS.test(model)),
+      contents: note ? [...contents, { role: 'user', parts: [{ text: note }] }] : contents,
       config: {
         ...settings,
+        ...toolSettings,
         systemInstruction:
           [settings.systemInstruction, system].filter(Boolean).join('\n\n') || undefined,
-        tools: tools.length > 0 ? tools : undefined,
-        toolConfig: tools.length > 0 ? settings.toolConfig : undefined,
         stopSequences: stopStrings(request, settings.stopSequences, 5),
         abortSignal: signal,
       },
     };
     const method = onText ? 'generateContentStream' : 'generateContent';
-    const answer = await client.models[method](body as never, undefined as never);
-    const reply = await collect(
-      onText ? (answer as AsyncIterable<Chunk>) : [answer as Chunk],
-      onText,
-    );
+    try {
+      return await client.models[method](body as never, undefined as never);
+    } catch (error) {
+      if (!canForce || !isForced(choice) || !isRefusal(error, CANNOT_FORCE)) throw error;
+      return send(request, tools, false);
+    }
+  }
 
-    const { parts, candidate, promptFeedback, usageMetadata: counts } = reply;
+  async function generate(request: ModelRequest): Promise<ModelReply> {
+    const toolbox = toolboxOf(request.tools);
+    const answer = await send(request, toolbox.wire);
+    const chunks = request.onText ? (answer as AsyncIterable<Chunk>) : [answer as Chunk];
+    const reply = await collect(chunks, request);
+
+    const { candidate, promptFeedback, sources, usageMetadata: counts } = reply;
+    const joined = joinCalls(reply.parts);
+    const parts = joined ?? reply.parts.filter(({ functionCall }) => !functionCall);
     const read = GEMINI.readReply({
       candidates: [{ finishReason: candidate.finishReason ?? null, content: { parts } }],
       promptFeedback,
     });
     const { finishMessage: message } = candidate;
     const finish = requireFinish(provider, read, message ? { message } : undefined);
-    const [text, kept] = [
-      parts.map(spokenText).join(''),
-      finish === 'stop' ? keepParts(parts) : undefined,
-    ];
+    if (!joined && finish === 'stop') {
+      throw new IncompleteReplyError(provider, "a call's partialArgs do not make a whole");
+    }
+    const text = parts.map(spokenText).join('');
+    const kept = finish === 'stop' ? keepParts(parts) : undefined;
     return {
       text,
       toolCalls: read.calls.map(toolbox.restore),
@@ -90,30 +107,10 @@ export function geminiModel(options: GeminiModelOptions): Model {
         outputTokens: (counts.candidatesTokenCount ?? 0) + (counts.thoughtsTokenCount ?? 0),
         cachedInputTokens: counts.cachedContentTokenCount ?? 0,
       },
+      sources,
       providerData: kept && opaque.seal(kept, text, read.calls.length),
     };
-  });
-}
-
-const spokenText = ({ text = '', thought }: Part) => (thought ? '' : text);
-
-async function collect(
-  chunks: AsyncIterable<Chunk> | Chunk[],
-  onText: ((delta: string) => void) | undefined,
-) {
-  const reply: Omit<Chunk, 'candidates'> & { parts: Part[]; candidate: Candidate } = {
-    parts: [],
-    candidate: {},
-  };
-  for await (const { candidates, promptFeedback, usageMetadata } of chunks) {
-    const candidate = candidates?.find(({ index }) => !index);
-    if (candidate?.finishReason) reply.candidate = candidate;
-    reply.promptFeedback = promptFeedback ?? reply.promptFeedback;
-    reply.usageMetadata = usageMetadata ?? reply.usageMetadata;
-    for (const part of candidate?.content?.parts ?? []) {
-      reply.parts.push(part);
-      if (spokenText(part)) onText?.(spokenText(part));
-    }
   }
-  return reply;
+
+  return createModel({ provider, modelId: model }, generate, readsFile);
 }

@@ -30,6 +30,12 @@ export const clients = {
       httpOptions: { baseUrl, retryOptions, fetch: plainFetch },
     });
   },
+  vertex: (baseUrl) =>
+    new GoogleGenAI({
+      vertexai: true,
+      apiKey: 'test',
+      httpOptions: { baseUrl, fetch: plainFetch },
+    }),
 };
 
 function adapter(name, api, create, connect, defaults = {}) {

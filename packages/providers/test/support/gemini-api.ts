@@ -1,7 +1,8 @@
 import { nodesOf } from './schema-rules';
 import { halves, isObject } from './server';
 
-const declarations = ({ tools = [] }) => tools.flatMap((tool) => tool.functionDeclarations ?? []);
+const declarations = ({ tools = [] }) =>
+  [tools].flat().flatMap((tool) => tool.functionDeclarations ?? []);
 const partsWith = (key, ...contents) =>
   contents.flatMap((one) => one?.parts ?? []).filter((part) => key in part);
 const namesOf = (key, content) =>
@@ -50,7 +51,8 @@ const rules = {
     partsWith('functionResponse', ...contents).every((part) =>
       isObject(part.functionResponse.response),
     ),
-  'each step is signed': ({ contents }) =>
+  'each step is signed': ({ contents }, url) =>
+    /gemini-[12]/.test(url) ||
     contents
       .flatMap((one) => partsWith('functionCall', one).slice(0, 1))
       .every((part) =>
@@ -59,6 +61,33 @@ const rules = {
   'old models take no image in a result': ({ contents }, url) =>
     !url.includes('gemini-2') ||
     partsWith('functionResponse', ...contents).every((part) => !part.functionResponse.parts),
+  'a result holds only images and PDF': ({ contents }) =>
+    partsWith('functionResponse', ...contents)
+      .flatMap((part) => part.functionResponse.parts ?? [])
+      .every((part) =>
+        /^image\/(png|jpeg|webp)$|^application\/pdf$|^text\/plain$/.test(
+          (part.inlineData ?? part.fileData).mimeType,
+        ),
+      ),
+  'file types': ({ contents }) =>
+    partsWith('inlineData', ...contents).every(
+      ({ inlineData }) =>
+        inlineData.data && /^(image|audio|video|text)\/|pdf$/.test(inlineData.mimeType),
+    ),
+  'a choice needs its tools': (body) => {
+    const { mode, allowedFunctionNames: allowed } = body.toolConfig?.functionCallingConfig ?? {};
+    const names = declarations(body).map(({ name }) => name);
+    if (!allowed) return mode !== 'ANY' || names.length > 0;
+    return ['ANY', 'VALIDATED'].includes(mode) && allowed.every((name) => names.includes(name));
+  },
+  'no forced function calling beside a JSON answer': (body) =>
+    body.toolConfig?.functionCallingConfig?.mode !== 'ANY' ||
+    body.generationConfig?.responseMimeType !== 'application/json',
+  "search beside our tools shows the server's calls": (body) =>
+    declarations(body).length === 0 ||
+    ![body.tools].flat().some((tool) => tool.googleSearch) ||
+    (body.toolConfig?.includeServerSideToolInvocations &&
+      body.toolConfig.functionCallingConfig?.mode !== 'AUTO'),
   'five stop strings': (body) => !(body.generationConfig?.stopSequences?.length > 5),
 };
 
@@ -68,8 +97,8 @@ const usageMetadata = {
   candidatesTokenCount: 4,
   thoughtsTokenCount: 3,
 };
-const chunk = (parts, finishReason) => ({
-  candidates: [{ index: 0, content: { role: 'model', parts }, finishReason }],
+const chunk = (parts, finishReason, groundingMetadata) => ({
+  candidates: [{ index: 0, content: { role: 'model', parts }, finishReason, groundingMetadata }],
   ...(finishReason && { usageMetadata }),
 });
 const reasonOf = (step) => ({ length: 'MAX_TOKENS', refused: 'SAFETY' })[step.finish] ?? 'STOP';
@@ -84,12 +113,17 @@ function partsOf({ step, n }, texts) {
   ];
 }
 
+/** A step may also have `grounding`. */
 export const geminiApi = {
   rules,
   reply: (turn) =>
-    chunk(partsOf(turn, turn.step.text ? [turn.step.text] : []), reasonOf(turn.step)),
+    chunk(
+      partsOf(turn, turn.step.text ? [turn.step.text] : []),
+      reasonOf(turn.step),
+      turn.step.grounding,
+    ),
   events: (turn) => [
     partsOf(turn, halves(turn.step.text)).map((part) => chunk([part])),
-    [chunk([{ text: '' }], reasonOf(turn.step))],
+    [chunk([{ text: '' }], reasonOf(turn.step), turn.step.grounding)],
   ],
 };

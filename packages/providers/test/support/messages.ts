@@ -15,6 +15,12 @@ export const exchange = (id, content, args) => [
 ];
 
 export const PNG = { type: 'image', mediaType: 'image/png', data: 'iVBORw0KGgo=' };
+export const PDF = {
+  type: 'file',
+  mediaType: 'application/pdf',
+  data: btoa('%PDF-1.7 invoice'),
+  name: 'invoice.pdf',
+};
 export const withImage = (text, image = PNG) => [{ type: 'text', text }, image];
 
 export const tool = (name, properties = {}, rest = {}) => ({
