@@ -46,5 +46,5 @@ it('answers from the folder that it is given, and says that the model is scripte
 });
 
 it('searches the manual by default', async () => {
-  expect(await runExample('examples/handbook/main.ts')).toMatch(/Answer: From \w+\.md#/);
+  expect(await runExample('examples/handbook/main.ts')).toMatch(/Answer: From [\w/-]+\.md#/);
 });

@@ -1,12 +1,10 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { MANUAL } from './pages';
 
 const read = (path) => readFileSync(path, 'utf8');
 const prose = (path) => read(path).replace(/^```.*?^```$/gms, '');
-const manual = readdirSync('docs')
-  .filter((file) => file.endsWith('.md'))
-  .map((file) => `docs/${file}`);
-const pages = ['README.md', 'CONTRIBUTING.md', ...manual];
+const pages = ['README.md', 'CONTRIBUTING.md', ...MANUAL];
 
 const anchorsOf = (path) =>
   Array.from(prose(path).matchAll(/^#+ (.+)$/gm), ([, heading]) =>
@@ -29,7 +27,7 @@ it('has no broken link', () => {
 });
 
 it('lists every page in the README', () => {
-  expect(manual.filter((page) => !read('README.md').includes(`(${page})`))).toEqual([]);
+  expect(MANUAL.filter((page) => !read('README.md').includes(`(${page})`))).toEqual([]);
 });
 
 it('names only scripts that exist', () => {
@@ -48,6 +46,6 @@ it('has an entry for every error code in the public types', () => {
   expect(codes).toEqual(
     expect.arrayContaining(['unknown_tool', 'missing_run', 'damaged', 'tool_call_sync']),
   );
-  const entries = read('docs/errors.md') + read('docs/portability.md');
+  const entries = read('docs/errors.md') + read('docs/agents/portability.md');
   expect(codes.filter((code) => !entries.includes(`| \`${code}\``))).toEqual([]);
 });

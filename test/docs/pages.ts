@@ -2,21 +2,27 @@ import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
+import { referencePage } from './decorators';
 
 /*
  * A page's `ts` blocks, joined in order, are one ES module. Each `// => text` comment is a line
  * that it must print, in order; `…` stands for any text. A block fenced as `ts file=NAME` is a
- * file of its own beside it, and Jest runs it if it is a `.test.ts`. `setup/<page>.ts` may start
+ * file of its own beside it, which Jest runs if it is a `.test.ts`, and Node if it has a `// =>`.
+ * `setup/<page>.ts` may start
  * what a page needs, and gives `{ env, close }`.
  */
 
 const FENCE = /^```ts(?: file=(\S+))?\n(.*?)^```$/gms;
 
+/** The pages that are written by hand. TypeDoc writes docs/api. */
+export const MANUAL = readdirSync('docs', { recursive: true })
+  .map((file) => join('docs', file))
+  .filter((path) => path.endsWith('.md') && !path.startsWith('docs/api/'));
+
 export function pagesWithExamples() {
-  const docs = readdirSync('docs').map((file) => join('docs', file));
-  return ['README.md', 'CONTRIBUTING.md', ...docs]
-    .filter((path) => path.endsWith('.md') && existsSync(path))
+  return ['README.md', 'CONTRIBUTING.md', ...MANUAL]
     .map((path) => ({ path, name: basename(path, '.md'), text: readFileSync(path, 'utf8') }))
+    .concat(referencePage())
     .map((page) => ({ ...page, needsServices: page.text.includes('<!-- needs: services -->') }))
     .filter(({ text }) => text.search(FENCE) >= 0);
 }
@@ -44,9 +50,10 @@ export async function runPage(page) {
   const node = (args, cwd) =>
     promisify(execFile)(process.execPath, args, { cwd, env: { ...process.env, ...setup.env } });
   try {
-    if (files['main.mts']) {
-      const { stdout } = await node(['--import', 'tsx', 'main.mts'], folder);
-      expect(stdout).toMatch(expectedOutput(files['main.mts']));
+    for (const [file, code] of Object.entries(files)) {
+      if (file !== 'main.mts' && !code.includes('// =>')) continue;
+      const { stdout } = await node(['--import', 'tsx', file], folder);
+      expect(stdout).toMatch(expectedOutput(code));
     }
     if (Object.keys(files).some((file) => file.endsWith('.test.ts'))) {
       const jest = require.resolve('jest/bin/jest');

@@ -36,6 +36,7 @@ const COMMANDS = {
   schemas: READS,
   check: READS,
   trace: READS,
+  replay: READS,
 };
 
 const sorted = (names) => [...new Set(names)].sort();

@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
  * and then its data begin. `…` stands for any text.
  */
 
-const text = ['docs/cli.md', 'docs/inspector.md']
+const text = ['docs/production/cli.md', 'docs/production/inspector.md']
   .map((page) => readFileSync(page, 'utf8'))
   .join('');
 

@@ -5,7 +5,7 @@ import { promisify } from 'node:util';
 
 it("loads typebox 1.x in CommonJS Jest with the manual's configuration", async () => {
   const [, config] = /```js\n(\/\/ jest\.config\.js.*?)```/s.exec(
-    readFileSync('docs/schemas.md', 'utf8'),
+    readFileSync('docs/tools/schemas.md', 'utf8'),
   );
   const compilerOptions = { module: 'commonjs', target: 'es2022', isolatedModules: true };
   const files = {

@@ -61,7 +61,7 @@ if (refusal)
   });
 
   test("the manual's example of a local model runs", async () => {
-    const [, code] = readFileSync('docs/search.md', 'utf8').match(/^```js\n(.*?^```)$/ms);
+    const [, code] = readFileSync('docs/tools/search.md', 'utf8').match(/^```js\n(.*?^```)$/ms);
     await runPage({ name: 'example', text: `\`\`\`ts\n${code}`, root: STAGE });
   });
 });
