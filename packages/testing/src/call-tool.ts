@@ -32,9 +32,12 @@ export async function callTool(
   args?: unknown,
   context: CallToolContext = {},
 ): Promise<ToolReturn> {
-  // Loading a registry's tool afresh would leave that registry's guards and settings behind.
-  const tool = isLoadedTool(source) ? source : loadTool(source, { name: context.name });
-  return tool.answer(args, optionsOf(context));
+  return toolOf(source, context.name).answer(args, optionsOf(context));
+}
+
+/** Loading a registry's tool afresh would leave that registry's guards and settings behind. */
+export function toolOf(source: ToolSource, name: string | undefined): LoadedTool {
+  return isLoadedTool(source) ? source : loadTool(source, { name });
 }
 
 function isLoadedTool(source: ToolSource): source is LoadedTool {

@@ -9,8 +9,7 @@ import {
   type ModelReply,
   type ModelToolCall,
   preview,
-  REASON_FIELD,
-  rehearseArguments,
+  rehearseCall,
   requireCount,
   requireKnownOptions,
   ToolView,
@@ -45,7 +44,7 @@ export type CaseVerdict =
 
 export interface CaseResult extends ToolCase {
   verdict: CaseVerdict;
-  /** The model's calls. Valid arguments are as the tool would get them, and others as they came. */
+  /** The model's calls. Valid arguments are JSON after repair, and others as they came. */
   calls: { name: string; arguments: unknown; problem?: string }[];
   text: string;
 }
@@ -86,7 +85,7 @@ export async function evaluateTools<Deps = unknown>(
       });
     });
     addUsage(usage, reply.usage);
-    const calls = await Promise.all((reply.toolCalls ?? []).map((call) => read(call, tools)));
+    const calls = await Promise.all((reply.toolCalls ?? []).map((call) => read(call, tools, deps)));
     const wanted = one.expect && { ...one.expect, name: tools.get(one.expect.name)!.name };
     const verdict = judge(wanted, calls, reply);
     return { ...one, expect: wanted, verdict, calls, text: reply.text ?? '' };
@@ -149,22 +148,18 @@ async function firstReply<Deps>(
 
 type Call = CaseResult['calls'][number];
 
-async function read(call: ModelToolCall, tools: ToolView<never>): Promise<Call> {
+async function read(call: ModelToolCall, tools: ToolView<never>, deps: unknown): Promise<Call> {
   const tool = tools.get(call.name) as BoundTool | undefined;
   if (!tool) return { name: call.name, arguments: call.arguments };
-  const found = await rehearseArguments(tool, withoutReason(call.arguments ?? {}));
-  return found.problem === undefined
-    ? { name: tool.name, arguments: found.json }
-    : { name: tool.name, arguments: call.arguments, problem: found.problem };
-}
-
-function withoutReason(args: unknown): unknown {
+  const asItCame = { name: tool.name, arguments: call.arguments };
   try {
-    const json: unknown = typeof args === 'string' ? JSON.parse(args) : args;
-    if (!isRecord(json)) return args;
-    return Object.fromEntries(Object.entries(json).filter(([key]) => key !== REASON_FIELD));
-  } catch {
-    return args;
+    const { issues, json } = await rehearseCall(tool, call.arguments ?? {}, { deps });
+    const problem = issues
+      .map(({ path, expected }) => `${path} must be ${expected}`.trim())
+      .join('; ');
+    return problem ? { ...asItCame, problem } : { name: tool.name, arguments: json };
+  } catch (error) {
+    return { ...asItCame, problem: messageOf(error) };
   }
 }
 

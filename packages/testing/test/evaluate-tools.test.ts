@@ -14,7 +14,7 @@ const find = { name: 'find', arguments: { id: 1 } };
 describe('evaluateTools', () => {
   it('judges each case by one reply, and runs no tool', async () => {
     const table: [ToolCase['expect'], ModelReply, string][] = [
-      [find, calls(call('find', '{"id":"1","note":"x","toolcall_reason":"Asked."}')), 'right'],
+      [find, calls(call('find', '{"id":"1","note":"x","toolcall_reason":"Asked.",}')), 'right'],
       [null, { text: 'Hello.', usage: { inputTokens: 7 } }, 'right'],
       [find, calls(call('find', { id: 2 })), 'wrong_arguments'],
       [{ name: 'find' }, calls(call('find', {})), 'invalid_arguments'],

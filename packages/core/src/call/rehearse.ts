@@ -40,7 +40,7 @@ export async function rehearseCall(
   tool: CallTarget,
   given: unknown,
   options: CallContext,
-): Promise<{ issues: ToolIssue[]; isApproved: boolean }> {
+): Promise<{ issues: ToolIssue[]; isApproved: boolean; json?: unknown }> {
   const { currentToolCallId, approvedArguments } = options;
   // At this depth, a call that a hook makes of another tool is refused.
   const invocation = new Invocation(tool, currentToolCallId, given, {
@@ -53,7 +53,7 @@ export async function rehearseCall(
   const verdict = await checkArguments(tool.definition.params, invocation);
   if (!verdict.ok) return { issues: verdict.issues(), isApproved: false };
   if (approvedArguments !== undefined) await bindToApproval(invocation, verdict.value);
-  return { issues: [], isApproved: invocation.isApproved };
+  return { issues: [], isApproved: invocation.isApproved, json: invocation.json };
 }
 
 /**
