@@ -12,8 +12,12 @@ import { isApprovedIn } from './approval';
 import { outputOf, toModelOutput } from './output';
 import { refuseOldVersion, takesFileParts } from './version';
 
+/** What `toAiSdk` takes, besides the `deps` of every call. */
 export interface AiSdkOptions {
-  /** Passes on a generator's values as preliminary results. */
+  /**
+   * Passes on a generator's values as preliminary results. The first releases of version 5 have
+   * none, and give only the last value.
+   */
   progress?: boolean;
   /** Lets an approval from the AI SDK's own flow satisfy `@RequireApproval`. */
   trustApprovals?: boolean;
@@ -24,7 +28,25 @@ const SCHEMA = Symbol.for('vercel.ai.schema');
 /** Version 5 also asks for this one. */
 const VALIDATOR = Symbol.for('vercel.ai.validator');
 
-/** The `tools` of `generateText`, `streamText` or an agent. It is cheap to call for each request. */
+/**
+ * The `tools` of `generateText`, `streamText` or an agent. It is cheap to call for each request.
+ *
+ * A tool that is disabled or forbidden later no longer runs. The run's `abortSignal` is the tool's
+ * signal. Version 4 of the AI SDK is refused when it first reads a tool.
+ *
+ * A result's `output` is the text that the model gets, or `{ text, images, files? }`. A tool's
+ * `returns` is its `outputSchema`, unless it has `formatOutput` or may give nothing. Its `output`
+ * is then the declared fields. The AI SDK makes the model's text from the output. So a result with
+ * attachments or other words, such as an interceptor's or a shortened text, is
+ * `{ text, images, data }` instead.
+ *
+ * A failure is a `tool-error` part that holds a `ToolExecutionError`, and the model gets the
+ * registry's wording of it. An error that `formatError` or an interceptor reworded has no `cause`
+ * there, so log it from the registry's `result` event.
+ *
+ * With `trustApprovals`, a held call runs if the last message approves it with the same id, name
+ * and arguments. A `prepare` hook that changes its own output again can never be approved here.
+ */
 export function toAiSdk<Deps>(
   tools: ToolView<Deps>,
   ...[options]: OptionsArgument<AiSdkOptions, Deps>

@@ -1,6 +1,17 @@
 import type { default as Redis, RedisOptions } from 'ioredis';
 import { isRecord, type Logger, MAX_TIMER_MS, preview, requireCount } from '../../core/src';
 
+/**
+ * The queue that a worker and its callers share.
+ *
+ * A job is removed as it ends, and a result once it is read. A dead process's unread results expire
+ * after a minute. BullMQ's own events stream keeps its last 10,000 entries, which hold tool names
+ * and no arguments or results. Another program's job on the queue is failed, and kept.
+ *
+ * Jobs, results and tool lists carry a format version. Plain calls have version 1. A job that binds
+ * an approval, or only asks a question, has version 2. A worker never runs a job of a version that
+ * it does not know, and the caller gets `unavailable`.
+ */
 export interface QueueOptions {
   /** A Redis URL, ioredis options, or an ioredis client, which is copied and left as it is. */
   connection: string | (RedisOptions & { url?: string }) | Redis;
@@ -10,9 +21,11 @@ export interface QueueOptions {
   prefix?: string;
   /** How long this process may be silent before the other side takes it for dead. 15 s by default. */
   leaseMs?: number;
+  /** Hears of Redis errors. `console` by default. */
   logger?: Logger;
 }
 
+/** How long `close` waits. A call that it cancels ends as if its worker had died. */
 export interface CloseOptions {
   /** How long calls under way may take to finish before they are cancelled. 30 s by default. */
   timeoutMs?: number;

@@ -16,8 +16,25 @@ import { RemoteCall } from './remote-call';
 import { packFailure, unpackResult } from './results';
 import { LAST_WORDS_MS, within } from './timing';
 
+/**
+ * What a caller sends, and how long it waits.
+ *
+ * - With no worker, a call is `unavailable` after `unavailableAfterMs`. If the last worker has only
+ *   just died, its `leaseMs` is added.
+ * - With every worker busy, it is `unavailable` after `queueTimeoutMs`.
+ * - With Redis down for `unavailableAfterMs`, it is `unavailable` if it was not yet sent, and
+ *   otherwise `outcome_unknown`. A connection that is made again in time loses nothing.
+ * - A worker's death, or a restart of Redis, is noticed within about the worker's `leaseMs`. The
+ *   caller's own death is noticed within about its own.
+ *
+ * The caller looks at its calls ten times in each `unavailableAfterMs`, so a deadline may pass by
+ * that tenth.
+ */
 export interface RemoteToolsOptions<Deps = unknown> extends QueueOptions {
-  /** Picks the plain JSON that the worker gets of a call's `deps`. By default it gets none. */
+  /**
+   * Picks the plain JSON that the worker gets of a call's `deps`. By default it gets none. Anything
+   * but plain JSON fails the call before it is sent.
+   */
   deps?: (deps: Deps) => unknown;
   /** How long to wait with no worker, or with no answer from Redis. 5 s by default. */
   unavailableAfterMs?: number;
@@ -33,7 +50,34 @@ export type RemoteTools = LoadedTool[] & {
 
 const POLL_MS = 50;
 
-/** Gives the tools that the newest worker of a queue serves. */
+/**
+ * Gives the tools that the newest worker of a queue serves.
+ *
+ * It rejects after `unavailableAfterMs` if it finds no worker or no Redis. An idle caller does not
+ * keep its process alive while Redis is up.
+ *
+ * - Arguments are checked here against the advertised JSON Schema, and then take the worker's whole
+ *   call path. A worker's `prepare` hook cannot mend what the caller has refused.
+ * - A result's text, images and files cross unchanged. `origin` crosses as JSON that also keeps
+ *   BigInt, Date, Map, Set and Buffer. A class instance arrives as plain data. If a worker's
+ *   interceptor replaced the text and left `origin`, the new text crosses in its place.
+ * - `returns` is checked by the worker. The caller gets the schema and each result's `data`.
+ * - An error crosses as its code, message and issues. A message that the worker reworded crosses
+ *   only in its new words. What was thrown stays in the worker's `result` event.
+ * - A generator yields one value at a time and waits for the reader, at one round trip a value.
+ *   When an idempotent one runs again, the values that the reader has had are skipped for as long
+ *   as they come out the same.
+ * - A cancellation or a time-out aborts the tool's signal, from either side. A call that is still
+ *   queued never starts. A caller's `Timeout` counts the wait in the queue, and a worker's does
+ *   not.
+ * - For a `RequireApproval` on the caller's side, the worker is first asked for its final
+ *   arguments, so the call is `unavailable` while no worker is up. The caller's own interceptors
+ *   see the arguments as the caller has them.
+ * - For a worker's `Allow` rules, the caller asks once for each list of tools and once before each
+ *   call. While no worker answers, those tools are left out of lists, and a call is `unavailable`.
+ *   Which tools have rules is read once. A rule that is added later refuses, but does not hide
+ *   until the caller restarts.
+ */
 export async function remoteTools<Deps = unknown>(
   options: RemoteToolsOptions<Deps>,
 ): Promise<RemoteTools> {

@@ -9,6 +9,17 @@ import type { JobData, LetterToWorker } from './protocol';
 import { Slots } from './slots';
 import { LAST_WORDS_MS, within } from './timing';
 
+/**
+ * How many calls a worker runs, and with which `deps`.
+ *
+ * A cancelled tool that ignores its signal no longer counts towards `concurrency`, and `close` does
+ * not wait for it.
+ *
+ * A worker whose tools end within 10 ms fetches up to `concurrency` more jobs ahead, to hide the
+ * round trip of each claim. It still runs no more than `concurrency` at once. A job that has not
+ * started after 50 ms goes back to the queue for another worker. BullMQ counts those jobs as
+ * active, and calls may start out of order.
+ */
 export interface ServeToolsOptions<Deps = unknown, Sent = unknown> extends QueueOptions {
   /** The most calls that this worker runs at once. 16 by default. */
   concurrency?: number;
@@ -16,6 +27,7 @@ export interface ServeToolsOptions<Deps = unknown, Sent = unknown> extends Queue
   deps?: (sent: Sent) => Deps | Promise<Deps>;
 }
 
+/** A worker that `serveTools` has started. */
 export interface ToolWorker {
   /** Resolves once callers can find the worker. While Redis is down, the worker keeps trying. */
   readonly ready: Promise<void>;
@@ -25,7 +37,18 @@ export interface ToolWorker {
 
 const BEATS_PER_LEASE = 4;
 
-/** Runs the tools of a registry or a view for the callers of a queue. */
+/**
+ * Runs the tools of a registry or a view for the callers of a queue.
+ *
+ * BullMQ delivers a job at least once. So each call also has a ticket in Redis, which a worker must
+ * claim before it runs the tool, and which can be claimed once. A ticket is void after Redis
+ * restarts or fails over, as a snapshot may be older than its claim. That check needs the `INFO`
+ * command.
+ *
+ * The call's id and reason reach the tool's context, and `conversationId` and `decidedBy` reach the
+ * worker's `audit` event. That event has the arguments that ran, and the caller's has those that it
+ * sent or that were approved. `ctx.neural` is the worker's own, and its signals do not cross.
+ */
 export function serveTools<Deps = unknown, Sent = unknown>(
   registry: ToolView<Deps>,
   options: ServeToolsOptions<NoInfer<Deps>, Sent>,

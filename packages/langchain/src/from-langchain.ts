@@ -21,12 +21,26 @@ export interface LangChainTool {
   invoke(input: never, config?: never): Promise<unknown>;
 }
 
+/** What `fromLangChain` passes to the tools that it imports. */
 export interface FromLangChainOptions<Deps = unknown> {
   /** Adds to the `RunnableConfig` of each call. Without it, `deps` never reach the tool. */
   config?: (context: ToolContext<Deps>) => object;
 }
 
-/** LangChain tools, for `register`. */
+/**
+ * LangChain tools, for `register`.
+ *
+ * It takes tools with a Zod 3, Zod 4 or JSON schema, string tools, and runnables made with
+ * `asTool`. The registry checks the arguments against the JSON Schema, and runs its interceptors.
+ * LangChain then applies the schema's refinements and transforms, once. A tool gets the call's
+ * signal in its config, and `toolcall_reason` only if it declares that field.
+ *
+ * - A value or content blocks are `origin`. The model reads them as LangChain words them, and
+ *   inline images become `images`.
+ * - With content and an artifact, the artifact is `origin`, which no model sees.
+ * - A throw, or a `ToolMessage` with `status: 'error'`, is `execution_failed`.
+ * - A LangGraph `Command` is `invalid_return`, as there is no graph to carry it out.
+ */
 export function fromLangChain<Deps = unknown>(
   tools: LangChainTool | readonly LangChainTool[],
   { config }: FromLangChainOptions<Deps> = {},

@@ -19,12 +19,21 @@ import { toToolMessage } from './messages';
 /** LangChain's CommonJS and ES module builds take each other's tools, but their types differ. */
 type ToolOfEitherBuild = StructuredToolInterface & asModule.StructuredToolInterface;
 
+/** Where `toLangChain` gets each call's `deps` and approval. */
 export interface ToLangChainOptions<Deps = unknown> {
   /** The `deps` of every call. */
   deps?: Deps;
-  /** Gives each call's `deps`, for an agent that is built once and serves many users. */
+  /**
+   * Gives each call's `deps`, for an agent that is built once and serves many users. It reads the
+   * run's `context`, or on 0.3 its `configurable`.
+   */
   depsFrom?: (config: RunConfig) => Deps | Promise<Deps>;
-  /** Decides on a call that `@RequireApproval` holds. Without it, such a call is denied. */
+  /**
+   * Decides on a call that `@RequireApproval` holds. Without it, such a call is denied. Only `true`
+   * approves. If the final arguments differ from the model's, a graph keeps them in its checkpoint,
+   * as the result of a task named `toolwright_approval`. That task also shows in a stream of
+   * `updates`.
+   */
   approve?: (call: ToolReturn['meta'], config: RunConfig) => boolean | Promise<boolean>;
 }
 
@@ -43,7 +52,20 @@ const registryToolClass = lazy(() => {
   };
 });
 
-/** The `tools` of `createAgent`, `ToolNode` or `bindTools`. */
+/**
+ * The `tools` of `createAgent`, `ToolNode` or `bindTools`.
+ *
+ * A tool that is disabled or forbidden later stays in the list, but no longer runs. The run's
+ * signal is the tool's.
+ *
+ * A call is answered with a `ToolMessage` that holds the result's text, images and files, with
+ * `status: 'error'` for a failure. For a tool with `returns`, its `artifact` is the declared
+ * fields. Invoked with bare arguments, a tool gives its text or throws a `ToolExecutionError`,
+ * which holds nothing that `formatError` hid.
+ *
+ * A generator's values go to the `handleToolEvent` callback, which `@langchain/core` 0.3 and 1.0
+ * lack. A release before 0.3.44 takes no JSON Schema, and is refused on first use.
+ */
 export function toLangChain<Deps>(
   tools: ToolView<Deps>,
   ...[options = {}]: OptionsOf<NoInfer<Deps>>

@@ -27,7 +27,12 @@ export const UNSTRUCTURED_KEY = 'toolwright/unstructured';
 /** The results that `mcpContent` made, by their blocks. */
 const made = new WeakMap<object, ToolReturn>();
 
-/** A result that reaches an MCP client as these very blocks, and any other caller as text, images and files. */
+/**
+ * A result that reaches an MCP client as these very blocks, and any other caller as text, images
+ * and files.
+ *
+ * If an interceptor or a size limit changes the result, the client gets the new text instead.
+ */
 export function mcpContent(blocks: readonly McpContent[]): ToolReturn {
   if (!Array.isArray(blocks) || blocks.some((block) => !isRecord(block))) {
     throw new TypeError(`mcpContent takes a list of content blocks, but got ${preview(blocks)}.`);

@@ -32,13 +32,18 @@ type BuiltOptions = Omit<RootOptions, 'interceptors'> & {
   interceptors?: readonly ToolInterceptor[];
 };
 
+/** What `forRoot` takes: providers, `discover`, and the options of `ToolRegistry` but `resolve`. */
 export interface ToolwrightModuleOptions extends Contents, RootOptions {}
 
+/** What `forRootAsync` takes. Its interceptors must be instances, so inject them. */
 export interface ToolwrightAsyncOptions extends Contents, Discovery {
+  /** The providers that `useFactory` is called with. */
   inject?: FactoryProvider['inject'];
+  /** Gives the options of `ToolRegistry`, apart from `resolve`. */
   useFactory: FactoryProvider<BuiltOptions>['useFactory'];
 }
 
+/** What `forFeature` takes: providers, and the options of `register` for their tools. */
 export interface ToolwrightFeatureOptions extends Contents, RegisterOptions {}
 
 const CONTENTS: (keyof Contents)[] = ['providers', 'imports'];

@@ -26,7 +26,29 @@ const OPTIONS = Symbol('toolwright.options');
 const DISCOVERS = Symbol('toolwright.discovers');
 const REGISTRAR = Symbol('toolwright.registrar');
 
-/** Gives a Nest application one injectable `ToolRegistry`, filled as the application starts. */
+/**
+ * Gives a Nest application one injectable `ToolRegistry`, filled as the application starts.
+ *
+ * Each method gives a promise of a module, which `imports` takes as it is. An unknown or misplaced
+ * option stops the start, and so does a major version of Nest other than 10, 11 or 12.
+ *
+ * With `discover`, a class that is also listed in `forFeature` is registered once, with that
+ * feature's namespace and interceptors. It still runs on its own module's instance. Of a class that
+ * several modules provide, the last instance is used. Without `discover`, one warning at the start
+ * names the providers whose tools nobody registered. `discover: false` silences it.
+ *
+ * A mock that takes the place of a discovered or listed class runs under that class's schemas and
+ * guards. A tool whose method the mock lacks is not registered.
+ *
+ * An interceptor class in `forRoot` becomes a provider of that module. A class in `Intercept` is
+ * looked up among all of the application's providers. It is built with `new` if it is none and has
+ * no dependencies. Interceptors are singletons.
+ *
+ * A request-scoped or transient class is built after validation, inside the interceptors. It has no
+ * instance when it is registered. So its `formatToPrompt` and `formatOutput` cannot use what is
+ * injected, and `toolName` and `toolDescription` cannot be fields. A request-scoped factory needs
+ * the tool's class as its token.
+ */
 export class ToolwrightModule {
   static forRoot(options: ToolwrightModuleOptions = {}): Promise<DynamicModule> {
     checkOptions('forRoot', options);

@@ -18,14 +18,43 @@ export interface OpenApiOperation {
   deprecated: boolean;
 }
 
+/**
+ * Where the calls go, which credentials they carry, and which operations become tools.
+ *
+ * An operation must pass all of `tags`, `operations` and `filter` that are given. An unknown
+ * option, tag, operation, scheme or parameter is a `ToolDefinitionError` (`invalid_option`).
+ *
+ * A credential is a string, or `{ username, password }` for a basic scheme. An operation gets the
+ * first of its security requirements that your credentials meet, or all your credentials if the
+ * document states none. It also gets any API key that it lists as a parameter.
+ *
+ * These are left out of every schema, and only `headers`, `credentials` or `parameters` can set
+ * them:
+ *
+ * - whatever `parameters` names, and whatever `headers` names when it is an object (a function's
+ *   headers still win at the call);
+ * - a parameter that an API key scheme names;
+ * - a query, header, cookie or form parameter with a name such as `api_key`, `access_token` or
+ *   `client_secret`, and `token` when it is a header or is described as an authentication token;
+ * - `Authorization`, `Cookie`, `Host`, `Accept`, and the headers that frame or forward a request.
+ */
 export interface OpenApiOptions<Deps = unknown> {
-  /** Replaces every server of the document, base path included. */
+  /**
+   * Replaces every server of the document, base path included. Without it, a call goes to the first
+   * server of the operation, its path or the document.
+   */
   baseUrl?: string | URL;
-  /** Sent with every request. They win over anything that a model gives. */
+  /**
+   * Sent with every request. They win over anything that a model gives. A body keeps its own
+   * `Content-Type`.
+   */
   headers?: FromDeps<Deps, Record<string, string | undefined>>;
   /** By the name of a security scheme. Each is sent where its scheme says. */
   credentials?: FromDeps<Deps, Record<string, Credential | undefined>>;
-  /** Parameters and top-level body fields that you fill in. No model sees or sets them. */
+  /**
+   * Parameters and top-level body fields that you fill in. No model sees or sets them. If a
+   * function gives `undefined`, the call fails. Give `null` to leave the parameter out.
+   */
   parameters?: Record<string, FromDeps<Deps, Json | undefined>>;
   /** Parameters that are named like credentials, but are for the model to fill in. */
   notCredentials?: readonly string[];
@@ -33,8 +62,12 @@ export interface OpenApiOptions<Deps = unknown> {
   tags?: readonly string[];
   /** Only these operations, by id or tool name. */
   operations?: readonly string[];
+  /** Only the operations for which it gives `true`. */
   filter?: (operation: OpenApiOperation) => boolean;
-  /** It must honour `redirect: 'manual'`. */
+  /**
+   * It must honour `redirect: 'manual'`. Without it, `TRACE` and a `GET` with a body need Node's
+   * `http`, which workerd lacks.
+   */
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
   /** For one call, redirects and body included. 60,000 by default. */
   timeoutMs?: number;

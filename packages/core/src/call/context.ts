@@ -25,10 +25,15 @@ export interface ServedCall {
   takeFinalArguments(json: unknown): void;
 }
 
-/** What a tool marked with `@MergeContext()` knows of the call that it serves. */
+/**
+ * What a tool marked with `@MergeContext()` knows of the call that it serves.
+ *
+ * Nothing that a model sends can change it, apart from `reason`.
+ */
 export class ToolContext<Deps = unknown> {
   /** The running chain's live state. Undefined outside a chain. */
   declare readonly intermediate: IntermediateResult | undefined;
+  /** The id of this call, if it has one. */
   declare readonly currentToolCallId: string | undefined;
   /** The model's `toolcall_reason`. */
   declare readonly reason: string | undefined;

@@ -4,6 +4,7 @@ import type { LoadedTool } from '../types/tool';
 import type { ToolReturn } from '../types/tool-return';
 import type { ServedCall, ToolContext } from './context';
 
+/** A call as an interceptor sees it. */
 export interface ToolCall {
   readonly tool: LoadedTool;
   readonly callId: string | undefined;
@@ -21,6 +22,12 @@ export interface ToolCall {
   readonly hasYielded?: boolean;
 }
 
+/**
+ * What an interceptor may pass to `next`.
+ *
+ * A signal costs more than the rest of a call. A `LazySignal` is made only if the tool reads it,
+ * and `call.context.canAbort` says whether the call's own signal is worth reading.
+ */
 export interface NextOptions {
   /**
    * Cancels what is inside, as the caller's own signal still does. `next` gives `aborted` as soon
@@ -35,6 +42,16 @@ export type Next = (
   options?: NextOptions,
 ) => ToolReturn | Promise<ToolReturn>;
 
+/**
+ * Hooks that wrap a tool's calls. An interceptor has one or more of them.
+ *
+ * `next` never rejects, since a failure is a result. A throw in `intercept` is `execution_failed`.
+ * Arguments that are passed to `next` are neither validated again nor copied, so a tool that
+ * changes its arguments changes them for the next attempt.
+ *
+ * For a generator, `next` covers the whole iteration and gives the last value. If `progress`
+ * throws, that is logged and the value is held back.
+ */
 export interface ToolInterceptor {
   /** Says whether this caller may see and call the tool. Anything but `true` refuses. */
   allowsCaller?(deps: unknown, tool: LoadedTool): boolean | Promise<boolean>;
@@ -53,6 +70,7 @@ export interface ToolInterceptor {
   ): ToolReturn | null | void | Promise<ToolReturn | null | void>;
 }
 
+/** A class whose instances are of this type. */
 export type Class<Instance = object> = new (...args: never[]) => Instance;
 
 /** A class is built by the registry's `resolve`. */

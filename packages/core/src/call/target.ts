@@ -9,6 +9,7 @@ import type { ToolReturn } from '../types/tool-return';
 import type { ToolContext } from './context';
 import type { Hooks } from './interceptor';
 
+/** Words what a tool threw, for the model. */
 export type FormatError = (
   error: unknown,
   call: { toolName: string; callId: string | undefined },

@@ -9,6 +9,7 @@ import type {
 } from '../types/tool-return';
 import { renderValue } from './render-value';
 
+/** What `toolReturn` makes a result of. */
 export interface ToolReturnInit {
   origin?: unknown;
   /** By default, `origin` rendered as any result would be, or the error's message. */
@@ -88,6 +89,7 @@ export function listIssues(issues: ToolIssue[], whole: string): string[] {
   );
 }
 
+/** The sentence that tells a model that a failed call may have taken effect. */
 export const OUTCOME_UNKNOWN = 'Its outcome is unknown: it may or may not have taken effect.';
 
 export const CANCELLED_BEFORE_RUN = 'The call was cancelled before it ran.';

@@ -41,7 +41,43 @@ export interface ToolDecorator<Params, Bind, Returns> {
   (...none: [never, never, never, never]): void;
 }
 
-/** Makes a tool of a class with a `run` method, or of one method of a service. */
+/**
+ * Makes a tool of a class with a `run` method, or of one method of a service.
+ *
+ * The decorator only records, so a decorated method stays an ordinary method. The method is looked
+ * up at each call, so `jest.spyOn` works after `register`. Guards hold when other decorators wrap,
+ * bind or proxy the method or its class.
+ *
+ * The tools of one class share one instance. The class is built with no arguments unless the
+ * registry has `resolve`, and `register` warns if its constructor takes any. An instance may define
+ * these members:
+ *
+ * - `toolName` and `toolDescription` are read once at load, so two configured instances can serve
+ *   together. They are allowed only on a class of one tool.
+ * - `formatOutput(value, toolName)` gives the text that the model gets.
+ * - `formatToPrompt(ctx)` adds to the prompt, where `PromptPosition` says.
+ *
+ * A subclass inherits its parent's options one by one, and may override them. Its interceptors go
+ * inside the parent's, except that a guard replaces the parent's guard of the same kind. `Allow`
+ * rules add up.
+ *
+ * @example
+ * ```ts
+ * import { Type } from 'typebox';
+ * import { type Args, loadTool, Tool } from 'toolwright';
+ *
+ * const Params = Type.Object({ name: Type.String() });
+ *
+ * @Tool({ description: 'Greets a person.', params: Params })
+ * class Greet {
+ *   run({ name }: Args<typeof Params>) {
+ *     return `Hello, ${name}.`;
+ *   }
+ * }
+ *
+ * console.log(loadTool(Greet).callSync({ name: 'Ada' }).origin); // => Hello, Ada.
+ * ```
+ */
 export function Tool<
   const Params extends object | undefined = undefined,
   const Bind extends BindOf<Params> = undefined,
@@ -59,7 +95,25 @@ export interface MergeContextDecorator extends ClassOrMethodDecorator {
   (target: object, key: string | symbol | undefined, parameterIndex: number): void;
 }
 
-/** Marks the parameter that gets the `ToolContext`. On a method or class, it follows the arguments. */
+/**
+ * Marks the parameter that gets the `ToolContext`. On a method or class, it follows the arguments.
+ *
+ * @example
+ * ```ts
+ * import { MergeContext, Tool, ToolContext, ToolRegistry } from 'toolwright';
+ *
+ * @Tool({ description: 'Names the signed-in user.' })
+ * class WhoAmI {
+ *   run(@MergeContext() ctx: ToolContext<{ user: string }>) {
+ *     return ctx.deps.user;
+ *   }
+ * }
+ *
+ * const registry = new ToolRegistry().register(WhoAmI);
+ * const result = await registry.call({ name: 'who_am_i' }, { deps: { user: 'Ada' } });
+ * console.log(result.origin); // => Ada
+ * ```
+ */
 export function MergeContext(): MergeContextDecorator {
   return decorator(
     'MergeContext',
@@ -71,7 +125,39 @@ export function MergeContext(): MergeContextDecorator {
   );
 }
 
-/** Says where the text of `formatToPrompt` goes for each family of model. `null` is silence. */
+/**
+ * Says where the text of `formatToPrompt` goes for each family of model. `null` is silence.
+ *
+ * `formatToPrompt` runs on every request for each offered tool, and once for a class of several
+ * tools. It is not called for a family whose position is `null`.
+ *
+ * - A string is literal text, braces and all. A `Prompt` is rendered with the same context.
+ * - `''`, `null` and `undefined` add nothing.
+ * - A throw is logged as an error. It adds nothing, and other tools go on.
+ * - Anything else, a promise included, is a `ProtocolError` (`tool_format_to_prompt`).
+ *
+ * A tool may not write to the user's intent (`reformat_input_prompt`, `purpose_prompt`,
+ * `prefix_prompt`) or to history (`conversation_msgs`, `intermediate_msgs`,
+ * `original_desk_screenshot_prompt`).
+ *
+ * @example
+ * ```ts
+ * import { PromptPosition, Tool, ToolRegistry } from 'toolwright';
+ *
+ * @Tool({ description: 'Empties the cart.' })
+ * @PromptPosition('system_msg_prompt', null)
+ * class EmptyCart {
+ *   run() {}
+ *
+ *   formatToPrompt() {
+ *     return 'Ask before you empty the cart.';
+ *   }
+ * }
+ *
+ * const prompts = new ToolRegistry().register(EmptyCart).renderPrompts('chat');
+ * console.log(prompts.system_msg_prompt); // => Ask before you empty the cart.
+ * ```
+ */
 export function PromptPosition(
   chat: ChatToolPosition | null,
   desk: DeskToolPosition | null,
@@ -82,7 +168,29 @@ export function PromptPosition(
   });
 }
 
-/** Asks the model for the reason of each call, or never does, whatever the registry's setting. */
+/**
+ * Asks the model for the reason of each call, or never does, whatever the registry's setting.
+ *
+ * The schema gains an optional string, `toolcall_reason`. That field is always taken out before any
+ * other hook, whether or not it was advertised. An imported tool that declares such a field keeps
+ * it and receives it.
+ *
+ * @example
+ * ```ts
+ * import { ThinkAugment, Tool, ToolRegistry } from 'toolwright';
+ *
+ * @Tool({ description: 'Restarts the server.' })
+ * @ThinkAugment()
+ * class Restart {
+ *   run() {}
+ * }
+ *
+ * const registry = new ToolRegistry().register(Restart);
+ * console.log(JSON.stringify(registry.getSchemas()).includes('toolcall_reason')); // => true
+ * const result = await registry.call({ name: 'restart', arguments: { toolcall_reason: 'Hung.' } });
+ * console.log(result.meta.reason); // => Hung.
+ * ```
+ */
 export function ThinkAugment(on = true): ClassOrMethodDecorator {
   return decorator('ThinkAugment', ({ label, notes }) => {
     checkToolOptions({ thinkAugment: on }, label);
@@ -90,13 +198,51 @@ export function ThinkAugment(on = true): ClassOrMethodDecorator {
   });
 }
 
-/** Makes a successful call end its chain, with the result as the chain's answer. */
+/**
+ * Makes a successful call end its chain, with the result as the chain's answer.
+ *
+ * @example
+ * ```ts
+ * import { EndsRun, Tool, ToolRegistry } from 'toolwright';
+ * import { Chain, ChatLLM } from 'toolwright/agent';
+ * import { scriptedModel } from 'toolwright/testing';
+ *
+ * @Tool({ description: 'Hands the customer to a person.' })
+ * @EndsRun()
+ * class HandOver {
+ *   run() {
+ *     return 'A person will write to you.';
+ *   }
+ * }
+ *
+ * const llm = new ChatLLM({ model: scriptedModel([{ toolCalls: [{ name: 'hand_over' }] }]) });
+ * const chain = new Chain({ name: 'front', llm, tools: new ToolRegistry().register(HandOver) });
+ * console.log((await chain.run('Get me a person.')).output); // => A person will write to you.
+ * ```
+ */
 export function EndsRun(): ClassOrMethodDecorator;
 export function EndsRun(...given: unknown[]): ClassOrMethodDecorator {
   return flag('EndsRun', 'endsRun', given);
 }
 
-/** Marks a tool that the application, the user or a browser answers. Its body is never run. */
+/**
+ * Marks a tool that the application, the user or a browser answers. Its body is never run.
+ *
+ * @example
+ * ```ts
+ * import { External, Tool, ToolRegistry } from 'toolwright';
+ * import { Chain, ChatLLM } from 'toolwright/agent';
+ * import { scriptedModel } from 'toolwright/testing';
+ *
+ * @Tool({ description: "Asks the browser for the user's place." })
+ * @External()
+ * class Locate {}
+ *
+ * const llm = new ChatLLM({ model: scriptedModel([{ toolCalls: [{ name: 'locate' }] }]) });
+ * const chain = new Chain({ name: 'guide', llm, tools: new ToolRegistry().register(Locate) });
+ * console.log((await chain.run('Where am I?')).pending?.[0]?.kind); // => result
+ * ```
+ */
 export function External(): ClassOrMethodDecorator;
 export function External(...given: unknown[]): ClassOrMethodDecorator {
   return flag('External', 'external', given);
@@ -108,7 +254,24 @@ function flag(name: string, note: 'endsRun' | 'external', given: unknown[]) {
   return decorator(name, ({ notes }) => void (notes[note] = true));
 }
 
-/** Says for how many thinks a result stays whole when room is short. `'always'` goes last. */
+/**
+ * Says for how many thinks a result stays whole when room is short. `'always'` goes last.
+ *
+ * @example
+ * ```ts
+ * import { loadTool, Retain, Tool } from 'toolwright';
+ *
+ * @Tool({ description: 'Gives the rules of the audit.' })
+ * @Retain('always')
+ * class GetRules {
+ *   run() {
+ *     return 'Report every refund.';
+ *   }
+ * }
+ *
+ * console.log(loadTool(GetRules).retain); // => always
+ * ```
+ */
 export function Retain(steps: Retention): ClassOrMethodDecorator {
   if (Object(steps) === steps) throw invalidOption('@Retain', `pass it ${RETENTION}`);
   return decorator('Retain', ({ label, notes }) => {
@@ -120,7 +283,29 @@ export function Retain(steps: Retention): ClassOrMethodDecorator {
   });
 }
 
-/** Wraps the tool in interceptors. The first, and the topmost decorator, is outermost. */
+/**
+ * Wraps the tool in interceptors. The first, and the topmost decorator, is outermost.
+ *
+ * @example
+ * ```ts
+ * import { Intercept, loadTool, Tool, toolReturn } from 'toolwright';
+ *
+ * @Tool({ description: 'Gives the card on file.' })
+ * @Intercept({
+ *   async intercept(_call, next) {
+ *     const result = await next();
+ *     return result.ok ? toolReturn({ origin: `ending in ${result.resultForLlm.slice(-4)}` }) : result;
+ *   },
+ * })
+ * class GetCard {
+ *   run() {
+ *     return '4242424242424242';
+ *   }
+ * }
+ *
+ * console.log((await loadTool(GetCard).call()).resultForLlm); // => ending in 4242
+ * ```
+ */
 export function Intercept(...interceptors: InterceptorSource[]): ClassOrMethodDecorator {
   return decorator('Intercept', ({ label, notes }) => {
     for (const source of interceptors) checkInterceptorSource(source, label);
@@ -129,7 +314,60 @@ export function Intercept(...interceptors: InterceptorSource[]): ClassOrMethodDe
   });
 }
 
-/** Describes a field of a DTO to the model, which class-validator has no way to do. */
+/**
+ * Describes a field of a DTO to the model, which class-validator has no way to do.
+ *
+ * It wins over Swagger's `description`. Use it for a rule that JSON Schema cannot express, since
+ * such a rule still runs.
+ *
+ * A DTO class is read as follows.
+ *
+ * - A field needs a class-validator decorator or `@ApiProperty`. It is optional if it has
+ *   `@IsOptional`, a condition or an initial value. Unknown fields are refused.
+ * - A field's type comes from its rules, then from Swagger, then from `emitDecoratorMetadata`.
+ *   Calls are held to it. If none gives one, `checkTools` warns.
+ * - Inheritance, enums, recursion, discriminators, `@Expose({ name })`, `@Transform`, and custom
+ *   and asynchronous validators work. A field that `@Exclude` drops is not shown.
+ * - A `Map` with `@Type` is sent as an object. Like class-transformer, this needs
+ *   `emitDecoratorMetadata`. A key that it would lose, such as `size` or `constructor`, is refused.
+ * - `null` in an `@IsOptional` field is mended to absent. To receive it, add
+ *   `@ApiProperty({ nullable: true })`, or use
+ *   `@ValidateIf((_, value) => value !== null && value !== undefined)` instead.
+ * - `run` gets what Nest's `ValidationPipe({ transform: true })` gives, with two exceptions.
+ *   Free-form data keeps keys such as `constructor`, which the pipe drops. An absent `@Expose`
+ *   field keeps its initial value where the pipe would unset it and then refuse it, or crash in its
+ *   `@Transform`.
+ * - A call is refused, by the field's name, if its transform throws a `TypeError`, `SyntaxError` or
+ *   `RangeError`. It is also refused if the transform loses a value that it would keep as text, as
+ *   one written for a query string does with `true` or `[1, 2]`.
+ * - The transform of a boolean or a list is tried on a few samples at load. If it reads only text,
+ *   the model is shown that text, such as `"true"` or a comma-separated list.
+ *
+ * The metadata of `@nestjs/swagger` and of its compiler plugin is read, mapped types included.
+ * Swagger itself is never loaded. In `@ApiProperty`:
+ *
+ * - `description`, `example`, `examples`, `title`, `default` and `deprecated` are shown.
+ * - `type`, `isArray`, `items`, `enum`, `oneOf`, `format` and bounds are shown where no rule says
+ *   otherwise. Calls are held to the type, and to `enum` if the field has no rule.
+ * - `nullable` and `required: false` let the field be `null` or absent, if its rules allow that.
+ * - `readOnly` hides an optional field, as `@ApiHideProperty` does. If the field has a rule it is
+ *   still accepted, as over HTTP. Before Swagger 12, `@ApiHideProperty` leaves no trace unless the
+ *   compiler plugin is on. The field is then shown, and `checkTools` warns.
+ *
+ * @example
+ * ```ts
+ * import { IsString } from 'class-validator';
+ * import { defineTool, Describe, loadTool } from 'toolwright';
+ *
+ * class Item {
+ *   @IsString() @Describe('As printed on the shelf.') sku!: string;
+ * }
+ *
+ * const find = defineTool({ name: 'find', description: 'Finds.', params: Item, run: () => 1 });
+ * console.log(JSON.stringify(loadTool(find).paramsJsonSchema));
+ * // => …"description":"As printed on the shelf."…
+ * ```
+ */
 export function Describe(description: string): PropertyDecorator {
   return (target, key) => Reflect.defineMetadata(DESCRIPTION, description, target, key);
 }

@@ -20,15 +20,18 @@ import {
 import { checkInterceptorSource } from './resolve';
 import type { OriginOf, RunResult } from './result-type';
 
+/** What `defineTool` takes: the options of `Tool`, and a field for each other decorator. */
 export interface DefineToolOptions<Params, Bind, Deps, Returns = Schema>
   extends ToolOptions<Params, Bind, Returns>, RunOptions {
   name: string;
   /** Passes the `ToolContext` to `run`, after the arguments. */
   mergeContext?: boolean;
+  /** Where the text of `formatToPrompt` goes for each family of model. */
   promptPosition?:
     | readonly [chat: ChatToolPosition | null, desk: DeskToolPosition | null]
     | { chat: ChatToolPosition | null; desk: DeskToolPosition | null };
   formatToPrompt?(context: PromptContext<Deps>): string | Prompt | null | undefined;
+  /** They wrap this tool, the first one outermost. */
   interceptors?: readonly InterceptorSource[];
 }
 

@@ -5,15 +5,54 @@ import type { Retention } from '../types/tool';
 import type { FieldOf } from './args';
 import { checkName } from './names';
 
+/**
+ * What `Tool` and `defineTool` are told of a tool.
+ *
+ * `params` is checked when the tool is registered, and compiled at its first call.
+ *
+ * - TypeBox and JSON Schema (draft-04 to 2020-12, with OpenAPI's `nullable`) are validated by Ajv.
+ *   It checks the formats of `ajv-formats` and ignores others, those in TypeBox's own registry
+ *   included. TypeBox's synchronous refinements, codecs and transforms apply.
+ * - Their defaults are filled in after validation, into a copy. An invalid default is skipped, and
+ *   only the matching branch of a union gives any. If the defaults together would make the
+ *   arguments invalid, none is used.
+ * - `z.coerce` gets only what it reads truly, such as `"5"` for a number or `5` for a string. What
+ *   it would make a value up for, such as `null`, `""` for a number or `"false"` for a boolean, is
+ *   mended or refused. Under `z.preprocess`, your function decides.
+ * - In an ES module, the descriptions of Zod Mini before 4.1.13 are not seen.
+ * - A schema with `properties` and no `type` counts as an object. With a tuple, the context comes
+ *   before any rest items. With no `params`, or with `type: 'null'`, the model sends `{}` and any
+ *   field is refused.
+ * - One object may declare 20,000 fields, one union, intersection or tuple 20,000 parts, and one
+ *   `enum` 250,000 values. A wider schema is refused with `invalid_schema`.
+ *
+ * `returns` is applied to each result.
+ *
+ * - Undeclared fields are left out at any depth. An object keeps them all if its schema names none,
+ *   or asks for more, as `additionalProperties: true` and `z.looseObject` do.
+ * - A mismatch is `invalid_return`. The model is told that the tool ran and where the fault is, but
+ *   not the value. Nothing is mended, no default is filled in, and `Retry` does not repeat the
+ *   call.
+ * - A generator's last value is checked. So is the `origin` of a `toolReturn`, whose own
+ *   `resultForLlm` is sent as written. What an interceptor gives in its place is not refused.
+ * - `loadTool` and `callTool` type `origin` for a `defineTool`. A decorator cannot change a class's
+ *   type, so there it is `unknown`.
+ * - For an enum or a tuple, give a method the return type `Args<typeof Schema>`. On TypeScript 5.4,
+ *   a `run` that gives a bare literal needs `as const`.
+ */
 export interface ToolOptions<
   Params = unknown,
   Bind = readonly string[] | undefined,
   Returns = object | undefined,
 > {
-  /** By default, the class or method name in snake case. */
+  /**
+   * By default, the class or method name in snake case. It must match
+   * `^[A-Za-z_][A-Za-z0-9_.:-]{0,127}$`. `register` warns of a default that looks minified.
+   */
   name?: string;
   /** What the model reads to decide whether to call the tool. */
   description: string;
+  /** For your own use. No model sees it. */
   version?: string;
   /** A TypeBox schema, a DTO class, JSON Schema, or a Standard Schema such as Zod's. */
   params?: Params;
@@ -21,6 +60,7 @@ export interface ToolOptions<
   returns?: Returns;
   /** Passes these fields as positional parameters instead of one object. */
   bind?: Bind;
+  /** Labels that filters can pick the tool by. */
   tags?: readonly string[];
   /** Overrides the registry's setting, either way. */
   thinkAugment?: boolean;

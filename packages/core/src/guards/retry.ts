@@ -5,6 +5,7 @@ import { ProtocolError, ToolExecutionError } from '../types/errors';
 import type { ToolError, ToolFailure } from '../types/tool-return';
 import { checkFunction, checkRange, type Guard, guard } from './guard';
 
+/** How often, and after which errors, `Retry` runs a tool again. */
 export interface RetryOptions {
   /** The most times that the tool runs, the first time included. */
   attempts: number;
@@ -14,7 +15,30 @@ export interface RetryOptions {
   when?: (error: unknown) => boolean;
 }
 
-/** Runs a tool again after it throws, or after it times out if it is `idempotent`. */
+/**
+ * Runs a tool again after it throws, or after it times out if it is `idempotent`.
+ *
+ * A denial, an abort, an interrupt and a generator that has yielded are never retried. A tool that
+ * fails because a call of its own failed is judged by that call.
+ *
+ * @example
+ * ```ts
+ * import { loadTool, Retry, Tool } from 'toolwright';
+ *
+ * @Tool({ description: 'Reads the exchange rate.' })
+ * @Retry({ attempts: 3, backoffMs: 1 })
+ * class GetRate {
+ *   #attempts = 0;
+ *
+ *   run() {
+ *     if (++this.#attempts < 3) throw new Error('The bank is busy.');
+ *     return 1.08;
+ *   }
+ * }
+ *
+ * console.log((await loadTool(GetRate).call()).origin); // => 1.08
+ * ```
+ */
 export function Retry(options: RetryOptions): Guard {
   const { attempts, backoffMs = 0, when = () => true } = Object(options) as RetryOptions;
   checkRange('@Retry attempts', attempts, 1, Number.MAX_SAFE_INTEGER);

@@ -5,7 +5,29 @@ import { MAX_TIMER_MS } from '../support/options';
 import type { ToolReturn } from '../types/tool-return';
 import { checkRange, type Guard, guard } from './guard';
 
-/** Answers after `ms` even if the tool ignores its signal, and says that the outcome is unknown. */
+/**
+ * Answers after `ms` even if the tool ignores its signal, and says that the outcome is unknown.
+ *
+ * It aborts `ctx.signal`, but cannot interrupt synchronous code. It times only what is inside it:
+ * below `Retry` that is each attempt, and above it all of them. Validation is not timed, and a
+ * stream is timed as a whole. Where several apply, the shortest ends the call.
+ *
+ * @example
+ * ```ts
+ * import { Timeout, Tool, ToolRegistry } from 'toolwright';
+ *
+ * @Tool({ description: 'Never answers.' })
+ * @Timeout(10)
+ * class Hang {
+ *   run() {
+ *     return new Promise(() => {});
+ *   }
+ * }
+ *
+ * const result = await new ToolRegistry().register(Hang).call({ name: 'hang' });
+ * console.log(result.error?.code); // => timeout
+ * ```
+ */
 export function Timeout(ms: number): Guard {
   checkRange('@Timeout', ms, 1, MAX_TIMER_MS);
   return guard('Timeout', {

@@ -2,6 +2,7 @@ import { renderValue } from '../call/render-value';
 import { getOwn } from '../support/objects';
 import type { Prompt, PromptContext } from '../types/tool';
 
+/** The templates of a `TemplatePrompt`, and what fills them. */
 export interface TemplatePromptOptions {
   /** By locale, such as `zh-CN` or `zh`, with `default` for the rest. */
   templates: { default: string; [locale: string]: string };
@@ -11,6 +12,12 @@ export interface TemplatePromptOptions {
   locale?: string;
 }
 
+/**
+ * A prompt made from a template for each locale.
+ *
+ * `zh-Hant-TW` falls back to `zh-Hant`, then to `zh`, then to `default`. Braces inside a value stay
+ * text.
+ */
 export class TemplatePrompt implements Prompt {
   readonly #options: TemplatePromptOptions;
   readonly #templates: Map<string, string>;

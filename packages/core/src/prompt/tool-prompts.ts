@@ -21,6 +21,7 @@ export interface PromptWriter {
   readonly settings: { readonly logger: Logger };
 }
 
+/** The tools' text by position, joined with blank lines in order of registration. */
 export type RenderedPrompts<Family extends PromptFamily> = Partial<
   Record<ToolPosition<Family>, Content>
 >;

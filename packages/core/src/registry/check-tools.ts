@@ -12,6 +12,7 @@ import { planStrict, type StrictPlan } from '../wire/strict/plan';
 import type { BoundTool } from './bound-tool';
 import type { ToolView } from './view';
 
+/** The kinds of finding that `checkTools` reports. */
 export type FindingCode =
   | 'too_many_tools'
   | 'field_refused'
@@ -32,6 +33,7 @@ export type FindingCode =
   | 'result_without_data'
   | 'external_denied';
 
+/** One thing that a provider would refuse or lose, with its fix. */
 export interface ToolFinding {
   /** Absent when the finding is about the whole request. */
   toolName?: string;
@@ -45,12 +47,14 @@ export interface ToolFinding {
   fix: string;
 }
 
+/** The verdict of `checkTools`. */
 export interface ToolCheck {
   /** Whether no finding is an error. */
   ok: boolean;
   findings: ToolFinding[];
 }
 
+/** Which providers' rules `checkTools` applies. */
 export interface CheckToolsOptions {
   /** All five by default. */
   formats?: readonly SchemaFormat[];

@@ -7,6 +7,9 @@ type OneOrMore = string | readonly string[];
 /**
  * Picks tools. A string, or each of a list, is a name, a namespace or a tag. In an object, every
  * given field must match.
+ *
+ * `enable` and `disable` throw for a string that matches nothing. A view asks a function again only
+ * when the registry changes.
  */
 export type ToolFilter =
   | OneOrMore

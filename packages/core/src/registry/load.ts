@@ -69,6 +69,7 @@ export function isToolSource(value: unknown): value is ToolSource {
   return Object(value) === value && hasTools(value as object);
 }
 
+/** What `loadTool` takes: a registry's options, and the name of the tool. */
 export interface LoadToolOptions extends ToolRegistryOptions {
   /** Which tool to load, from a class that has several. */
   name?: string;
@@ -99,6 +100,7 @@ export function loadTool(source: ToolSource, options: LoadToolOptions = {}): Loa
   return tool;
 }
 
+/** Another system's tool, as `importTool` takes it. */
 export interface ImportedTool extends Omit<ToolOptions, 'bind' | 'name'>, RunOptions {
   name: string;
   /** Where it comes from, for messages, such as `MCP server "files"`. */

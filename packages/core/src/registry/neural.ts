@@ -11,7 +11,16 @@ export type Neural = NeuralFace;
 
 const NETWORK = Symbol('network');
 
-/** Links one robot's tools, so that they can call each other and broadcast signals. */
+/**
+ * Links one robot's tools, so that they can call each other and broadcast signals.
+ *
+ * Its `call`, `callSync` and `stream` answer as those of a `LoadedTool` do. A calling tool gets a
+ * failure worded as a model would read it, after `formatError` and interceptors. What was thrown is
+ * its `cause`.
+ *
+ * A tool has one neural at a time. `connectToNeural` moves it, and `disconnectFromNeural` throws if
+ * it is not connected.
+ */
 export const Neural: new (options?: { logger?: Logger }) => Neural =
   class Neural implements NeuralFace {
     readonly [NETWORK]: Network;

@@ -16,12 +16,22 @@ import { Selection } from './selection';
 import { REGISTRY_OPTIONS, RegistrySettings, type ToolRegistryOptions } from './settings';
 import { ToolView } from './view';
 
+/**
+ * What `register` does to the tools that it adds.
+ *
+ * A `LoadedTool` brings along its own interceptors and those given to `register` or `loadTool`. It
+ * does not bring those of its former registry, not even its guards.
+ */
 export interface RegisterOptions {
   /** Names each tool `<namespace>_<name>`. */
   namespace?: string;
   /** Wrap just these tools, inside the registry's interceptors and outside their own. */
   interceptors?: readonly InterceptorSource[];
-  /** A chain offers these tools only after the model has found them with `search_tools`. */
+  /**
+   * A chain offers these tools only after the model has found them with `search_tools`. Until a
+   * tool is found, the chain cannot call it and its `formatToPrompt` adds nothing. Each search adds
+   * 5 tools, or up to 20 if the model asks. A run keeps the 64 that it found last.
+   */
   deferred?: boolean;
 }
 
@@ -76,7 +86,10 @@ export class ToolRegistry<Deps = unknown> extends ToolView<Deps> {
     return this.#setEnabled(filter, true);
   }
 
-  /** A disabled tool is neither shown, suggested nor run, through any door. */
+  /**
+   * A disabled tool is neither shown, suggested nor run, through any door. Calls that are still
+   * waiting to start are stopped too.
+   */
   disable(filter: ToolFilter): this {
     return this.#setEnabled(filter, false);
   }

@@ -12,22 +12,38 @@ import { preview } from '../support/text';
 import type { ToolEvents } from '../types/events';
 import type { Neural } from '../types/tool';
 
+/**
+ * A registry's limits on the size of arguments and on calls at once.
+ *
+ * Below these limits, work on TypeBox and JSON Schema stays near linear, recursive unions and
+ * `uniqueItems` included. In a DTO, a value over its `@ArrayMaxSize`, `@MaxLength` or `@Length` is
+ * refused before the field's other rules run, and `@ArrayUnique` is linear. An imported tool's
+ * pattern is tried only on a text short enough for it to be quick, and is otherwise left to the far
+ * side.
+ */
 export interface ToolLimits extends ArgumentLimits {
   /** The most calls of one batch that run at once. 16 by default. */
   maxConcurrency: number;
 }
 
+/** The settings that all of a registry's tools share. */
 export interface ToolRegistryOptions {
   /** Advertise `toolcall_reason` on every tool that has no setting of its own. */
   thinkAugment?: boolean;
   /** They wrap every tool, the first one outermost. */
   interceptors?: readonly InterceptorSource[];
+  /** The `Neural` that the registry's tools join. */
   neural?: Neural;
-  /** Builds tool and interceptor classes, for a DI container. */
+  /** Builds tool and interceptor classes, synchronously, for a DI container. */
   resolve?: Resolve;
+  /** Hears of faults that are worked around. `console` by default. */
   logger?: Logger;
-  /** Words a thrown error for the model, in place of its message. */
+  /**
+   * Words a thrown error for the model, in place of its message. If it fails, the model learns only
+   * that the tool failed.
+   */
   formatError?: FormatError;
+  /** By default, arguments of 4 MiB and 64 levels, and 16 calls of a batch at once. */
   limits?: Partial<ToolLimits>;
   /** Mend arguments that have only one reading. On by default. */
   repair?: boolean;

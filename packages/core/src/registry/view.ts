@@ -72,13 +72,33 @@ export class ToolView<Deps = unknown> {
     return new ToolView(await this.#selection.forCaller(deps));
   }
 
-  /** The tools that best fit the words of a task, best first. */
+  /**
+   * The tools that best fit the words of a task, best first. It gives 5 by default, and none if
+   * nothing matches. The index is built at the first search, and again after the tools change.
+   *
+   * Ranking is BM25, on MiniSearch. It reads a tool's name, description and tags, and its
+   * parameters' names, descriptions and choices down to three levels. The name and the description
+   * count double. Names are split into words, English words are stemmed, and stop words are
+   * dropped. Pairs of words, four-letter pieces of words and the share of the name that the query
+   * holds add to the score. A word that the query repeats counts for more, up to about double. A
+   * query that is exactly a tool's name puts that tool first.
+   *
+   * Ways of asking, such as "I'd like" and "help me", are dropped from a query. A URL, email
+   * address, path, date, time, year or array in it also matches tools that name that kind of value.
+   * Of tools that match about as well, the one with fewer required fields comes first.
+   */
   search(query: string, { limit = 5 }: { limit?: number } = {}): LoadedTool[] {
     const { index } = this.#selection.catalog;
     return index.search(query, requireCount('limit', limit), ({ name }) => this.has(name));
   }
 
-  /** Like `search`, by meaning too if the registry has an `embed` that works. An abort rejects. */
+  /**
+   * Like `search`, by meaning too if the registry has an `embed` that works. An abort rejects.
+   * Tools that are already being embedded are then finished for the next search.
+   *
+   * The word scores and the cosine similarities are each standardised over the view's tools. They
+   * are then added, with four fifths of the weight on meaning.
+   */
   async find(
     query: string,
     { limit = 5, signal }: { limit?: number; signal?: AbortSignal } = {},

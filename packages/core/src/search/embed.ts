@@ -2,7 +2,16 @@ import { unlessAborted } from '../support/abort';
 import { MAX_TIMER_MS } from '../support/options';
 import { preview } from '../support/text';
 
-/** Gives one embedding for each text, in order and all of one size. */
+/**
+ * Gives one embedding for each text, in order and all of one size.
+ *
+ * A tool's name and description are embedded once, in batches of 64, by the first `find` that could
+ * give it. Only the first 2,000 characters of a text are embedded. Registries with the same
+ * function share the embeddings, in memory.
+ *
+ * If the function throws, gives malformed embeddings or takes over `embedTimeoutMs`, the search
+ * goes by words. The registry warns once for each outage.
+ */
 export type Embed = (texts: string[]) => Promise<readonly ArrayLike<number>[]>;
 
 /** An embedding of length 1, or all zeros. */

@@ -1,5 +1,6 @@
 import type { ToolErrorCode, ToolFailure, ToolIssue } from './tool-return';
 
+/** The kinds of mistake that a `ToolDefinitionError` reports. */
 export type ToolDefinitionErrorCode =
   | 'prompt_without_position'
   | 'position_without_prompt'
@@ -57,6 +58,7 @@ export class ToolExecutionError extends Error {
   }
 }
 
+/** The contracts whose breach is a `ProtocolError`. */
 export type Protocol = 'tool_format_to_prompt' | 'tool_return_schema' | 'tool_call_sync';
 
 /** A tool broke its side of a contract with the SDK. `protocol` says which. */

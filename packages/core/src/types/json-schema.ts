@@ -17,6 +17,7 @@ export interface JsonSchema {
   [keyword: string]: unknown;
 }
 
+/** A schema inside another, where `true` accepts every value and `false` none. */
 export type SubSchema = JsonSchema | boolean;
 
 export interface ObjectSchema extends JsonSchema {

@@ -1,10 +1,12 @@
 import { preview } from '../support/text';
 
+/** Text in a message's content. */
 export interface TextPart {
   type: 'text';
   text: string;
 }
 
+/** An image in a message or a result. */
 export interface ImagePart {
   type: 'image';
   /** Such as `image/png`. */
@@ -27,7 +29,9 @@ export interface FilePart {
 /** A part that is not text. */
 export type Attachment = ImagePart | FilePart;
 
+/** Text, an image or a file in a message. */
 export type ContentPart = TextPart | ImagePart | FilePart;
+/** What a message holds: plain text, or a list of parts. */
 export type Content = string | ContentPart[];
 
 interface BaseMessage {
@@ -38,15 +42,18 @@ interface BaseMessage {
   additionalKwargs?: Record<string, unknown>;
 }
 
+/** Instructions that a model trusts above the user's words. */
 export interface SystemMessage extends BaseMessage {
   role: 'system';
 }
 
+/** A user's message, with the trace of the work that answered it. */
 export interface UserMessage extends BaseMessage {
   role: 'user';
   intermediateTrace: IntermediateTrace;
 }
 
+/** A call as an assistant's message records it. */
 export interface MessageToolCall {
   id: string;
   name: string;
@@ -54,6 +61,7 @@ export interface MessageToolCall {
   arguments: unknown;
 }
 
+/** A model's reply, with the calls that it made. */
 export interface AssistantMessage extends BaseMessage {
   role: 'assistant';
   toolCalls?: MessageToolCall[];
@@ -61,12 +69,14 @@ export interface AssistantMessage extends BaseMessage {
   providerData?: unknown;
 }
 
+/** The result of one call, as a message to the model. */
 export interface ToolMessage extends BaseMessage {
   role: 'tool';
   toolCallId: string;
   isError?: boolean;
 }
 
+/** One message of a conversation, told apart by its `role`. */
 export type Message = SystemMessage | UserMessage | AssistantMessage | ToolMessage;
 
 /** How much of a trace the model is shown. */
@@ -99,6 +109,7 @@ export function newMessageId(): string {
   return (idPrefix ??= `msg_${randomHex(8)}_`) + idCount++;
 }
 
+/** Makes a user's message with a new id and an empty trace. */
 export function userMessage(content: Content): UserMessage {
   if (!isContent(content)) {
     throw new TypeError(`A message holds text or content parts, but got ${preview(content)}.`);
@@ -135,6 +146,7 @@ export function textOf(content: Content): string {
   return content.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n');
 }
 
+/** The images of a message's content. */
 export function imagesOf(content: Content): ImagePart[] {
   return typeof content === 'string' ? [] : content.filter((part) => part.type === 'image');
 }

@@ -8,8 +8,11 @@ import type { Content, Message } from './messages';
 import type { PromptFamily, ToolPosition } from './positions';
 import type { ToolReturn, ToolSuccess } from './tool-return';
 
+/** What may go with one call, besides its `deps`. */
 export interface CallOptions {
+  /** The run's live state, for the tool's context. */
   intermediate?: IntermediateResult | undefined;
+  /** Cancels the call. An abort is answered at once, even if the tool ignores its signal. */
   signal?: AbortSignal | undefined;
   /** A person has approved this very call. */
   approved?: boolean | undefined;
@@ -57,7 +60,13 @@ export interface CallContext extends CallOptions {
 /** For how many thinks a result stays whole when room is short, or `'always'` to go last. */
 export type Retention = number | 'always';
 
-/** A tool that is ready to call, whatever its source. Its methods are for programs, and throw. */
+/**
+ * A tool that is ready to call, whatever its source. Its methods are for programs, and throw.
+ *
+ * A failure is a `ToolExecutionError`, except that a result with no text is a `ProtocolError`
+ * (`tool_return_schema`). A root that is not an object is passed as it is, with no `input` around
+ * it.
+ */
 export interface LoadedTool<Origin = unknown> {
   readonly name: string;
   readonly description: string;
@@ -83,7 +92,10 @@ export interface LoadedTool<Origin = unknown> {
   readonly neural: Neural | undefined;
 
   call(args?: unknown, context?: CallContext): Promise<ToolSuccess<Origin>>;
-  /** Throws a `ProtocolError` if the tool, a validator or an interceptor is asynchronous. */
+  /**
+   * Throws a `ProtocolError` if the tool, a validator or an interceptor is asynchronous. `Retry`
+   * and `Concurrency` are.
+   */
   callSync(args?: unknown, context?: CallContext): ToolSuccess<Origin>;
   /** Yields a result for each value of a generator. Leaving early aborts the tool. */
   stream(args?: unknown, context?: CallContext): AsyncGenerator<ToolSuccess, void>;
@@ -126,10 +138,12 @@ export interface PromptContext<Deps = unknown> {
   readonly locale: string | undefined;
 }
 
+/** Anything that renders text or content parts for a request. */
 export interface Prompt {
   render(context: PromptContext): Content;
 }
 
+/** A tool's prompt, with the position that it goes to. */
 export interface PlacedPrompt<Family extends PromptFamily = PromptFamily> {
   position: ToolPosition<Family>;
   prompt: Prompt;

@@ -3,6 +3,7 @@ import type { ContentPart, FilePart, TextPart } from '../types/messages';
 
 const TEXT_TYPE = /^text\/|^application\/(.+\+)?(json|xml|(x-)?(yaml|ndjson)|toml|sql|javascript)$/;
 
+/** Whether a file's media type says that it is a PDF. */
 export const isPdf = ({ mediaType }: FilePart): boolean => mediaType === 'application/pdf';
 
 const labelOf = ({ name, mediaType }: FilePart) =>

@@ -35,6 +35,7 @@ type NamedArguments = { name: string; arguments?: unknown };
 type GeminiCall = { id?: string; name?: string; args?: unknown };
 type Finish = NonNullable<ModelReply['finish']>;
 
+/** The calls of a vendor's response, and how that response ended. */
 export interface ReadReply {
   calls: ModelToolCall[];
   /** The vendor's own word for why the reply ended. It is null until a stream has said why. */

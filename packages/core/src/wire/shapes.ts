@@ -24,6 +24,7 @@ export interface WireTools {
   mcp: (Described & { inputSchema: WireSchema })[];
 }
 
+/** The formats in which `getSchemas` writes tools. */
 export type SchemaFormat = keyof WireTools;
 
 /** The formats in which a model is called. */

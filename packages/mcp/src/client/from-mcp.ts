@@ -19,11 +19,19 @@ import { callTool } from './call-tool';
 import { listTools } from './list-tools';
 import { type McpClient, type McpClientV1, requireConnected, serverLabel } from './mcp-client';
 
+/**
+ * A server's tool that was not imported, and why.
+ *
+ * A tool is skipped if it takes no object, has no name or a repeated one, or runs only as a task.
+ * In the 2026 protocol over HTTP, so is one with an invalid `x-mcp-header`. `syncMcpTools` also
+ * skips a tool whose name is already taken.
+ */
 export interface SkippedMcpTool {
   name: string;
   reason: string;
 }
 
+/** How a server's tools are imported. */
 export interface FromMcpOptions {
   /** Believe the server's hints: a read-only or idempotent tool is then retried after a time-out. */
   trusted?: boolean;
@@ -33,7 +41,32 @@ export interface FromMcpOptions {
   onSkip?: (skipped: SkippedMcpTool) => void;
 }
 
-/** The tools of a connected MCP client, for `register`. The client stays yours to close. */
+/**
+ * The tools of a connected MCP client, for `register`. The client stays yours to close.
+ *
+ * It reads every page of the list, and stops at a cursor that is null or leads to nothing new. The
+ * server is called by its own name for a tool, and gets `toolcall_reason` only if its schema
+ * declares that field.
+ *
+ * What cannot be checked here is left to the server: a pattern in another language's dialect, a
+ * malformed keyword, or a `$ref` to nothing. The rest of the schema still holds, and `checkTools`
+ * lists each such place. A value may fit several branches of a `oneOf`, a time may lack its zone,
+ * and `\w` and `\d` take every script. An empty `[]` or a `null` in place of a keyword's value
+ * means nothing.
+ *
+ * The server's answer is read as follows.
+ *
+ * - Text, images and embedded files become `resultForLlm`, `images` and `files`. Audio is named in
+ *   the text.
+ * - `structuredContent` is `origin` and `data`, whole. The output schema is `returnsJsonSchema`,
+ *   and a result that breaks it, formats aside, is `invalid_return`.
+ * - Progress is a value of `registry.stream`, and a `progress` event.
+ * - A question that your client has no handler for is `input_required`, which is never retried. A
+ *   2025 server may word its own error instead.
+ * - `isError`, or a JSON-RPC error, is `execution_failed`. A Toolwright server passes on
+ *   `invalid_arguments`, `invalid_return`, `too_large`, `timeout`, `connection_lost` and `denied`.
+ * - Silence is `timeout`. A dead server or a broken connection is `connection_lost`, at once.
+ */
 export async function fromMcp(
   client: McpClient | McpClientV1,
   options?: FromMcpOptions,

@@ -11,7 +11,14 @@ export interface McpClient {
   getProtocolEra(): string | undefined;
 }
 
-/** A connected `Client` of `@modelcontextprotocol/sdk` 1.x. */
+/**
+ * A connected `Client` of `@modelcontextprotocol/sdk` 1.x.
+ *
+ * It needs none of the 2.x packages, and speaks the 2025 protocol or an older one. Before 1.10
+ * there is no Streamable HTTP. In 1.10.0, a list's changes are no longer heard after the server
+ * restarts, until you connect again. In 1.0.0, a cancellation ends the call here and does not reach
+ * the server, and progress has no message.
+ */
 export interface McpClientV1 {
   callTool(...args: never[]): Promise<unknown>;
   getServerCapabilities(): unknown;

@@ -10,11 +10,13 @@ import { type FromMcpOptions, McpImporter } from './from-mcp';
 import { onListChange } from './list-changes';
 import { type McpClient, type McpClientV1, requireConnected, serverLabel } from './mcp-client';
 
+/** The options of `fromMcp` and of `register`, for `syncMcpTools`. */
 export interface SyncMcpOptions extends FromMcpOptions, RegisterOptions {
   /** Hears of a list that could not be read again. The tools stay as they were. */
   onError?: (error: unknown) => void;
 }
 
+/** The link that `syncMcpTools` keeps between a server and a registry. */
 export interface McpSync {
   /** Reads the list now, for a server that does not announce its changes. */
   refresh(): Promise<void>;
@@ -22,7 +24,13 @@ export interface McpSync {
   close(): void;
 }
 
-/** Registers a server's tools, and keeps the registry in step as its list changes. */
+/**
+ * Registers a server's tools, and keeps the registry in step as its list changes.
+ *
+ * A tool that you disabled stays disabled when the server changes it or lists it anew. This sets
+ * the client's handler for `notifications/tools/list_changed`, which replaces one from the client's
+ * own `listChanged` option.
+ */
 export async function syncMcpTools<Deps>(
   registry: ToolRegistry<Deps>,
   mcpClient: McpClient | McpClientV1,

@@ -25,6 +25,7 @@ type HttpArguments<Deps> = undefined extends Deps
   ? [options?: McpHttpOptions<Deps>]
   : [options: McpHttpOptions<Deps> & ({ authenticate: Authenticate<Deps> } | { deps: Deps })];
 
+/** A server that `serveMcpHttp` has started. */
 export interface McpHttpServer {
   /** Such as `http://127.0.0.1:3000/mcp`. */
   url: string;
@@ -32,7 +33,32 @@ export interface McpHttpServer {
   close(): Promise<void>;
 }
 
-/** Serves the tools over Streamable HTTP, to clients of the 2025 and the 2026 protocol. */
+/**
+ * Serves the tools over Streamable HTTP, to clients of the 2025 and the 2026 protocol.
+ *
+ * A client gets the following, and the same over stdio where it applies.
+ *
+ * - A result is its text, its images, and its files as embedded resources. An object that is shown
+ *   whole as JSON is also `structuredContent`. That holds nothing that an interceptor or
+ *   `formatError` took out of the text.
+ * - `returns` is `outputSchema`, and `data` is `structuredContent`. For a 2025 client, a value that
+ *   is no object goes under `result`. A tool with `formatOutput`, or whose `returns` allows no
+ *   value, has no `outputSchema`.
+ * - If an interceptor's text no longer fits `returns`, the client gets that text under `isError`,
+ *   with a note that the tool succeeded. That is because clients discard a success that lacks its
+ *   structure. `fromMcp` reads it as the success that it was.
+ * - A failure, or invalid arguments, is `isError` with the text that a model would get.
+ * - An unknown, disabled or forbidden tool is not listed, and calling it is the JSON-RPC error
+ *   -32602. A request that is not UTF-8 is the error -32700.
+ * - For a field with `x-mcp-header`, a 2026 request whose header is missing or contradicts its body
+ *   gets 400.
+ * - A generator's value is a progress notification, with the value as its message. Yield
+ *   `{ progress, total?, message? }` to set the numbers.
+ * - `ctx.signal` aborts when the client cancels or goes away.
+ * - A change to the registry is `notifications/tools/list_changed`.
+ * - The tags `read-only`, `destructive` and `open-world`, and `idempotent: true`, are the
+ *   annotations of the same names.
+ */
 export function serveMcpHttp<Deps>(
   tools: ToolView<Deps>,
   ...options: HttpArguments<NoInfer<Deps>>

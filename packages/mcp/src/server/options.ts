@@ -2,9 +2,11 @@ import type { IncomingMessage } from 'node:http';
 import { requireKnownOptions } from '../../../core/src';
 import type { Logger, ToolView } from '../../../core/src';
 
+/** What both transports take. An unknown option is an error. */
 export interface McpServerOptions {
   /** What clients know the server as. `toolwright` by default. */
   name?: string;
+  /** What clients are told of the server's version. `0.0.0` by default. */
   version?: string;
   /** Advice on using the tools, which a client may show its model. */
   instructions?: string;
@@ -13,20 +15,29 @@ export interface McpServerOptions {
 }
 
 type Refusal = undefined | null | false;
+/**
+ * Gets Node's request before its body is read, and gives its `deps`, or a falsy value to refuse.
+ */
 export type Authenticate<Deps> = (
   request: IncomingMessage,
 ) => Deps | Refusal | Promise<Deps | Refusal>;
 
+/** Where `serveMcpHttp` listens, and whom it lets in. */
 export interface McpHttpOptions<Deps = unknown> extends McpServerOptions {
   /** A free one by default. */
   port?: number;
-  /** The address to bind. `127.0.0.1` by default. */
+  /**
+   * The address to bind. `127.0.0.1` by default. Beyond loopback, the server warns if there is no
+   * `authenticate`.
+   */
   host?: string;
-  /** Host names that the `Host` header may have, besides loopback's and `host`. */
+  /**
+   * Host names that the `Host` header may have, besides loopback's and `host`. Any other gets 403.
+   */
   allowedHosts?: readonly string[];
-  /** Host names that the `Origin` header may have, besides loopback's. */
+  /** Host names that the `Origin` header may have, besides loopback's. Any other gets 403. */
   allowedOrigins?: readonly string[];
-  /** 4 MiB by default. */
+  /** A larger body gets 413. 4 MiB by default. */
   maxBodyBytes?: number;
   /** Gives a request's `deps`. A falsy value or a throw refuses the request with 401. */
   authenticate?: Authenticate<Deps>;

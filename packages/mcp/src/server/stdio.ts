@@ -9,8 +9,10 @@ import { utf8Lines } from './utf8';
 /** The SDK's own limit. */
 const MAX_LINE_BYTES = 10 * 2 ** 20;
 
+/** What `serveMcpStdio` takes, besides the `deps` of every call. */
 export type McpStdioOptions = McpServerOptions;
 
+/** A server that `serveMcpStdio` has started. */
 export interface McpStdioServer {
   /** Resolves when the client has hung up, or `close` was called. */
   closed: Promise<void>;
