@@ -19,16 +19,27 @@ import { whatIsLost } from './simple-store';
 import { TurnQueue } from './turn-queue';
 import { type TurnOptions, TurnRun, type TurnSetup } from './turn-run';
 
+/** How a `Brain` is made. */
 export interface BrainOptions<Deps, Value = unknown> {
+  /** A chain or a container. */
   chain: Runnable<Deps, Value>;
   /** An `InMemoryMemory` by default. */
   memory?: Memory;
-  /** The most characters of earlier turns to recall, traces apart. All of them by default. */
+  /**
+   * The most characters of earlier turns to recall, traces apart. All of them by default. The
+   * newest whole turns that fit are kept, and always the last. A pause, `pending`, a resume, or an
+   * input that is a message still reads the whole conversation to find its place.
+   */
   maxRecallChars?: number;
-  /** How long a stream that nobody reads keeps its conversation. Five minutes by default. */
+  /**
+   * How long a stream that nobody reads keeps its conversation. Five minutes by default. The run is
+   * then aborted and keeps its finished work, and a reader that comes back gets `done`. Waiting for
+   * a slow model or tool does not count.
+   */
   maxStreamIdleMs?: number;
   /** Store the text of every request, prompts included, for the inspector. By default, only an outline. */
   keepRequests?: boolean;
+  /** Gets warnings about the store and about unknown options. `console` by default. */
   logger?: Logger;
 }
 
@@ -42,7 +53,23 @@ export const BRAIN_OPTIONS = [
 ];
 const TURN_OPTIONS = ['conversationId', 'deps', 'signal', 'locale'];
 
-/** A chain with a memory: each turn goes on from the last, whatever became of that one. */
+/**
+ * A chain with a memory: each turn goes on from the last, whatever became of that one.
+ *
+ * A turn's trace is stored with an `outcome`: its state, the chain in which it ended, its usage
+ * over all its resumes, and an outline of each request. After a crash that is rebuilt from the
+ * saved steps. No model is shown it.
+ *
+ * An abort ends a turn even when the store does not answer. The caller waits for half a second of
+ * silence, and the turn gives up its writes and its lock after two. The built-in stores refuse a
+ * write that reaches them after that. A disk that hangs in the middle of a write holds up that
+ * conversation's next turn until it answers.
+ *
+ * A pause changes by one write at a time. The trace of the paused run opens it. A claim alone does
+ * not close it, so `pending` shows the calls again if the process dies then. The start of an
+ * approved call, a denial or a new user message closes it. A resume that fails or is aborted before
+ * any of those leaves it open.
+ */
 export class Brain<Deps = unknown, Value = unknown> {
   readonly memory: Memory;
   /** @internal */

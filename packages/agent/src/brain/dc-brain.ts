@@ -5,6 +5,7 @@ import { ExpandContextTool } from '../toolset/expand-context';
 import { ReadResultTool } from '../toolset/read-result';
 import { Brain, BRAIN_OPTIONS, type BrainOptions } from './brain';
 
+/** How a `DCBrain` is made: the options of a brain and of its planner. */
 export type DCBrainOptions<Deps, Output = unknown> = Omit<BrainOptions<Deps>, 'chain'> &
   Omit<DCChainsOptions<Deps, Output>, 'name'> & {
     /** The planner's name. `planner` by default. */

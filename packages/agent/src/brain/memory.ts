@@ -1,11 +1,13 @@
 import { type IntermediateTrace, type Message, preview } from '../../../core/src';
 import type { Checkpoint } from '../run/checkpoint';
 
+/** The last argument of each method that a brain calls on its store. */
 export interface OperationOptions {
   /** Aborts when the turn that asked is over. A write that has not begun by then must not be made. */
   signal?: AbortSignal | undefined;
 }
 
+/** What a store's `lock` is given. */
 export interface LockOptions {
   /** Aborts when the caller stops waiting. */
   signal?: AbortSignal | undefined;
@@ -13,18 +15,38 @@ export interface LockOptions {
   onLost?: ((cause: Error) => void) | undefined;
 }
 
+/** What a store's `recall` is given. */
 export interface RecallOptions extends OperationOptions {
   /** Keep the newest whole turns whose text fits, and always the last one. Traces do not count. */
   maxChars?: number | undefined;
 }
 
+/** One entry of `listConversations`. */
 export interface ConversationSummary {
   id: string;
   /** The time of its last write, in milliseconds since 1970. */
   updatedAt: number;
 }
 
-/** Where a brain keeps conversations. A store copies what it is given and what it gives back. */
+/**
+ * Where a brain keeps conversations. A store copies what it is given and what it gives back.
+ *
+ * Only `commitMessage` and `recall` are required. A brain warns once of what the missing methods
+ * cost.
+ *
+ * | Without | The loss |
+ * | --- | --- |
+ * | `updateMessageTrace` | Later turns see no tool work. |
+ * | `saveStep` | A crash loses the run's work. |
+ * | `lock` | Runs take turns within one brain only. |
+ * | `savePause`, `loadPause`, `claimPause` | A brain cannot resume. |
+ *
+ * A pause outlasts a crash around its saving or its claim only on a store that has all of those.
+ *
+ * Keep a trace whole: one that is cut down to `records` and `view` loses its outcome. Steps that
+ * are there when no run holds the conversation belong to a dead run. `foldSteps` gives the trace to
+ * return from `recall`, and to store when the lock is next taken.
+ */
 export interface Memory {
   /** Adds a message, or replaces the one of the same id in its place. */
   commitMessage(
@@ -76,6 +98,7 @@ export interface Memory {
   deleteConversation?(conversationId: string): Promise<boolean>;
 }
 
+/** Lets a locked conversation go. */
 export type Unlock = () => Promise<void>;
 
 export function checkConversationId(conversationId: unknown): asserts conversationId is string {

@@ -28,6 +28,10 @@ export interface TurnSetup {
   lock(conversationId: string, options: LockOptions): Promise<Unlock>;
 }
 
+/**
+ * What a brain's `run` and `stream` take beside `deps`. A conversation's id is any text that is not
+ * empty.
+ */
 export interface TurnOptions {
   /** The application must check that the caller may use this id. */
   conversationId: string;

@@ -2,6 +2,10 @@ import type { SpanAttributes } from '../../../core/src';
 import { checkChains } from '../run/children';
 import { Runnable, RUNNABLE_OPTIONS, type RunnableOptions } from '../run/runnable';
 
+/**
+ * How a container is made. Its children share `deps`, the signal, the conversation and
+ * `additionalInfo`, and inherit the input's `additionalKwargs`. Their usage is summed.
+ */
 export interface ContainerOptions<Deps> extends RunnableOptions {
   chains: readonly Runnable<Deps>[];
 }

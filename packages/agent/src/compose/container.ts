@@ -68,8 +68,13 @@ const MOVES_PER_TURN = 256;
 type SavedContainer = SavedRun & ChildRun & { child: SavedRun };
 
 /**
- * Runs its chains one at a time, as `nextMove` chooses. Pauses, streaming, usage, aborts and the trace
- * are taken care of.
+ * Runs its chains one at a time, as `nextMove` chooses. Pauses, streaming, usage, aborts and the
+ * trace are taken care of.
+ *
+ * `nextMove` may be async, and one that throws fails the run. A child that pauses or is aborted
+ * does the same to the container. After a resume that child goes on, and `nextMove` is not asked
+ * for that step again. The result is `truncated` if any child's was. To run several chains at once,
+ * make one child a `ParallelChains`.
  */
 export abstract class Container<
   Deps = unknown,

@@ -5,7 +5,12 @@ import type { Runnable } from '../run/runnable';
 import { checkNoFinalAnswer } from '../toolset/final-answer';
 import { toSubChains } from '../toolset/sub-chains';
 
+/** How a `DCChains` is made: a chain's options for the planner, and its sub-chains. */
 export interface DCChainsOptions<Deps, Output = unknown> extends ChainOptions<Deps, Output> {
+  /**
+   * Each is a tool that takes `{ task }`. Those of one reply run in order. One that fails is an
+   * error result, which the planner's `formatError` words.
+   */
   chains: readonly Runnable<Deps>[];
 }
 

@@ -45,7 +45,10 @@ interface Branch {
 /** The whole takes the first of these that any child has. */
 const PRECEDENCE: RunState[] = ['aborted', 'paused', 'failed'];
 
-/** Runs chains at once on the same input. None sees another's work until all have ended. */
+/**
+ * Runs chains at once on the same input. None sees another's work until all have ended. It succeeds
+ * if all do. Its `output` joins theirs, and `results` has each one's, in declared order.
+ */
 export class ParallelChains<Deps = unknown> extends ChainGroup<Deps> {
   constructor(options: ContainerOptions<Deps>) {
     super('parallel', options);

@@ -3,6 +3,7 @@ import type { Runnable } from '../run/runnable';
 import { CONTAINER_OPTIONS, type ContainerOptions } from './chain-group';
 import { Container, type ContainerMove, type ContainerStep } from './container';
 
+/** How a `SeqChains` is made. Each chain sees the work of the earlier ones. */
 export interface SeqChainsOptions<Deps, Value> extends ContainerOptions<Deps> {
   /** The last one's `value` is the sequence's. */
   chains: readonly [...Runnable<Deps>[], Runnable<Deps, Value>] | readonly Runnable<Deps>[];

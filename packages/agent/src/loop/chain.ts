@@ -36,13 +36,27 @@ import { restoreSuspension } from './suspension';
 /** The type of a chain's `value`, for its `output`. */
 export type OutputValue<Output> = unknown extends Output ? unknown : Args<Output>;
 
+/**
+ * How a `Chain` is made. An unknown option of a chain, a container, an LLM or a run is ignored,
+ * with a warning that names the nearest one. The options of your own subclasses are not checked.
+ */
 export interface ChainOptions<Deps, Output = unknown> extends RunnableOptions, StepHooks<Deps> {
+  /** A `ChatLLM` or a `DeskLLM`. */
   llm: LLM<Deps>;
-  /** A registry or a view, or a function that picks one for each run. */
+  /**
+   * A registry or a view, or a function that picks one for each run. A `ToolRegistry<Deps>` makes
+   * `deps` required on this chain, and on any container or brain above it.
+   */
   tools?: ToolView<Deps> | ((deps: Deps) => ToolView<Deps> | Promise<ToolView<Deps>>);
   /** The most model calls in one run. 20 by default. */
   maxThinkTimes?: number;
-  /** The schema of the answer, of any kind that `params` takes. The result's `value` then fits it. */
+  /**
+   * The schema of the answer, of any kind that `params` takes. The result's `value` then fits it.
+   * The model answers through a tool named `final_answer`, so no other tool may have that name. A
+   * text reply that is valid JSON for the schema counts too. Any other reply is corrected, in a
+   * user message that stays in the trace, and the model must then call a tool. The answer is also
+   * asked for again if a call beside it failed, was edited or was answered from outside.
+   */
   output?: Output;
 }
 
@@ -61,7 +75,21 @@ export function loggerOf(options: Pick<ChainOptions<never>, 'tools'> | undefined
   return options?.tools instanceof ToolView ? options.tools.registrySettings.logger : console;
 }
 
-/** Thinks, does the calls that the model asks for, and thinks again, until there is an answer. */
+/**
+ * Thinks, does the calls that the model asks for, and thinks again, until there is an answer.
+ *
+ * Every request is well formed: each call is followed directly by its one result. An id that a
+ * model omits or reuses is replaced as it arrives, so an id names one call in the whole
+ * conversation.
+ *
+ * A tool may edit `ctx.intermediate.context`, and the next request shows the change. An exchange
+ * that it removes from `intermediateMsgs` leaves the prompt and the result, but is still recorded
+ * in the trace. A message that it rewrites there is recorded as rewritten.
+ *
+ * The runtime's own tools, such as sub-chains, `search_tools` and those that a `DCBrain` adds,
+ * follow the `formatError`, `limits`, `logger`, `repair` and `recordContent` of the chain's
+ * registry. They are outside its interceptors, `thinkAugment` and events.
+ */
 export class Chain<Deps = unknown, const Output = unknown> extends Runnable<
   Deps,
   OutputValue<Output>

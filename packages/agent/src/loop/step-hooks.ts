@@ -22,18 +22,31 @@ export interface ChainStep<Deps = unknown> {
 
 /** What `prepareStep` may change, for one think. */
 export interface StepPlan {
-  /** Offers only these. `final_answer` is always offered. */
+  /**
+   * Offers only these. `final_answer` is always offered. It may name a deferred tool, but never a
+   * forbidden one. It hides `search_history` and `read_result` unless it lists them.
+   */
   tools?: ToolFilter | undefined;
+  /**
+   * `'auto'`, `'required'`, `'none'` or `{ name }`. With `output`, `'none'` asks for the final
+   * answer.
+   */
   toolChoice?: ToolChoice | undefined;
   /** Is asked in place of the LLM's own model. */
   model?: Model | undefined;
 }
 
+/**
+ * Steers a chain between its thinks. A hook that throws, or gives an unknown field, fails the run.
+ */
 export interface StepHooks<Deps> {
   /** Is asked before each think, and may choose its tools and its model. */
   prepareStep?:
     ((step: ChainStep<Deps>) => StepPlan | void | Promise<StepPlan | undefined | void>) | undefined;
-  /** Is asked after each batch of calls. `true` ends the run as `succeeded`, with no answer. */
+  /**
+   * Is asked after each batch of calls. `true` ends the run as `succeeded`, with no answer. The
+   * result has no `value`, and its `output` is whatever text came with the last calls.
+   */
   stopWhen?: ((step: ChainStep<Deps>) => boolean | Promise<boolean>) | undefined;
 }
 

@@ -11,7 +11,9 @@ import {
   textOf,
 } from '../../../core/src';
 
-/** The application's own text for one position. */
+/**
+ * The application's own text for one position: text, a `Prompt`, or a function that gives either.
+ */
 export type PromptValue<Deps = unknown> =
   string | Prompt | ((context: PromptContext<Deps>) => Content | Prompt | null | undefined);
 

@@ -21,6 +21,22 @@ import {
 import { LLM, LLM_OPTIONS, type LLMOptions } from './llm';
 import type { Prompts } from './transcript';
 
+/**
+ * The keys of a `DeskLLM`'s `prompts`. The prompt has these sections, in order:
+ *
+ * | Section | From | Tools may write |
+ * | --- | --- | --- |
+ * | `format` | How to write a call | |
+ * | `system` | `system_prompt`, then the tools' schemas | yes |
+ * | `instruction` | `instruction_prompt`, for worked examples | yes |
+ * | `original_desk_screenshot` | `original_desk_screenshot_prompt`, rendered once, when the run starts | |
+ * | `user`, `reply`, `result`, `note` | The conversation and its traces | |
+ * | `purpose` | `purpose_prompt` | |
+ * | `user` | The input, through `reformat_input_prompt`, and then its trace | |
+ * | `intermediate` | `intermediate_prompt`, then this run's replies and results | yes |
+ * | `current_desk_screenshot` | `current_desk_screenshot_prompt` | yes |
+ * | `reply`, left open | `prefix_prompt`, the start of the model's reply | |
+ */
 export type DeskPosition =
   | DeskToolPosition
   | 'original_desk_screenshot_prompt'
@@ -44,7 +60,13 @@ const ORDER = [
 
 const NO_TOOLS = Object.freeze([]);
 
-/** For a model that works on a document or an editor's state from one text prompt. */
+/**
+ * For a model that works on a document or an editor's state from one text prompt.
+ *
+ * Wherever a prompt, a user or a tool writes `<desk:` or `</desk:`, the `<` becomes `&lt;`, or
+ * `\u003c` inside JSON. All other text is unchanged. A reply is read up to any `desk:` tag that is
+ * not a call, and `request.stop` asks the model to stop there too.
+ */
 export class DeskLLM<Deps = unknown> extends LLM<Deps> {
   /** @internal */
   override readonly measure = sizeOnDesk;

@@ -9,6 +9,7 @@ import {
 import { toError } from '../run/result';
 import { checkReply } from './check-reply';
 
+/** When a `fallbackModel` moves on. */
 export interface FallbackOptions {
   /** Whether this failure of `model` is a reason to try the next. By default, every one is. */
   when?: (
@@ -17,7 +18,13 @@ export interface FallbackOptions {
   ) => boolean | Promise<boolean>;
 }
 
-/** A model that asks each of these in turn, until one answers. Every request starts at the first. */
+/**
+ * A model that asks each of these in turn, until one answers. Every request starts at the first.
+ *
+ * Each client's own retries come first. An abort is never a reason to move on, nor is a reply whose
+ * `finish` is `length` or `refused`. Each move is logged as a warning, and gives a `text_reset`
+ * event if text had been streamed. If all fail, the run's `error` is the last one's.
+ */
 export function fallbackModel(models: readonly Model[], options: FallbackOptions = {}): Model {
   const [first, ...others] = checkModels(models);
   const { when = () => true } = options;

@@ -14,19 +14,42 @@ import { sizeOf } from '../trace/record';
 import { checkPromptValues, type PromptValue, type PromptValues } from './app-prompts';
 import type { Prompts } from './transcript';
 
+/** How a `ChatLLM` or a `DeskLLM` is made. */
 export interface LLMOptions<Position extends string, Deps> {
   model: Model;
   /** The application's own text, by position. Tools' text follows it. */
   prompts?: Partial<Record<Position, PromptValue<Deps>>>;
   /** Show each user message's trace after it. On by default. */
   injectTrace?: boolean;
-  /** The most characters of trace in one request. 100,000 by default. */
+  /**
+   * The most characters of trace in one request. 100,000 by default. Headers count, and an image
+   * counts as 1,000. It is spent on the newest turns first, but a turn that this run has expanded
+   * goes ahead of other earlier ones. A tree of over 4,000 characters is cut to its last lines.
+   * Under `append-only` it bounds the whole run, and earlier turns get a third of it at most.
+   */
   maxTraceChars?: number;
-  /** The most characters of messages and arguments in one request. No limit by default. */
+  /**
+   * The most characters of messages and arguments in one request. No limit by default. For a desk
+   * it counts the whole prompt. Old images and files go with their results. An earlier turn's trace
+   * shows at most a quarter of it. In both layouts, sub-chains' records and what `expand_context`
+   * shows are added at the end. Under `in-place`, a prompt that changes or a tool's edit still
+   * changes the request where it stands.
+   */
   maxContextChars?: number;
-  /** Writes a summary of what `maxContextChars` folds away. */
+  /**
+   * Writes a summary of what `maxContextChars` folds away. At each fold it gets the summary so far
+   * and the newly folded messages, shortened to the same bound. The summary may take a tenth of the
+   * room. If this model fails, the logger gets a warning, and only an index stands for those
+   * messages. A summary of turns is stored on the trace of the input: without a brain, put
+   * `result.input` in the next `conversation` to keep it. A summary of steps lasts for its run,
+   * pauses included.
+   */
   summarize?: Model;
-  /** By default, what the model prefers, or else `in-place`. */
+  /**
+   * By default, what the model prefers, or else `in-place`. Under `append-only`, a prompt that
+   * changes is appended, marked as replacing the earlier text. `expand_context` then returns whole
+   * exchanges in its own result, and the trace keeps a one-line reference.
+   */
   layout?: Layout;
 }
 

@@ -4,7 +4,10 @@ import { isRecord, type Logger, preview, requireCount, type Usage } from '../../
 export interface Budget {
   /** Input and output tokens, as the models report them. The think that passes it still ends. */
   tokens?: number | undefined;
-  /** Calls that the models make, those of sub-chains and of `final_answer` apart. */
+  /**
+   * Calls that the models make, those of sub-chains and of `final_answer` apart. Calls through a
+   * `Neural` do not count. The run may still answer after its last allowed call.
+   */
   toolCalls?: number | undefined;
 }
 

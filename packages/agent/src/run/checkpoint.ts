@@ -14,7 +14,10 @@ export interface SavedRun {
   spent?: Spent | undefined;
 }
 
-/** A paused run, as JSON. It holds the conversation and the tools' results, but never `deps`. */
+/**
+ * A paused run, as JSON. It holds the conversation and the tools' results, but never `deps`. Of
+ * `additionalInfo`, it holds only the values that are plain JSON.
+ */
 export interface Checkpoint {
   version: number;
   id: string;

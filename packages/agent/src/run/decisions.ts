@@ -13,6 +13,11 @@ import { ResumeError } from './resume-error';
 
 /** A call that a paused run waits on. */
 export interface PendingCall {
+  /**
+   * Stands for this call and its arguments in the whole conversation. It is the call's own id, with
+   * a random suffix if the conversation may have shown that id before. Deleting a conversation
+   * forgets its ids.
+   */
   callId: string;
   toolName: string;
   arguments: unknown;
@@ -26,7 +31,12 @@ export interface Decision {
   approved: boolean;
   /** Tells the model why a call was denied. */
   message?: string | undefined;
-  /** Replaces the arguments that `pending` showed, as a whole. */
+  /**
+   * Replaces the arguments that `pending` showed, as a whole. An invalid edit changes nothing, and
+   * the pause stays open. The `prepare` hooks do not change an edit again: if one would take it
+   * back, as a cap or a fixed tenant would, the edit is refused. Defaults and a hook's fields are
+   * filled in if the edit leaves them out.
+   */
   arguments?: unknown;
   /** Answers an external tool. */
   result?: unknown;

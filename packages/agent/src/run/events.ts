@@ -56,7 +56,27 @@ export type EventBody =
       pending?: PendingCall[];
     };
 
-/** Plain JSON that is fit for a browser: no `deps`, no raw values, no stack, no checkpoint. */
+/**
+ * Plain JSON that is fit for a browser: no `deps`, no raw values, no stack, no checkpoint.
+ *
+ * | `type` | Fields, beside `chainName` and `spanId` |
+ * | --- | --- |
+ * | `text_delta` | `text` |
+ * | `text_reset` | None. The text of this think so far is void, and another attempt follows. |
+ * | `web_search` | The `query` of a provider's own search |
+ * | `sources` | The pages that it found or cited, each once in a run |
+ * | `tool_call` | `callId`, `toolName`, `arguments`, `isSubChain` |
+ * | `tool_progress` | `callId`, `toolName`, and the `text` of a generator's value |
+ * | `tool_result` | `callId`, `toolName`, `ok`, `text`, `reason`, `errorCode`, `decidedBy`, and `data` for a tool with `returns` |
+ * | `approval_required` | `callId`, `toolName`, `arguments`, `reason`, and `kind: 'result'` for an external tool |
+ * | `done` | `state`, `output`, `error` as a message, `errorCode`, `stoppedBy`, `usage`, `pending`. It comes once, last. |
+ *
+ * `approval_required` comes only once the run has paused, so you can resume from inside the loop.
+ *
+ * A decided call's `tool_call` and `tool_result` have `waitedFor`, which is `'approval'` or
+ * `'result'`. An edited call's have the `arguments` that ran. If `pending` showed a call under a
+ * new id, `ownCallId` is the id of its first event.
+ */
 export type RunEvent = EventBody & { chainName: string; spanId: string };
 
 export type Emit = (event: RunEvent) => Promise<void>;

@@ -9,6 +9,16 @@ import {
 import type { Checkpoint, SavedRun } from './checkpoint';
 import type { PendingCall } from './decisions';
 
+/**
+ * How a run ended.
+ *
+ * - `succeeded`: the model answered, a tool ended the run, or `stopWhen` did.
+ * - `failed`: the model threw, refused, or was cut off before any answer; a prompt broke its
+ *   protocol; a store failed; or `maxThinkTimes`, the budget or the room ran out.
+ * - `aborted`: the signal aborted, or a tool threw `UserInterruptError`. Sub-chains end too, at
+ *   once, even if a tool or the model ignores the signal.
+ * - `paused`: an interceptor gave `approval_required`, or an external tool waits for its answer.
+ */
 export type RunState = 'succeeded' | 'failed' | 'aborted' | 'paused';
 
 /** How a run ended. */
@@ -16,7 +26,11 @@ export interface RunResult<Value = unknown> {
   state: RunState;
   /** The answer's text. For a typed answer, its JSON. */
   output?: string;
-  /** The validated answer of a chain with `output`, or what an `@EndsRun` tool gave. */
+  /**
+   * The validated answer of a chain with `output`, or what an `@EndsRun` tool gave. If the run
+   * paused after that tool's call, it is the JSON form of what the model would have read. With
+   * `output`, that tool gives a `value` only if it fits the schema.
+   */
   value?: Value;
   /** Present when `stopWhen` ended the run. */
   stoppedBy?: 'stop_when';

@@ -1,4 +1,6 @@
-/** `resume` was refused, and nothing has run or changed. */
+/**
+ * `resume` was refused, and nothing has run or changed. `resumeStream` throws it at the first read.
+ */
 export class ResumeError extends Error {
   override readonly name = 'ResumeError';
 

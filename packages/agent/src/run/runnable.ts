@@ -23,6 +23,7 @@ import type { RunSpan } from './span';
 import { type Resuming, type RunInput, startRun, toMessage } from './start';
 import { usageAttributes } from './usage-attributes';
 
+/** What `run` and `stream` take beside `deps`. */
 export interface RunOptions {
   /** Earlier turns, oldest first. */
   conversation?: readonly Message[] | undefined;
@@ -31,12 +32,15 @@ export interface RunOptions {
   locale?: string | undefined;
 }
 
+/** What `resume` and `resumeStream` take beside `deps`, which are never stored. */
 export interface ResumeOptions {
   decisions: Decisions;
   signal?: AbortSignal | undefined;
 }
 
+/** What every chain and container takes. */
 export interface RunnableOptions {
+  /** Shows in traces and events. A paused run resumes only on chains of the same names. */
   name: string;
   /** What a planner reads to decide whether to hand it a task. */
   description?: string;

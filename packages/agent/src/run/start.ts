@@ -14,6 +14,7 @@ import type { Decisions } from './decisions';
 import type { Outcome } from './result';
 import type { RunScope } from './scope';
 
+/** What a run starts from: text, content parts or a message. */
 export type RunInput = Content | Message;
 
 /** A pause, and the checked decisions on it. */

@@ -45,7 +45,21 @@ export class TraceExpansion {
   constructor(readonly messageId: string) {}
 }
 
-/** Lets the model see more of what earlier chains and turns did, instead of doing it again. */
+/**
+ * Lets the model see more of what earlier chains and turns did, instead of doing it again.
+ *
+ * The call is `expand_context({ mode, chars, span_ids, message_id })`, and shows from the next
+ * think.
+ *
+ * - `tail` adds `chars` to the view, which starts as the last 2,000 characters. A tail may
+ *   overshoot to finish an exchange. Text that would take it past twice its length is shortened,
+ *   with a note.
+ * - `span`, which `span_ids` alone implies, adds those spans without their children.
+ *
+ * Without `message_id`, it takes the latest message that has records, or that has the spans asked
+ * for. With no records, an unknown span or a negative `chars`, the model is told so and nothing
+ * changes.
+ */
 @Tool({
   name: 'expand_context',
   description:

@@ -21,7 +21,13 @@ const Params = {
   additionalProperties: false,
 } as const;
 
-/** Pages through the whole text of a result that was shortened. */
+/**
+ * Pages through the whole text of a result that was shortened.
+ *
+ * `read_result({ call_id, offset })` gives 50,000 characters and the next offset. Under
+ * `maxContextChars` it gives pages that fit, and also takes a message's id, or a call's id followed
+ * by `:arguments`.
+ */
 @Tool({
   name: 'read_result',
   description: 'Reads the whole text of an earlier tool result, one page at a time.',

@@ -14,7 +14,24 @@ export function spansInOrder({ tree }: TraceIndex): PlacedSpan[] {
   return [...tree.fromTheEnd()].reverse();
 }
 
-/** One indented line for each span. */
+/**
+ * One indented line for each span.
+ *
+ * It reads the first of these keys in each record's `additionalKwargs`. They are stored, so they
+ * never change.
+ *
+ * | Key | Value |
+ * | --- | --- |
+ * | `__trace_meta` | A JSON string of `span_id`, `parent_span_id`, `chain_name` and `state`. A record with a malformed one is shown under the span `unknown`. |
+ * | `__trace_caller` | The span of the nearest chain above, when the parent is a container. Containers have no records, and do not count towards depth. |
+ * | `__trace_call` | On a sub-chain's records: the id of the planner's call that started it. |
+ * | `__reason`, `__error_code` | On a result: the model's reason for the call, and the code if it failed. |
+ * | `__final` | On a failure whose own code is `paused` or `approval_required`: the call has ended, and waits for nothing. |
+ * | `__full_text` | On a result that was shortened: the whole text. It is left out of requests. |
+ *
+ * Append records or replace the list, as an edit to a record in place is not noticed. Records reach
+ * a model without their `providerData`, and a view that selects nothing adds no header.
+ */
 export function traceGetTreeSummary(records: readonly Message[]): string {
   return spansInOrder(indexOf(records)).map(lineOf).join('\n');
 }

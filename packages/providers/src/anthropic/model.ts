@@ -21,6 +21,7 @@ import { sourcesOf } from './search';
 import { announce, collectMessage, type Reply } from './stream';
 import { type Begun, untilDone } from './turn';
 
+/** What `anthropicMessages` takes. The vendor's own request fields go in `settings`. */
 export interface AnthropicMessagesOptions {
   /** An `Anthropic` client. Its key, address, retries and time-out apply. */
   client: { baseURL?: string; messages: Endpoint };
@@ -38,7 +39,14 @@ const PROVIDER = 'anthropic';
 /** Also the most that the client lets every model be asked for without streaming. */
 const DEFAULT_MAX_TOKENS = 8192;
 
-/** A model on Anthropic's Messages API. */
+/**
+ * A model on Anthropic's Messages API.
+ *
+ * Anthropic ties each thinking block to everything before it. This model therefore prefers the
+ * `append-only` layout, which keeps the blocks and the prompt cache valid through a run. If the
+ * tools, the system text or an earlier message do change, the blocks after the change are left out,
+ * and the request succeeds without them.
+ */
 export function anthropicMessages(options: AnthropicMessagesOptions): Model {
   checkOptions('anthropicMessages', options, 'messages.create', ['strict', 'cache']);
   const { client, model, strict = false, settings = {} } = options;

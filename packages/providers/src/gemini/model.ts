@@ -19,8 +19,12 @@ import { type Chunk, collect, spokenText } from './stream';
 import { type WireTools, writeTools } from './tools';
 import { refuseOldClient } from './version';
 
+/** What `geminiModel` takes. The vendor's own request fields go in `settings`. */
 export interface GeminiModelOptions {
-  /** A `GoogleGenAI` client. Its key, address, retries and time-out apply. */
+  /**
+   * A `GoogleGenAI` client. Its key, address, retries and time-out apply. It retries only when
+   * given `httpOptions.retryOptions`.
+   */
   client: {
     vertexai?: boolean;
     models: { generateContent: ClientMethod; generateContentStream: ClientMethod };
@@ -38,7 +42,15 @@ const BEFORE_3 = /gemini-[12]\b/;
 /** A forced call is held to the schemas, and Gemini refuses those that are too much for that. */
 const CANNOT_FORCE = /too many states|too much branching|forced function calling|invalid argument/i;
 
-/** A model on Gemini's generateContent API. */
+/**
+ * A model on Gemini's generateContent API.
+ *
+ * It reads PDFs, audio and video. `@google/genai` before 1.6 is refused, since it drops the
+ * parameters of tools.
+ *
+ * Inside Jest, `@google/genai` 3.6 fails with "Undici globalDispatcher is not available". Give it
+ * `httpOptions: { fetch: (url, init) => fetch(url, { ...init, dispatcher: undefined }) }`.
+ */
 export function geminiModel(options: GeminiModelOptions): Model {
   checkOptions('geminiModel', options, 'models.generateContent', []);
   const { client, model, settings = {} } = options;

@@ -19,6 +19,7 @@ import { completionUsage } from './usage';
 
 type ChatToolbox = Toolbox<'openai-chat'>;
 
+/** What `openaiChat` takes. The vendor's own request fields go in `settings`. */
 export interface OpenAIChatOptions {
   /** An `OpenAI` client. Its key, address, retries and time-out apply. */
   client: { baseURL?: string; chat: { completions: Endpoint } };
@@ -27,7 +28,11 @@ export interface OpenAIChatOptions {
   strict?: boolean;
   /** Whose rules to follow. By default it is guessed from the client's address. */
   server?: ChatServer;
-  /** Sent with every request. A compatible server's own fields are allowed too. */
+  /**
+   * Sent with every request. A compatible server's own fields are allowed too. `reasoning_effort`
+   * is `'none'` by default for GPT-5.6, which refuses tools here otherwise. `stop: null` keeps stop
+   * strings from a model that refuses them.
+   */
   settings?: Omit<Params, 'model' | 'messages' | 'stream'> & Record<string, unknown>;
 }
 

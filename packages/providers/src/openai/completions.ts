@@ -12,11 +12,15 @@ import { checkOptions, stopStrings } from '../shared/options';
 import { chooseServer, QUIRKS } from './servers';
 import { completionUsage } from './usage';
 
+/** What `openaiCompletions` takes. The vendor's own request fields go in `settings`. */
 export interface OpenAICompletionsOptions {
   /** An `OpenAI` client. Its key, address, retries and time-out apply. */
   client: { baseURL?: string; completions: Endpoint };
   model: string;
-  /** Sent with every request. A compatible server's own fields are allowed too. */
+  /**
+   * Sent with every request. A compatible server's own fields are allowed too. `max_tokens` is
+   * 1,024 by default.
+   */
   settings?: Omit<Params, 'model' | 'prompt' | 'stream'> & Record<string, unknown>;
 }
 

@@ -18,6 +18,7 @@ import { type ChatServer, chooseServer, QUIRKS } from './servers';
 import { chooseTools } from './tool-choice';
 import { responseUsage } from './usage';
 
+/** What `openaiResponses` takes. The vendor's own request fields go in `settings`. */
 export interface OpenAIResponsesOptions {
   /** An `OpenAI` client. Its key, address, retries and time-out apply. */
   client: { baseURL?: string; responses: Endpoint };
@@ -26,7 +27,10 @@ export interface OpenAIResponsesOptions {
   strict?: boolean;
   /** Whose rules to follow. By default it is guessed from the client's address. */
   server?: ChatServer;
-  /** Sent with every request. `store` is false unless it is set here. */
+  /**
+   * Sent with every request. `store` is false unless it is set here. `background: true` works only
+   * in a streamed run, and an abort does not cancel it.
+   */
   settings?: Omit<Params, 'model' | 'input' | 'stream'>;
 }
 
@@ -36,7 +40,10 @@ const NO_BACKGROUND =
   'openaiResponses does not poll for a queued response. Remove background from its settings, or ' +
   'stream the run.';
 
-/** A model on OpenAI's Responses API. */
+/**
+ * A model on OpenAI's Responses API. The model's commentary is the text only of a reply that has no
+ * answer.
+ */
 export function openaiResponses(options: OpenAIResponsesOptions): Model {
   checkOptions('openaiResponses', options, 'responses.create', ['strict', 'server']);
   const { client, model, strict = false, settings = {} } = options;

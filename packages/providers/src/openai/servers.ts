@@ -1,6 +1,26 @@
 import { preview } from '../../../core/src';
 import type { Choices } from './tool-choice';
 
+/**
+ * Whose rules a request follows.
+ *
+ * | `server` | Guessed from | What changes |
+ * | --- | --- | --- |
+ * | `openai` | anything else | Nothing. |
+ * | `openrouter` | `openrouter.ai` | Nothing. |
+ * | `groq` | `groq.com` | A call that Groq refuses is checked like any other, so the model can correct it. |
+ * | `mistral` | `mistral.ai` | One system message, then alternating turns. Call ids have nine characters. |
+ * | `xai` | `x.ai` | Stop strings are not sent, and the text is cut afterwards. |
+ * | `deepseek` | `deepseek.com` | Every past reply carries `reasoning_content`. Tools go strict only if all can, at the `/beta` address. A text-only model gets a note for an image. |
+ * | `vllm`, `llama.cpp` | ports 8000, 8080 | One system message, then alternating turns, as many chat templates demand. |
+ * | `ollama`, `compatible` | ports 11434, 1234 | The same, and each `$ref` is replaced by its definition, since Ollama drops references. |
+ *
+ * A call's id, and any field that a server adds to a reply or a call, such as OpenRouter's
+ * `reasoning_details`, goes back to that server as it came.
+ *
+ * When a step names a tool, `llama.cpp`, `compatible`, `deepseek` and `ollama` are offered that
+ * tool alone. The last two cannot be forced to call it.
+ */
 export type ChatServer =
   | 'openai'
   | 'openrouter'

@@ -32,6 +32,7 @@ import { listFiles, summarize } from './list';
 import { Log } from './log';
 import { Logs } from './logs';
 
+/** How a `FileMemory` is made. */
 export interface FileMemoryOptions extends LeaseOptions {
   /** It is created by the first write. */
   directory: string;
@@ -39,7 +40,35 @@ export interface FileMemoryOptions extends LeaseOptions {
   fsync?: boolean;
 }
 
-/** Keeps each conversation as a JSON Lines file, which the processes of one machine can share. */
+/**
+ * Keeps each conversation as a JSON Lines file, which the processes of one machine can share.
+ *
+ * Only its owner can read a file, which is named by the start of the id and a hash. The first line
+ * holds the format's version and the id. Each later line has a `type`, and all but a part have
+ * their time as `at`.
+ *
+ * | `type` | Holds | Effect |
+ * | --- | --- | --- |
+ * | `message` | `message` | Adds it, or replaces the one of that id |
+ * | `step` | `messageId`, `record` | Saves a call or a result of a run in progress |
+ * | `trace` | `messageId`, `trace` | Replaces that message's trace and its steps |
+ * | `pause` | `checkpoint` | Opens a pause |
+ * | `claim` | `checkpointId` | Closes it |
+ * | `part` | `key`, `value` | Holds a part for later lines |
+ *
+ * A trace, step or pause of more than 4,096 characters is `packed`: it is cut into parts that are
+ * named by their hash, and each part is stored once. In a packed value, `"~~<key>"` stands for a
+ * part. A file of version 1 becomes version 2 when it gets its first part.
+ *
+ * - Text comes back exactly, NUL and lone surrogates included. Reading never changes or creates
+ *   anything.
+ * - A file is read through once, and after that only what was added or is asked for. That holds for
+ *   the running conversations and the 256 last used.
+ * - A last line that a crash cut short is passed over, and the next write replaces it. A BOM, CRLF
+ *   and blank lines are accepted.
+ * - Locks are folders beside the file, ending in `-lock`. Runs take turns in order of arrival
+ *   within a store, and in no set order between processes.
+ */
 export class FileMemory implements Required<Memory> {
   /** As an absolute path. */
   readonly directory: string;

@@ -31,6 +31,7 @@ import { bulkColumns, messageColumns, parseMessages, parsePause, type Row } from
 import { SpareConnection } from './spare-connection';
 import { type Write, writeStatements } from './writes';
 
+/** How a `PostgresMemory` is made. */
 export interface PostgresMemoryOptions extends LeaseOptions {
   /** Your own `pg.Pool`. The store never ends it. */
   pool: PostgresPool;
@@ -38,7 +39,20 @@ export interface PostgresMemoryOptions extends LeaseOptions {
   schema?: string;
 }
 
-/** Keeps conversations in PostgreSQL, for any number of processes and machines. */
+/**
+ * Keeps conversations in PostgreSQL, for any number of processes and machines.
+ *
+ * - The first write, or `migrate`, creates or migrates six tables whose names begin with
+ *   `toolwright_`. That is safe when many processes start at once. Reading never changes or creates
+ *   anything.
+ * - Text comes back exactly, NUL and lone surrogates included. Large values are packed into parts,
+ *   as in a `FileMemory`.
+ * - Each operation borrows a connection for one statement, so any number of conversations and your
+ *   own tools can share a pool of one.
+ * - While the pool is too busy to renew a run's lease, the store opens one more connection, with
+ *   the pool's settings, for the moment of each renewal.
+ * - Runs take turns in order of arrival within a store, and in no set order between processes.
+ */
 export class PostgresMemory implements Required<Memory> {
   readonly #database: Database;
   readonly #writes: Record<Write, string>;

@@ -16,7 +16,10 @@ export interface Lease {
 export interface LeaseOptions {
   /**
    * How long a run that gives no sign of life keeps its conversation, 15,000 by default. A process
-   * that has died on this machine is noticed at once.
+   * that has died on this machine is noticed at once. A run that cannot renew its lease is stopped
+   * before the lease ends: its tools' signals abort, and it fails with `lock_lost`. A frozen
+   * process cannot do that. If another run has taken over by the time it wakes, it writes nothing
+   * more and starts no other call.
    */
   leaseMs?: number;
 }
