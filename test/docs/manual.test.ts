@@ -46,6 +46,6 @@ it('has an entry for every error code in the public types', () => {
   expect(codes).toEqual(
     expect.arrayContaining(['unknown_tool', 'missing_run', 'damaged', 'tool_call_sync']),
   );
-  const entries = read('docs/errors.md') + read('docs/agents/portability.md');
+  const entries = read('docs/errors.md');
   expect(codes.filter((code) => !entries.includes(`| \`${code}\``))).toEqual([]);
 });
