@@ -12,6 +12,7 @@ export interface ToolSchema {
 /** Whether the model may call a tool (`auto`), must, must not, or must call the one named. */
 export type ToolChoice = 'auto' | 'required' | 'none' | { name: string };
 
+/** What a model is asked in one think. */
 export interface ModelRequest {
   /** Well formed: each call is followed directly by its one result, and call ids are unique. */
   readonly messages: readonly Message[];
@@ -32,6 +33,7 @@ export interface ModelRequest {
   readonly logger?: Logger | undefined;
 }
 
+/** Tokens, as the models report them. */
 export interface Usage {
   /** Cached tokens included. */
   inputTokens: number;
@@ -47,6 +49,7 @@ export interface ToolCallRequest {
   arguments?: unknown;
 }
 
+/** A call in a model's reply. */
 export interface ModelToolCall {
   id?: string | undefined;
   name: string;
@@ -60,6 +63,7 @@ export interface WebSource {
   title?: string;
 }
 
+/** What a model answers to one request. */
 export interface ModelReply {
   text?: string | undefined;
   toolCalls?: readonly ModelToolCall[] | undefined;
@@ -75,8 +79,13 @@ export interface ModelReply {
   modelId?: string | undefined;
 }
 
+/**
+ * Whether a run rewrites its earlier requests, or only adds to them, which keeps a provider's
+ * cache.
+ */
 export type Layout = 'in-place' | 'append-only';
 
+/** Anything that answers a request: an adapter, a scripted model or one of your own. */
 export interface Model {
   generate(request: ModelRequest): Promise<ModelReply>;
   readonly preferredLayout?: Layout;
