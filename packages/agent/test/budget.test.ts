@@ -116,6 +116,24 @@ it('runs a held call that it had counted, and remembers a refusal over the pause
   expect([result, ran]).toMatchObject([{ ...SPENT, results: [SPENT, SPENT] }, ['look', 'pay']]);
 });
 
+it.each([
+  { inputTokens: NaN, outputTokens: 0 },
+  { inputTokens: '7', outputTokens: null },
+  { inputTokens: -1000, outputTokens: 0, cachedInputTokens: NaN },
+  { prompt_tokens: 7 },
+])('warns of the usage %o, and goes on counting after it', async (usage) => {
+  const logger = { warn: jest.fn(), error: jest.fn() };
+  const replies = [{ ...calls(['x']), usage }, ...forever(using(calls(['x']), 40))];
+  const chain = scripted('c', replies, {
+    tools: new ToolRegistry({ logger }),
+    budget: { tokens: 100 },
+  });
+  const result = await chain.run('go');
+  expect(result).toMatchObject(SPENT);
+  expect(result.usage).toEqual({ inputTokens: 117, outputTokens: 3 });
+  expect(logger.warn.mock.calls).toEqual([[expect.stringContaining('token budget of c')]]);
+});
+
 it('warns once if the model reports no usage', async () => {
   const logger = { warn: jest.fn(), error: jest.fn() };
   const options = { tools: new ToolRegistry({ logger }), budget: { tokens: 9 } };

@@ -77,7 +77,7 @@ export class Bounds implements BoundedRun {
       const ask = () => model.generate({ messages, tools: NO_TOOLS, signal, logger });
       const reply = checkReply(await orAbort(askInSpan(model, ask, signal, span.link), signal));
       this.chain.spend(reply.usage);
-      if (!reply.usage) span.account?.warnOfUncounted(logger);
+      span.account?.warnIfUncounted(reply.usage, logger);
       const text = reply.finish === 'refused' ? undefined : reply.text?.trim();
       if (!text) throw new Error('The model gave no summary.');
       return text;

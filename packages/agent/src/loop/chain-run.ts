@@ -154,7 +154,7 @@ export class ChainRun implements RunningChain {
     this.#wasCorrected = false;
     const reply = await askModel(this, step);
     this.spend(reply.usage);
-    if (!reply.usage) this.span.account?.warnOfUncounted(step.logger);
+    this.span.account?.warnIfUncounted(reply.usage, step.logger);
     return readReply(reply, this.scope.callIds);
   }
 

@@ -14,8 +14,19 @@ export function checkReply(reply: ModelReply): ModelReply {
     );
   }
   // A vendor's own word might mean "cut off", so it is not guessed at.
-  if (FINISHES.includes(reply.finish ?? 'stop')) return reply;
+  if (FINISHES.includes(reply.finish ?? 'stop')) return withSoundUsage(reply);
   throw new TypeError(
     `A model's finish must be ${FINISHES.join(', ')} or absent, but is ${preview(reply.finish)}.`,
   );
+}
+
+const isCount = (count: unknown) => Number.isFinite(count) && (count as number) >= 0;
+
+/** One `NaN` in a sum would switch a budget off for the rest of the run, so it is left out. */
+function withSoundUsage(reply: ModelReply): ModelReply {
+  if (!reply.usage) return reply;
+  const { inputTokens, outputTokens, cachedInputTokens = 0 } = reply.usage;
+  if (isCount(inputTokens) && isCount(outputTokens) && isCount(cachedInputTokens)) return reply;
+  const counts = Object.entries(reply.usage).filter(([, count]) => isCount(count));
+  return { ...reply, usage: Object.fromEntries(counts) };
 }

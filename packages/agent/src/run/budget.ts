@@ -54,11 +54,14 @@ export class Account {
   }
 
   /** A budget of tokens bounds nothing if a model does not say what it used. */
-  warnOfUncounted(logger: Logger = console): void {
+  warnIfUncounted(usage: Partial<Usage> | undefined, logger: Logger = console): void {
+    if (usage?.inputTokens !== undefined && usage.outputTokens !== undefined) return;
     const account = this.#chain.findLast(({ budget }) => budget.tokens !== undefined);
     if (!account || account.#hasWarned) return;
     account.#hasWarned = true;
-    logger.warn(`A model gave no usage, so the token budget of ${account.owner} cannot count it.`);
+    logger.warn(
+      `A model's usage lacks inputTokens or outputTokens, so the token budget of ${account.owner} cannot count them.`,
+    );
   }
 
   /** Why the run must end, once anything has been refused. */
