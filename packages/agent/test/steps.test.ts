@@ -107,6 +107,12 @@ describe('prepareStep', () => {
     [{ toolChoice: { name: 'sell' }, tools: 'read' }, /the step offers look\./],
     [{ toolChoice: 'required', tools: [] }, /offers no tool/],
     [{ tools: { tags: 'read' } }, /tool filter/],
+    [{ tools: null }, /gave the tools null/],
+    [{ tools: false }, /gave the tools false/],
+    [{ tools: [{ name: 'look' }] }, /gave the tools \[/],
+    [{ tools: new Set(['look']) }, /tool filter.*got a Set/],
+    [{ tools: Promise.resolve(['look']) }, /tool filter.*got a Promise/],
+    [{ tools: new ToolRegistry().select('read') }, /tool filter.*got a ToolView/],
     [{ model: 'gpt' }, /no generate method/],
   ])('fails the run for %j, before the model is asked', async (plan, message) => {
     const chain = scripted('c', [], { tools: shop().tools, prepareStep: () => plan });

@@ -50,6 +50,11 @@ export interface StepHooks<Deps> {
   stopWhen?: ((step: ChainStep<Deps>) => boolean | Promise<boolean>) | undefined;
 }
 
+function isFilter(tools: unknown): boolean {
+  if (Array.isArray(tools)) return tools.every((word) => typeof word === 'string');
+  return typeof tools === 'string' || typeof tools === 'function' || isRecord(tools);
+}
+
 /** A misspelt field would leave every tool on offer, so it is refused and not warned of. */
 export function checkPlan(chainName: string, plan: unknown): StepPlan {
   if (plan === undefined || plan === null) return {};
@@ -57,6 +62,9 @@ export function checkPlan(chainName: string, plan: unknown): StepPlan {
   const { tools, toolChoice, model, ...others } = Object(plan) as StepPlan;
   if (!isRecord(plan) || Object.keys(others).length > 0) {
     throw wrong(`${preview(isRecord(plan) ? others : plan)}, and not { tools, toolChoice, model }`);
+  }
+  if (tools !== undefined && !isFilter(tools)) {
+    throw wrong(`the tools ${preview(tools)}. Use names, { name, namespace, tag } or a function`);
   }
   if (toolChoice !== undefined && !isToolChoice(toolChoice)) {
     throw wrong(

@@ -1,4 +1,4 @@
-import { toArray } from '../support/objects';
+import { isRecord, toArray } from '../support/objects';
 import { preview } from '../support/text';
 import type { LoadedTool } from '../types/tool';
 
@@ -33,7 +33,7 @@ export function toPredicate(filter: ToolFilter): ToolPredicate {
   if (typeof filter === 'function') return filter;
   if (isWords(filter)) return hasAny(labelsOf, filter);
   // A misspelt or undefined field must not widen a view to every tool.
-  const tests = Object.entries(filter ?? { filter }).map(([field, wanted]) => {
+  const tests = fieldsOf(filter).map(([field, wanted]) => {
     const read = Object.hasOwn(FIELDS, field) ? FIELDS[field] : undefined;
     if (read && wanted !== undefined) return hasAny(read, wanted as OneOrMore);
     const got = `${field}: ${preview(wanted)}`;
@@ -41,6 +41,19 @@ export function toPredicate(filter: ToolFilter): ToolPredicate {
   });
   return (tool) => tests.every((passes) => passes(tool));
 }
+
+/** A `Set`, a promise, a view or `false` has no fields, and so would pass for `{}`, which picks all. */
+function fieldsOf(filter: object): [string, unknown][] {
+  const fields = isRecord(filter) ? Object.entries(filter) : [];
+  if (fields.length > 0 || (isRecord(filter) && isPlain(filter))) return fields;
+  const got = isRecord(filter) ? `a ${filter.constructor.name}` : preview(filter);
+  throw new TypeError(
+    `A tool filter is a word, a list of words, { name, namespace, tag } or a function, but got ${got}.`,
+  );
+}
+
+/** It does not compare with `Object.prototype`, which differs between realms. */
+const isPlain = (value: object) => !Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value);
 
 /** Words of which every matching tool has one as a label, if the filter gives any. */
 export function wordsIn(filter: ToolFilter): readonly string[] | undefined {
