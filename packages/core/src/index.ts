@@ -25,6 +25,7 @@ export {
   isContent,
   newMessageId,
   randomHex,
+  requireBase64,
   textOf,
 } from './types/messages';
 export type {

@@ -1,9 +1,11 @@
 import {
   abortScope,
   type Content,
+  filesOf,
   isContent,
   type Message,
   preview,
+  requireBase64,
   userMessage,
 } from '../../../core/src';
 import { CallIds } from '../trace/call-ids';
@@ -55,7 +57,18 @@ interface Root {
 const ROLES: unknown[] = ['system', 'user', 'assistant', 'tool'];
 
 export function toMessage(input: RunInput): Message {
-  return isContent(input) ? userMessage(input) : checkMessage(input, 'The input');
+  if (Array.isArray(input)) input.forEach(checkPart);
+  const message = isContent(input) ? userMessage(input) : checkMessage(input, 'The input');
+  requireBase64('The input', filesOf(message.content));
+  return message;
+}
+
+function checkPart(part: unknown, index: number): void {
+  if (isContent([part])) return;
+  throw new TypeError(
+    `Part ${index + 1} of the input must be { type: 'text', text }, or { type: 'image' or 'file', ` +
+      `mediaType, data } with data as a string in base64, but is ${preview(part)}.`,
+  );
 }
 
 export function checkMessage(message: Message, label: string): Message {

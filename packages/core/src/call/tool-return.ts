@@ -1,5 +1,11 @@
 import { preview } from '../support/text';
-import { type FilePart, type ImagePart, isFilePart, isImagePart } from '../types/messages';
+import {
+  type FilePart,
+  type ImagePart,
+  isFilePart,
+  isImagePart,
+  requireBase64,
+} from '../types/messages';
 import type {
   ToolError,
   ToolFailure,
@@ -46,6 +52,7 @@ export function toolReturn(init: ToolReturnInit): ToolReturn {
       "toolReturn: each file must be { type: 'file', mediaType, data }, with data in base64.",
     );
   }
+  if (files) requireBase64('toolReturn', files);
   const result: ToolReturn = error
     ? { ...failure(error, UNSET_META, resultForLlm), origin }
     : {

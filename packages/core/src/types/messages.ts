@@ -140,6 +140,16 @@ export function isFilePart(value: unknown): value is FilePart {
   return type === 'file' && [mediaType, data, name].every((field) => typeof field === 'string');
 }
 
+/** A provider refuses a file that is not base64, and once it is stored, every later turn with it. */
+export function requireBase64(label: string, files: readonly FilePart[]): void {
+  const bad = files.find(({ data }) => /[^\w\s+/=-]/.test(data));
+  if (!bad) return;
+  throw new TypeError(
+    `${label}: the data of the file ${preview(bad.name ?? bad.mediaType)} must be its bytes in ` +
+      `base64, and not a URL, a path or text. bytes.toString('base64') gives that.`,
+  );
+}
+
 /** The text of a message's content, without its images and files. */
 export function textOf(content: Content): string {
   if (typeof content === 'string') return content;
