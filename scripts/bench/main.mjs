@@ -38,17 +38,9 @@ function sideBySideTable(results) {
   const cell = (value) =>
     value === undefined ? '' : value === null ? 'over the limit' : figure(value);
   const contenders = new Set(results.flatMap(({ values }) => Object.keys(values)));
-  const verdict = ({ target, holds }) =>
-    `${target}: ${{ true: 'met', false: '**missed**', null: 'no peer' }[holds]}`;
   const table = markdownTable(
     ['', ...results.map(({ title, unit }) => `${title}, ${unit}`)],
-    [
-      ...Array.from(contenders, (name) => [
-        name,
-        ...results.map(({ values }) => cell(values[name])),
-      ]),
-      ['Target', ...results.map(verdict)],
-    ],
+    Array.from(contenders, (name) => [name, ...results.map(({ values }) => cell(values[name]))]),
   );
   return `${table}\n\nNode ${process.versions.node}, on ${availableParallelism()} cores of an ${cpus()[0].model}.`;
 }
@@ -67,6 +59,10 @@ if (isComparing) {
   if (withPeers) execFileSync('npm', install, { stdio: ['ignore', 'ignore', 'inherit'] });
   const results = await compare({ only, withPeers });
   show('side-by-side', sideBySideTable(results));
+  for (const { title, missed } of results.filter(({ missed }) => missed)) {
+    console.error(`${title}: over its bound of ${missed}.`);
+    process.exitCode = 1;
+  }
   if (flags.write) writeFileSync('docs/images/benchmark.svg', drawChart(results));
 }
 for (const [part, measure] of Object.entries(PARTS)) {

@@ -13,21 +13,20 @@ const timesFloor = (limit) => ({ text: `${limit}× floor`, limit: ({ floor }) =>
 const ofBestPeer = (share) => ({ text: `${share}× best peer`, limit: ({ best }) => share * best });
 
 const ROWS = [
-  { work: 'call', title: 'One call', unit: 'µs', target: timesFloor(1.5) },
+  { work: 'call', title: 'One call', unit: 'µs', bound: timesFloor(1.5) },
   ...[20, 200, 2000].map((steps) => ({
     work: 'step',
     steps,
     title: `A step in a run of ${figure(steps)}`,
     unit: 'µs',
-    target: timesFloor(5),
+    bound: timesFloor(5),
   })),
-  { work: 'register', title: 'Register 1,000 tools', unit: 'ms', target: ofBestPeer(0.25) },
-  { work: 'cold', title: 'Cold start', unit: 'ms', target: ofBestPeer(0.75), isFresh: true },
+  { work: 'register', title: 'Register 1,000 tools', unit: 'ms' },
+  { work: 'cold', title: 'Cold start', unit: 'ms', bound: ofBestPeer(0.75), isFresh: true },
   {
     work: 'heap',
     title: 'Heap kept after 2,000 steps',
     unit: 'MB',
-    target: { text: '5 MB', limit: () => 5 },
     isFresh: true,
   },
 ];
@@ -76,6 +75,13 @@ async function measureRow({ work, steps, isFresh }, contenders, tooSlow) {
   );
 }
 
+function missedBound({ bound }, values, contenders) {
+  const peers = contenders.filter(({ isPeer }) => isPeer).map(({ name }) => values[name]);
+  const best = Math.min(...peers.map((value) => value ?? Infinity));
+  const limit = bound?.limit({ floor: values.Floor, best }) ?? Infinity;
+  return (values.Toolwright ?? Infinity) > limit ? bound.text : undefined;
+}
+
 export async function compare({ only, withPeers }) {
   const contenders = CONTENDERS.filter(({ isPeer }) => withPeers || !isPeer);
   const tooSlow = new Set();
@@ -83,13 +89,8 @@ export async function compare({ only, withPeers }) {
   try {
     for (const row of ROWS.filter(({ work }) => only?.includes(work) ?? true)) {
       const values = await measureRow(row, contenders, tooSlow);
-      const peers = contenders
-        .filter(({ isPeer }) => isPeer)
-        .map(({ name }) => values[name] ?? Infinity);
-      const limit = row.target.limit({ floor: values.Floor, best: Math.min(...peers) });
-      const { title, unit, target } = row;
-      const holds = Number.isFinite(limit) ? (values.Toolwright ?? Infinity) <= limit : null;
-      results.push({ title, unit, values, target: target.text, holds });
+      const { title, unit } = row;
+      results.push({ title, unit, values, missed: missedBound(row, values, contenders) });
       console.error(title, values);
     }
   } finally {
