@@ -10,7 +10,8 @@ import {
   wholeCharacterIndex,
 } from '../../../core/src';
 import { READ_BY_ID_HINT } from '../trace/hints';
-import { argumentsText, callsOf, fullTextOf, toExchanges } from '../trace/record';
+import { argumentsText, callsOf, toExchanges } from '../trace/record';
+import { readableTextOf } from '../trace/text-files';
 import { type Hit, searchTexts } from '../trace/search';
 import { argumentsId, findResult, messagesIn, type Past } from '../trace/texts';
 import { oneLine } from '../trace/tree';
@@ -80,13 +81,13 @@ function itemsIn(past: Past): Item[] {
 }
 
 function textsOf({ message, call }: Item): string[] {
-  const text = fullTextOf(message);
+  const text = readableTextOf(message);
   return call ? [text, argumentsText(call), call.name] : [text];
 }
 
 function describe({ item, text: which, offset }: Hit<Item>, past: Past): string {
   const { message, call } = item;
-  const text = fullTextOf(message);
+  const text = readableTextOf(message);
   const found = excerpt(text, which === 0 ? offset : 0, EXCERPT_CHARS);
   const size = `${text.length} characters, from offset ${found.start}`;
   if (!call) return `- ${message.id}: ${message.role} message, ${size}: ${found.text}`;

@@ -1,5 +1,6 @@
 import type { IntermediateResult, Message } from '../../../core/src';
-import { argumentsText, callsOf, fullTextOf, traceOf } from './record';
+import { argumentsText, callsOf, traceOf } from './record';
+import { readableTextOf } from './text-files';
 import { indexOf } from './trace-index';
 
 /** A conversation up to now: its messages with their traces, and then one chain's own messages. */
@@ -20,10 +21,10 @@ export function messagesIn({ conversation, currentInput, intermediateMsgs }: Pas
 /** The whole text of a call's result, of a message, or of a call's arguments. */
 export function findText(past: Past, id: string): string | undefined {
   const result = findResult(past, id);
-  if (result) return fullTextOf(result);
+  if (result) return readableTextOf(result);
   const messages = messagesIn(past);
   const message = messages.findLast((one) => one.id === id);
-  if (message) return fullTextOf(message);
+  if (message) return readableTextOf(message);
 
   const at = messages.findLastIndex(
     (one) => one.role === 'tool' && [one.toolCallId, one.id].some((own) => argumentsId(own) === id),

@@ -9,6 +9,7 @@ import { CallIds } from '../../trace/call-ids';
 import { expansionOf } from '../../trace/expansion';
 import { withoutHints } from '../../trace/hints';
 import { kwargOf, totalSize, traceOf } from '../../trace/record';
+import { withTextFilesOpen } from '../../trace/text-files';
 import type { Exchange } from '../../trace/trace-index';
 import { arrange } from '../arrange';
 import { standsAlone } from '../history';
@@ -153,7 +154,7 @@ export class BoundedTranscript implements Transcript {
   /** `space` is what the prompts leave, and `room` what the input then leaves. */
   #measureRoom(prompts: Prompts, input: Message) {
     const { order, measure, maxContextChars, frameChars } = this.llm;
-    const fixed = arrange(order, { prompts, input }, NO_HISTORY, []);
+    const fixed = arrange(order, { prompts, input }, NO_HISTORY, []).map(withTextFilesOpen);
     const left = (messages: Message[]) =>
       maxContextChars - frameChars - measureAll(messages, measure) + attachmentChars(messages);
     return { space: left(fixed.filter(({ id }) => id !== input.id)), room: left(fixed) };

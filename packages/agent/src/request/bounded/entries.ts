@@ -2,6 +2,7 @@ import { cloneJson, type Message, type UserMessage } from '../../../../core/src'
 import type { CallIds } from '../../trace/call-ids';
 import { injectTrace, withoutProviderData } from '../../trace/inject';
 import { callsOf, toExchanges } from '../../trace/record';
+import { withTextFilesOpen } from '../../trace/text-files';
 import { type Exchange, indexOf } from '../../trace/trace-index';
 import { wellFormed } from '../well-formed';
 import { type Entry, type Measure, measureAll, type RetentionOf } from './entry';
@@ -23,7 +24,8 @@ export class EntryMaker {
   of(kind: Entry['kind'], messages: readonly Message[], group = '', think?: number): Entry[] {
     const byId = new Map(messages.map((message) => [message.id, message]));
     // Copies, so that no later edit can take a request past the size that was measured.
-    return toExchanges(cloneJson(wellFormed(messages, this.ids))).map((shown) => {
+    const copies = cloneJson(wellFormed(messages, this.ids)).map(withTextFilesOpen);
+    return toExchanges(copies).map((shown) => {
       const source = shown.map((one) => (byId.size === messages.length && byId.get(one.id)) || one);
       return { kind, group, source, shown, chars: measureAll(shown, this.rules.measure), think };
     });

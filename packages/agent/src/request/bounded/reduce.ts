@@ -8,7 +8,8 @@ import {
   textOf,
 } from '../../../../core/src';
 import { readHint } from '../../trace/hints';
-import { argumentsText, callsOf, fullTextOf, KWARG, type Reduction } from '../../trace/record';
+import { argumentsText, callsOf, KWARG, type Reduction } from '../../trace/record';
+import { readableTextOf } from '../../trace/text-files';
 import { argumentsId } from '../../trace/texts';
 import { type Entry, isStub, type Measure, measureAll } from './entry';
 
@@ -32,8 +33,8 @@ export function stubEntry(
 }
 
 function resultStub(shown: Message, source: Message): Message {
-  const text = fullTextOf(source);
-  const attached = attachmentsOf(source.content).length;
+  const text = readableTextOf(source);
+  const attached = attachmentsOf(shown.content).length;
   const size = `${text.length} characters${attached ? ` and ${attached} attached` : ''}`;
   const note = `[Left out to save room: ${size}.${readHint(readableId(shown, source))}]`;
   return { ...shown, content: `${note}\n${clip(text, PREVIEW_CHARS)}` };
@@ -81,7 +82,7 @@ export function shortenResults(
 function cut(shown: Message, source: Message, cap: number): Message {
   const { length } = textOf(shown.content);
   if (shown.role !== 'tool' || length <= cap) return shown;
-  const text = shorten(fullTextOf(source), cap, readableId(shown, source));
+  const text = shorten(readableTextOf(source), cap, readableId(shown, source));
   if (text.length >= length) return shown;
   return marked({ ...shown, content: contentOf(text, attachmentsOf(shown.content)) }, 'shortened');
 }
