@@ -31,7 +31,7 @@ export interface WireFormat<Format extends ModelFormat> {
   writeName(name: string): string;
   /** The arguments of an earlier call, with the field names that `writeTools` gave. */
   writeArguments(args: Record<string, unknown>): Record<string, unknown>;
-  /** The reverse. It gives `args` itself if no name changes. */
+  /** The reverse. It gives `args` itself if no name changes. `readReply` does this by itself. */
   readArguments(args: unknown): unknown;
   /** The arguments of a strict tool's call, without the nulls that stand for absent fields. */
   dropAbsentNulls(tool: ToolSchema, args: unknown): unknown;

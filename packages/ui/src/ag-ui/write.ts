@@ -15,6 +15,15 @@ export interface AgUiResponseOptions extends UiResponseOptions {
 /**
  * Sends a run as AG-UI's events. A resume that is refused gets 400 or 409. A client that
  * disconnects aborts the run.
+ *
+ * - A call's progress is an activity of type `tool_progress`.
+ * - A result is a tool message, whose `metadata.toolwright` is `{ ok, errorCode? }`.
+ * - A call to approve is an interrupt. Resolve it with `{ approved, message?, editedArgs? }`, or
+ *   cancel it.
+ * - An external call is a call with no result. Add a tool message with JSON as its `content`, or
+ *   with `error`, and run again.
+ * - Text that was taken back is replaced by an activity of type `text_reset`.
+ * - The run's `value`, if any, is the `result` of `RUN_FINISHED`.
  */
 export async function toAgUiResponse(
   stream: RunStream,

@@ -12,7 +12,11 @@ export interface UiMessage {
 
 type Part = UiMessage['parts'][number];
 
-/** A stored conversation and its waiting calls, as the `messages` that a chat starts with. */
+/**
+ * A stored conversation and its waiting calls, as the `messages` that a chat starts with.
+ *
+ * A run that is under way elsewhere shows its results once it ends.
+ */
 export async function loadUiMessages(
   brain: Pick<Brain<never>, 'memory' | 'pending'>,
   conversationId: string,

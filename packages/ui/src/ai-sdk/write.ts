@@ -12,6 +12,12 @@ interface Chunk {
 /**
  * Sends a run as the AI SDK's UI message stream, which `useChat` reads. A resume that is refused
  * gets 400 or 409. A client that disconnects aborts the run.
+ *
+ * - A call is a `tool-NAME` part, and its progress comes as `preliminary` outputs.
+ * - A call to approve has the state `approval-requested`. Answer with `addToolApprovalResponse`.
+ * - An external call reaches `onToolCall`. Answer with `addToolOutput`, or decline with its state
+ *   `output-error`.
+ * - The run's `value`, if any, is a `data-value` part.
  */
 export async function toUiMessageResponse(
   stream: RunStream,

@@ -1,4 +1,14 @@
-/** A chat request was refused, and nothing has run. Its message is fit for the client. */
+/**
+ * A chat request was refused, and nothing has run. Its message is fit for the client.
+ *
+ * - 400 is a malformed request or an invalid decision.
+ * - 403 is edited arguments without `allowEdits`.
+ * - 409 says that nothing waits for a decision.
+ * - 413 is a body over `maxBytes`.
+ * - 415 is a body that is not `application/json`, such as a form that another site has posted.
+ *
+ * A refusal that takes over five seconds, behind another turn, comes as the stream's error instead.
+ */
 export class UiRequestError extends Error {
   override readonly name = 'UiRequestError';
 
