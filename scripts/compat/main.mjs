@@ -8,12 +8,25 @@ import { parseArgs } from 'node:util';
 import { tarballIn } from '../tarball.mjs';
 import { esbuild, next, vite, webpack } from './apps/bundlers.mjs';
 import { bun, deno, node, workerd } from './apps/runtimes.mjs';
+import { vitest } from './apps/test-runners.mjs';
 import { nest10, typescript, unsupported } from './apps/versions.mjs';
 import { startFarSide } from './far-side.mjs';
 import { Project } from './project.mjs';
 
 /** The slowest come first, so that the two lanes end together. */
-const APPS = { typescript, next, nest10, webpack, workerd, bun, deno, vite, esbuild, unsupported };
+const APPS = {
+  typescript,
+  next,
+  nest10,
+  webpack,
+  workerd,
+  bun,
+  deno,
+  vitest,
+  vite,
+  esbuild,
+  unsupported,
+};
 const LANES = 2;
 
 const { positionals, values } = parseArgs({

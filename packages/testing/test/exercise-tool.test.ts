@@ -5,6 +5,7 @@ import {
   Allow,
   defineTool,
   loadTool,
+  Neural,
   RequireApproval,
   Timeout,
   Tool,
@@ -232,6 +233,21 @@ describe('exerciseTool', () => {
     expect((await exercise(guarded(Allow((user) => user === 'ann')), { deps: 'ann' })).runs).toBe(
       100,
     );
+  });
+
+  it('approves no call that the tool makes of another', async () => {
+    const run = jest.fn();
+    const neural = new Neural();
+    loadTool(
+      toolOf(Count, run, { name: 'refund', interceptors: [RequireApproval()] }),
+    ).connectToNeural(neural);
+    const tool = toolOf(Count, (args, ctx?) => ctx.neural.call('refund', args), {
+      mergeContext: true,
+    });
+    for (const approved of [false, true]) {
+      expect((await failureOf(tool, { neural, approved })).message).toMatch(/approv/);
+    }
+    expect(run).not.toHaveBeenCalled();
   });
 
   it('says what it cannot make, and learns it from an example', async () => {

@@ -59,6 +59,41 @@ describe('recordedModel', () => {
     expect(text.match(/"Be kind\."|"Finds\."/g)).toHaveLength(2);
   });
 
+  it("writes format 1, a line for each line, and the same each time but for the model's ids", async () => {
+    const text = readFileSync(await recordShop(), 'utf8');
+    expect(readFileSync(await recordShop(), 'utf8').replace(/call_[\w-]+/, '')).toBe(
+      text.replace(/call_[\w-]+/, ''),
+    );
+    expect(text).toMatch(/^ +"Be brief\.",\n +"Be kind\."$/m);
+    expect(JSON.parse(text)).toEqual({
+      formatVersion: 1,
+      model: { modelId: 'm', preferredLayout: 'append-only' },
+      exchanges: [
+        {
+          request: {
+            tools: [{ name: 'find', description: 'Finds.', parameters: expect.any(Object) }],
+            messages: [
+              { role: 'system', text: ['Be brief.', 'Be kind.'] },
+              { role: 'user', text: 'What is it?' },
+            ],
+          },
+          reply: { toolCalls: [{ id: expect.any(String), name: 'find', arguments: '{}' }] },
+        },
+        {
+          request: {
+            tools: 'as before',
+            messagesAsBefore: 2,
+            messages: [
+              { role: 'assistant', toolCalls: [{ id: '‹id1›', name: 'find', arguments: '{}' }] },
+              { role: 'tool', answers: '‹id1›', text: 'kettle' },
+            ],
+          },
+          reply: { text: ['A', 'kettle.'], usage: { inputTokens: 5 } },
+        },
+      ],
+    });
+  });
+
   it.each([
     [{ name: 'look_up' }, /only one side has:\n +recorded: "find"\n +now: +"look_up"/],
     [{ description: 'Seeks.' }, /tool find, at \/description:\n.*"Finds."\n.*"Seeks."/],
