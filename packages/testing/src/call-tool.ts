@@ -8,6 +8,7 @@ import {
   type TypedSource,
 } from '../../core/src';
 
+/** What a call is given besides its arguments, such as `deps` and `approved`. */
 export interface CallToolContext extends CallContext {
   /** Which tool to call, from a class that has several. */
   name?: string;
@@ -15,7 +16,8 @@ export interface CallToolContext extends CallContext {
 
 /**
  * Calls one tool as a model would: loaded with every check, then validated and intercepted.
- * A failed call is a result, not an exception.
+ * A failed call is a result, not an exception. `source` is whatever `register` takes, and `args`
+ * is a value, or JSON text for an object root.
  */
 export function callTool<Origin>(
   source: TypedSource<Origin>,

@@ -19,6 +19,7 @@ export function createToolContext<Deps = unknown>(
   return new ToolContext<Deps>(given);
 }
 
+/** The parts of a prompt context that a test sets. */
 export interface PromptContextInit<Deps> extends Partial<
   Omit<PromptContext<Deps>, 'currentInput' | 'additionalInfo'>
 > {

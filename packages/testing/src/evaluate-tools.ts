@@ -16,22 +16,28 @@ import {
   type Usage,
 } from '../../core/src';
 
+/** An input, and what the model should do with it. */
 export interface ToolCase {
   input: RunInput;
   /** The call that the model should make, or `null` for none. Only the arguments listed count. */
   expect: { name: string; arguments?: Record<string, unknown> } | null;
 }
 
+/** The options of `evaluateTools`. */
 export interface EvaluateOptions<Deps = unknown> {
+  /** The model, with the prompts that it has in production. */
   llm: LLM<Deps>;
+  /** A registry, or a view of one. A case cannot expect a deferred tool. */
   tools: ToolView<Deps>;
   cases: readonly ToolCase[];
+  /** For prompts, access rules and `prepare` hooks. */
   deps?: Deps;
   /** How many cases are asked at once. 1 by default. */
   concurrency?: number;
   signal?: AbortSignal;
 }
 
+/** How a case went. It is `right` only if every call of the reply is the expected one. */
 export type CaseVerdict =
   | 'right'
   | 'wrong_tool'
@@ -42,6 +48,7 @@ export type CaseVerdict =
   | 'cut_off'
   | 'refused';
 
+/** A case, with what the model did. */
 export interface CaseResult extends ToolCase {
   verdict: CaseVerdict;
   /** The model's calls. Valid arguments are JSON after repair, and others as they came. */
@@ -49,6 +56,7 @@ export interface CaseResult extends ToolCase {
   text: string;
 }
 
+/** What `evaluateTools` measured. */
 export interface ToolEvaluation {
   /** The share of the cases that were right, from 0 to 1. */
   accuracy: number;

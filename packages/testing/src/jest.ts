@@ -2,7 +2,9 @@ import type { ToolErrorCode } from '../../core/src';
 import { resultMatchers } from './matchers';
 import { portabilityMatchers, type PortabilityOptions } from './portability-matcher';
 
+/** The types of the matchers. A failure shows the call, what the model would read, and any stack. */
 export interface ToolMatchers<Result = void> {
+  /** The result is `ok`. */
   toSucceed(): Result;
   /** Compares the value that the tool returned, as `toEqual` does. */
   toSucceedWith(origin: unknown): Result;

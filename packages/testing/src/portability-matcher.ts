@@ -6,6 +6,7 @@ import {
 } from '../../core/src';
 import { type MatcherResult, verdict } from './matchers';
 
+/** The options of `toBePortable`. */
 export interface PortabilityOptions extends CheckToolsOptions {
   /** Warnings that should fail the test as errors do: all of them, or those with these codes. */
   failOn?: 'warning' | readonly ToolFinding['code'][];

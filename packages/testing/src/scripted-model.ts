@@ -12,12 +12,13 @@ type Reply = string | ModelReply | Error;
 /** A text, a whole reply, an error to throw, or a function of the request that gives one. */
 export type ScriptedReply = Reply | ((request: ModelRequest) => Reply | Promise<Reply>);
 
+/** A model that follows a script, and keeps its requests. */
 export interface ScriptedModel extends Model {
   /** Every request so far, with its messages as they were at that moment. */
   readonly requests: ModelRequest[];
 }
 
-/** A model that gives these replies in order, and records what it was sent. */
+/** A model that gives these replies in order. Past the last, it says which request went unanswered. */
 export function scriptedModel(replies: readonly ScriptedReply[]): ScriptedModel {
   const requests: ModelRequest[] = [];
   return {

@@ -16,12 +16,15 @@ import { valueAt } from './paths';
 import { shrink } from './shrink';
 import { ValidArguments } from './valid-arguments';
 
+/** The options of `exerciseTool`. */
 export interface ExerciseOptions {
   /** How many different arguments to try. 100 by default. */
   runs?: number;
   /** Gives the same arguments again. Random by default. */
   seed?: number;
+  /** Each call's `ctx.deps`. */
   deps?: unknown;
+  /** Each call's `ctx.neural`, such as a `fakeNeural`. */
   neural?: Neural;
   /** Which tool to exercise, from a class that has several. */
   name?: string;
@@ -31,11 +34,13 @@ export interface ExerciseOptions {
   mayThrow?: (thrown: unknown) => boolean;
   /** How long one call may take. 1,000 by default. */
   timeoutMs?: number;
-  /** Lets calls that need approval run. */
+  /** Lets calls that need approval run. Without it they are counted as `stopped`. */
   approved?: boolean;
 }
 
+/** What `exerciseTool` tried, when it found no fault. */
 export interface ExerciseReport {
+  /** Pass it as `seed` to repeat the run. */
   seed: number;
   /** The calls that reached the tool. There are fewer than asked if the schema has few values. */
   runs: number;
@@ -48,7 +53,9 @@ export interface ExerciseReport {
 /** The smallest arguments that were found to break a tool. `cause` is what it threw. */
 export class ExerciseError extends Error {
   override readonly name = 'ExerciseError';
+  /** Pass them to `callTool` to see the failure again. */
   readonly arguments: unknown;
+  /** `execution_failed`, `timeout` or `invalid_return`. */
   readonly code: string;
 
   /** @internal */

@@ -5,6 +5,7 @@ import { CONVERSATION_CHECKS } from './conversations';
 import { MESSAGE_CHECKS } from './messages';
 import { RUN_CHECKS } from './runs';
 
+/** The options of `describeMemoryContract`. */
 export interface MemoryContractOptions {
   /** The optional methods that the store leaves out. Their rules are not run. */
   omits?: readonly Exclude<keyof Memory, 'commitMessage' | 'recall'>[];

@@ -13,6 +13,7 @@ import {
 } from './format';
 import { Mask } from './mask';
 
+/** The options of `recordedModel`. */
 export interface RecordedModelOptions {
   /** The model to record if there is no file yet. While there is one, it is never asked. */
   model?: Model | undefined;
