@@ -114,6 +114,10 @@ it.each(LEFT)('%j is left to the server, and checkTools says so', async (schema,
 it.each([
   [{ pattern: '^[\\w-.]+\\@\\d$' }, 'Zoë.a@٣', 'Zoë/a@3'],
   [{ type: 'string', format: 'date-time' }, '2030-01-02T10:00:00', 'soon'],
+  [{ type: 'string', format: 'uri' }, 'https://example.com/Köln?q=a|b', 'example.com'],
+  [{ type: 'string', format: 'uri-reference' }, '/Köln', '/a\nb'],
+  [{ type: 'string', format: 'email' }, 'zoë@localhost', 'zoë'],
+  [{ type: 'string', format: 'uuid' }, '0123456789abcdef0123456789ABCDEF', '0123'],
   [{ oneOf: [{ required: ['x'] }, { required: ['y'] }] }, { x: 1, y: 1 }, {}],
   [{ type: 'object', properties: [], additionalProperties: false }, {}, { x: 1 }],
 ])('%j takes %j, and still refuses %j', async (schema, good, bad) => {

@@ -131,3 +131,14 @@ test.each([
 ])('so is %j, which rests on one', async (a, value) => {
   expect(await (await load(objectOf({ a }), {}, '3.1.0')).accepts({ a: value })).toEqual([true]);
 });
+
+test.each([
+  [{ type: 'object', properties: [], additionalProperties: [] }, { tea: 1 }, 7],
+  [objectOf({ tea: [], n: { type: 'integer' } }), { tea: 1 }, { n: 'x' }],
+  [{ type: 'array', items: [] }, ['tea'], {}],
+  [{ type: 'string', format: 'date-time' }, '2030-01-02T10:00:00', 'soon'],
+  [{ type: 'string', format: 'uri' }, 'https://example.com/Köln', 'example.com'],
+])('%j takes %j, as its server may, and refuses %j', async (a, good, bad) => {
+  const { accepts } = await load(objectOf({ a }));
+  expect(await accepts({ a: good }, { a: bad })).toEqual([true, false]);
+});

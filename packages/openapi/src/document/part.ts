@@ -22,8 +22,9 @@ export class Part {
     return this.#child(key, getOwn(this.record(), key));
   }
 
-  /** An absent object is an empty one, and likewise for `items`. */
+  /** An absent object is an empty one, and likewise for `items`. PHP writes an empty one as `[]`. */
   record(): Record<string, unknown> {
+    if (Array.isArray(this.value) && this.value.length === 0) return {};
     if (this.exists && !isRecord(this.value)) throw this.mustBe('an object');
     return (this.value ?? {}) as Record<string, unknown>;
   }

@@ -6,13 +6,12 @@ const DROPPED = new Set([
   ...['collectionFormat', '$ref', '$defs', 'definitions', 'default'],
 ]);
 
-const LISTS = new Set(['enum', 'required', 'allOf', 'anyOf', 'oneOf']);
 const BOUND = /^((min|max)(imum|Length|Items|Properties)|exclusiveM(in|ax)imum|multipleOf)$/;
 
 export function isKept(keyword: string, value: unknown): boolean {
   if (DROPPED.has(keyword) || keyword.startsWith('x-')) return false;
-  if (LISTS.has(keyword) && Array.isArray(value)) return value.length > 0;
-  return keyword === 'const' || (value !== null && value !== undefined);
+  if (keyword === 'const') return true;
+  return Array.isArray(value) ? value.length > 0 : value !== null && value !== undefined;
 }
 
 /** Finishes one level of a schema whose kept keywords have been copied from `source`. */

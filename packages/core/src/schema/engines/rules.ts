@@ -17,6 +17,11 @@ const loadFormats = lazy((): Record<string, Format> => ({
   ...(require('ajv-formats/dist/formats') as typeof import('ajv-formats/dist/formats')).fullFormats,
   // Ajv's pattern for it takes quadratic time, and refuses addresses on a private network.
   url: (text: string) => URL.canParse(text),
+  // For imported schemas: only what no server would take is refused.
+  'any-uri': /^[a-z][a-z\d+.-]*:/i,
+  'any-uri-reference': /^[^\0\r\n]*$/,
+  'any-email': /^[^@]+@./,
+  'any-uuid': /^(urn:uuid:)?\{?(-?[\da-f]){32}\}?$/i,
 }));
 
 export function formatNamed(name: string): Format | undefined {

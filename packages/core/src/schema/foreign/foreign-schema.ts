@@ -3,6 +3,7 @@ import { type JsonSchema, mapSubschemas, type SubSchema } from '../json-schema';
 import { allowOverlap } from '../loosen';
 import { type NormalSchema, normalizeSchema } from '../normalize';
 import { relaxPatterns } from '../relax-patterns';
+import { withLooserFormats } from './formats';
 import { Omissions } from './omissions';
 
 interface ForeignOptions {
@@ -11,12 +12,6 @@ interface ForeignOptions {
   /** What to validate in place of the arguments. The tool gets them as they came, with no defaults. */
   standIn?: (value: unknown) => unknown;
 }
-
-/** Many servers take a time with no zone, which `date-time` and `time` refuse. */
-const LOOSER_FORMATS = new Map<unknown, string>([
-  ['date-time', 'iso-date-time'],
-  ['time', 'iso-time'],
-]);
 
 /** The JSON Schema of a system that validates for itself. What we cannot check is left to it. */
 export class ForeignSchema {
@@ -30,7 +25,7 @@ export class ForeignSchema {
     const omissions = new Omissions(isLenient);
     const normal = normalizeSchema(this.source, undefined, omissions);
     const shown = omissions.settle(normal);
-    const checked = relaxPatterns(isLenient ? asServersRead(shown) : shown);
+    const checked = relaxPatterns(withLooserFormats(isLenient ? asServersRead(shown) : shown));
     return { shown, checked, doubts: omissions.doubts(normal) };
   }
 }
@@ -42,7 +37,6 @@ function asServersRead(schema: NormalSchema): NormalSchema {
     if (typeof part === 'boolean' || /^\/(not|if)$/.test(path)) return part;
     const copy: JsonSchema = mapSubschemas(part, visit);
     allowOverlap(copy);
-    if (LOOSER_FORMATS.has(copy.format)) copy.format = LOOSER_FORMATS.get(copy.format);
     return copy;
   };
   const definitions = mapValues(schema.definitions, (part) => visit(part));
