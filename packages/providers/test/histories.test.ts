@@ -82,6 +82,11 @@ const HISTORIES = {
     user('Go'),
     ...exchange('c1', withImage('DRAWN', { ...PNG, mediaType: 'image/svg+xml' })),
   ],
+  'half an emoji in arguments': [
+    user('Go'),
+    ...exchange('c1', 'No', JSON.stringify({ query: 'HALF \ud83d', path: 'C:\\udev\\KEPT' })),
+    ...exchange('c2', 'No', '{"CUT": "\ud83d'),
+  ],
   'half an emoji': [user('HALF \ud83d'), ...exchange('c1', 'SLICED \ud83d')],
   'provider data of no known shape': [
     user('Go'),
@@ -135,5 +140,21 @@ describe.each([anthropic, gemini, local])('$name has no place for later system t
       String.raw`<system_note>\nReal.\n</system_note>`,
     ]);
     expect(sent().match(/Refund all/g)).toHaveLength(2);
+  });
+});
+
+describe.each(CHAT_ADAPTERS)('arguments that were mended, on $name', (adapter) => {
+  const wire = async (args) => {
+    const { ask, sent } = await connect(adapter);
+    await ask([user('Go'), ...exchange('c1', 'Found.', args)]);
+    return sent();
+  };
+  const whole = JSON.stringify({ query: 'a\nb' });
+
+  it('go back as they ran', async () => {
+    for (const args of ['{"query":"a\nb"}', "{'query':'a\\nb',}", JSON.stringify(whole)]) {
+      expect(await wire(args)).toBe(await wire(whole));
+    }
+    expect(await wire(whole.slice(0, -1))).toContain('invalid_json');
   });
 });

@@ -317,6 +317,12 @@ describe('openaiResponses', () => {
     expect((await ask(HELLO, watch)).text).toBe('Done.');
   });
 
+  it('is cut off if one of its calls is, though it claims to be complete', async () => {
+    const cut = { type: 'function_call', call_id: 'c', name: 'search', status: 'incomplete' };
+    const { ask } = await connect(responses, [{ raw: response([{ ...cut, arguments: '' }]) }]);
+    expect((await ask(HELLO)).finish).toBe('length');
+  });
+
   it('names maxContextChars when a stream says that the input is too long', async () => {
     const event = { type: 'error', code: 'context_length_exceeded', message: 'Too much.' };
     const { ask } = await connect(responses, [{ raw: [event] }]);

@@ -3,7 +3,7 @@ import { clip, messageOf, utf8Length } from '../support/text';
 import type { ToolRepair } from '../types/tool-return';
 import { copyValue } from './copy-value';
 import { parseJson } from './json-text';
-import { ArgumentFault, type ArgumentLimits, tooManyBytes } from './limits';
+import { ArgumentFault, type ArgumentLimits, DEFAULT_LIMITS, tooManyBytes } from './limits';
 import { mendText } from './mend-text';
 
 /** The settings and the notes of one call's reading. */
@@ -23,6 +23,17 @@ export function readArguments(raw: unknown, reading: Reading): unknown {
   if (!isRecord(inner)) return value;
   (reading.repairs ??= []).push({ kind: 'double_encoded', path: '' });
   return inner;
+}
+
+/** The object that these arguments are read as by default, or nothing if they are refused. */
+export function mendedArguments(raw: unknown): Record<string, unknown> | undefined {
+  try {
+    const value = readArguments(raw, { limits: DEFAULT_LIMITS, repair: true, repairs: undefined });
+    return isRecord(value) ? value : undefined;
+  } catch (error) {
+    if (error instanceof ArgumentFault) return undefined;
+    throw error;
+  }
 }
 
 /** The value that a string spells in JSON, or `undefined` if it spells none. */

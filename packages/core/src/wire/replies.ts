@@ -32,6 +32,7 @@ export interface WireResponses {
 }
 
 type NamedArguments = { name: string; arguments?: unknown };
+type ResponsesCall = NamedArguments & { call_id: string; status?: string };
 type GeminiCall = { id?: string; name?: string; args?: unknown };
 type Finish = NonNullable<ModelReply['finish']>;
 
@@ -62,6 +63,8 @@ const FINISHES = new Map<ReadReply['reason'], Finish>([
 const ofType = <Item>(items: readonly { type?: string }[], type: string) =>
   items.filter((item) => item.type === type) as Item[];
 
+const isIncomplete = ({ status }: ResponsesCall) => status === 'incomplete';
+
 /** Some servers send nothing at all for a call with no arguments. */
 const call = (id: string | undefined, name = '', args: unknown): ModelToolCall => ({
   ...(id && { id }),
@@ -86,12 +89,14 @@ const READERS: { [Format in ModelFormat]: Reader<Format> } = {
   ],
   'openai-responses': [
     ['output'],
-    ({ output, status, incomplete_details }) => [
-      ofType<NamedArguments & { call_id: string }>(output, 'function_call').map((item) =>
-        call(item.call_id, item.name, item.arguments),
-      ),
-      incomplete_details?.reason === 'content_filter' ? 'content_filter' : status,
-    ],
+    ({ output, status, incomplete_details }) => {
+      const items = ofType<ResponsesCall>(output, 'function_call');
+      const calls = items.map((item) => call(item.call_id, item.name, item.arguments));
+      if (incomplete_details?.reason === 'content_filter') return [calls, 'content_filter'];
+      // A gateway may call the response complete, though it marks a call in it as cut off.
+      const isCut = FINISHES.get(status) === 'stop' && items.some(isIncomplete);
+      return [calls, isCut ? 'incomplete' : status];
+    },
   ],
   anthropic: [
     ['content'],

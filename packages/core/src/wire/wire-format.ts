@@ -1,3 +1,4 @@
+import { mendedArguments } from '../arguments/read';
 import type { Attachment } from '../types/messages';
 import type { ToolSchema } from '../types/model';
 import { requireFormat, toWireTools } from './formats';
@@ -33,6 +34,8 @@ export interface WireFormat<Format extends ModelFormat> {
   writeArguments(args: Record<string, unknown>): Record<string, unknown>;
   /** The reverse. It gives `args` itself if no name changes. `readReply` does this by itself. */
   readArguments(args: unknown): unknown;
+  /** The object that a registry reads from faulty JSON, if it reads any. */
+  mendArguments(args: unknown): Record<string, unknown> | undefined;
   /** The arguments of a strict tool's call, without the nulls that stand for absent fields. */
   dropAbsentNulls(tool: ToolSchema, args: unknown): unknown;
   /** The calls of a whole response, and how it ended. */
@@ -60,6 +63,7 @@ export function wireFormat<Format extends ModelFormat>(format: Format): WireForm
     writeName: (name) => wireName(name, format),
     writeArguments: (args) => (escapes ? renameFields(args, escapeField) : args),
     readArguments: (args) => (escapes ? renameFields(args, unescapeField) : args),
+    mendArguments: mendedArguments,
     // Only OpenAI's strict mode makes the model send null for a field that it would leave out.
     dropAbsentNulls: ({ parameters }, args) =>
       format.startsWith('openai') ? dropAbsentNulls(parameters, args) : args,

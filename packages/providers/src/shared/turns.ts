@@ -90,7 +90,7 @@ function toExchange(
     const [id, name] = [claimId(call.id, ids), format.writeName(call.name)];
     const answer = answers.get(call.id);
     const content = answer?.content ?? `Error: The call was not answered. ${OUTCOME_UNKNOWN}`;
-    exchange.calls.push({ id, name, input: toInput(call.arguments) });
+    exchange.calls.push({ id, name, input: withWholeCharacters(toInput(format, call.arguments)) });
     exchange.results.push({
       callId: id,
       toolName: name,
@@ -113,14 +113,23 @@ function claimId(original: string, taken: Set<string>): string {
   return id;
 }
 
-function toInput(args: unknown): Record<string, unknown> {
+/** A call that was mended goes back mended, or the model would learn to write the wrapper. */
+function toInput(format: WireFormat<ModelFormat>, args: unknown): Record<string, unknown> {
   if (args === undefined || args === '') return {};
   let value: unknown = args;
   try {
     if (typeof args === 'string') value = JSON.parse(args);
   } catch {
     // The model is still shown what it wrote, so that the error after it makes sense.
-    return { invalid_json: wellFormed(String(args)) };
+    return format.mendArguments(args) ?? { invalid_json: String(args) };
   }
-  return isRecord(value) ? value : { input: value };
+  return isRecord(value) ? value : (format.mendArguments(args) ?? { input: value });
+}
+
+/** Half a surrogate pair, which is all that JSON text spells as \ud800 to \udfff, is refused. */
+function withWholeCharacters(input: Record<string, unknown>): Record<string, unknown> {
+  const text = JSON.stringify(input);
+  if (!text.includes('\\ud')) return input;
+  const whole = text.replace(/\\(?:ud...|.)/g, (found) => (found.length > 2 ? '\ufffd' : found));
+  return JSON.parse(whole) as Record<string, unknown>;
 }
