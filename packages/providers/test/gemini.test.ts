@@ -137,3 +137,11 @@ describe("Vertex's partialArgs", () => {
     });
   });
 });
+
+it('is sent a reference loop through a required field in a form that it takes', async () => {
+  const filter = { $ref: '#/$defs/Filter' };
+  const negation = { type: 'object', properties: { not: filter }, required: ['not'] };
+  const $defs = { Filter: { anyOf: [{ type: 'string' }, negation] } };
+  const { ask } = await connect(gemini);
+  expect((await ask(HELLO, { tools: [tool('find', { filter }, { $defs })] })).text).toBe('Done.');
+});

@@ -1,8 +1,11 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { checkTools, defineTool, ToolRegistry } from 'toolwright';
-import { readCorpus, report } from '../../../test/support/corpus';
+import { fromOpenApi } from 'toolwright/openapi';
+import { CORPUS, readCorpus, report } from '../../../test/support/corpus';
 import { anthropic, chat, CHAT_ADAPTERS, connect, gemini, responses } from './support/adapters';
 import { assistant, call, result, system, user } from './support/messages';
-import { passesOpenAiClient } from './support/schema-rules';
+import { hasClosedLoop, passesOpenAiClient } from './support/schema-rules';
 
 const distinct = (tools) => [...new Map(tools.map((one) => [JSON.stringify(one), one])).values()];
 const registryOf = (tools, run = () => 'ok', options = {}) =>
@@ -126,4 +129,17 @@ it.each(CHAT_ADAPTERS)('replays every recorded conversation through $name', asyn
     `${adapter.name}: ${conversations.length} conversations, ${requests.length} requests, ${refusals.length} refused`,
   );
   expect(refusals).toEqual([]);
+});
+
+it("Gemini takes Qdrant's tools, and checkTools names those whose loops were opened", async () => {
+  const document = readFileSync(join(CORPUS, 'openapi', 'qdrant.json'));
+  const registry = new ToolRegistry().register(await fromOpenApi(document));
+  const tools = neutral(registry);
+  const looping = tools.filter((one) => hasClosedLoop(one.parameters)).map(({ name }) => name);
+  const { findings } = checkTools(registry, { formats: ['gemini'] });
+  const opened = findings.flatMap((one) => (one.code === 'loop_loosened' ? one.toolName : []));
+  expect(looping).toHaveLength(3);
+  expect([...new Set(opened)]).toEqual(looping);
+  const { ask } = await connect(gemini);
+  expect((await ask([user('Go')], { tools })).text).toBe('Done.');
 });

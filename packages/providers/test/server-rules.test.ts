@@ -55,7 +55,7 @@ const RESPONSES = {
     (body.input[1].content = [{ filename: 'a.mp3', file_data: 'data:audio/mpeg;base64,SUQz' }]),
 };
 
-const image = (media_type) => ({ type: 'image', source: { media_type } });
+const image = (media_type) => ({ type: 'image', source: { type: 'base64', media_type } });
 const inline = (mimeType) => ({ inlineData: { mimeType, data: 'AAAA' } });
 const declaration = (body) => body.tools[0].functionDeclarations[0];
 
@@ -151,8 +151,7 @@ const BREACHES = new Map([
           source: { type: 'base64', media_type: 'application/zip' },
         }),
       'no reply ends in thinking': (body) => body.messages[1].content.push({ type: 'thinking' }),
-      'starts and ends with the user': (body) =>
-        body.messages.push({ role: 'assistant', content: 'Hi' }),
+      'ends with the user': (body) => body.messages.push({ role: 'assistant', content: 'Hi' }),
       'results come first in the next message': (body) =>
         body.messages[2].content.unshift({ type: 'text', text: 'Hi' }),
       'call ids': (body) => (body.messages[1].content[0].id = 'a.b'),
@@ -176,6 +175,10 @@ const BREACHES = new Map([
       'tool names': (body) => (declaration(body).name = '1st'),
       '512 tools': (body) => (body.tools[0].functionDeclarations = many(513, declaration(body))),
       'object roots': (body) => (declaration(body).parametersJsonSchema.type = 'string'),
+      'a loop of references can be left': (body) =>
+        (declaration(body).parametersJsonSchema.$defs = {
+          A: { required: ['next'], properties: { next: { $ref: '#/$defs/A' } } },
+        }),
       'parameters is a small subset': (body) =>
         (declaration(body).parameters = { exclusiveMinimum: 0 }),
       'roles are user and model': (body) => (body.contents[0].role = 'system'),

@@ -1,4 +1,4 @@
-import { defineTool, ToolRegistry } from 'toolwright';
+import { defineTool, RequireApproval, ToolRegistry } from 'toolwright';
 import { Brain, Chain, ChatLLM, DeskLLM, SeqChains } from 'toolwright/agent';
 import { anthropic, connect, gemini } from './support/adapters';
 
@@ -46,7 +46,7 @@ describe.each([anthropic, gemini])("the provider's own search on $name", (adapte
     const book = defineTool({
       name: 'book',
       description: 'Book.',
-      needsApproval: true,
+      interceptors: [RequireApproval()],
       run: () => 'Booked.',
     });
     const chain = new Chain({

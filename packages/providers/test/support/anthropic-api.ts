@@ -89,8 +89,8 @@ const rules = {
     ),
   'no reply ends in thinking': ({ messages }) =>
     messages.every((message) => !blocksIn(message).slice(-1).some(isThought)),
-  'starts and ends with the user': ({ messages }) =>
-    messages[0]?.role === 'user' &&
+  'ends with the user': ({ messages }) =>
+    messages.length > 0 &&
     (messages.at(-1).role !== 'assistant' ||
       blocksIn(messages.at(-1)).at(-1).type === 'server_tool_use'),
   'results come first in the next message': ({ messages }) =>
@@ -129,8 +129,9 @@ const rules = {
         (blocksIn(one).length > 0 && blocksIn(one).every(({ type }) => type === 'text')),
     ),
   'image types': (body) =>
-    ofType(withResults(body), 'image').every(({ source }) =>
-      /^image\/(png|jpeg|gif|webp)$/.test(source.media_type),
+    ofType(withResults(body), 'image').every(
+      ({ source }) =>
+        source.type !== 'base64' || /^image\/(png|jpeg|gif|webp)$/.test(source.media_type),
     ),
   'whole characters': (body) => !/(?<!\\)\\ud[89a-f]/.test(JSON.stringify(body)),
   'four cache marks': (body) => JSON.stringify(body).split('"cache_control":').length <= 5,

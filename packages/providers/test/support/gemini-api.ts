@@ -1,4 +1,4 @@
-import { nodesOf } from './schema-rules';
+import { hasClosedLoop, nodesOf } from './schema-rules';
 import { halves, isObject } from './server';
 
 const declarations = ({ tools = [] }) =>
@@ -17,6 +17,8 @@ const rules = {
     declarations(body).every((one) =>
       /object/i.test((one.parametersJsonSchema ?? one.parameters).type),
     ),
+  'a loop of references can be left': (body) =>
+    !declarations(body).some((one) => hasClosedLoop(one.parametersJsonSchema ?? {})),
   'parameters is a small subset': (body) =>
     declarations(body)
       .flatMap(({ parameters }) => nodesOf(parameters))

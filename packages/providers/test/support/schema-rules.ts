@@ -74,6 +74,7 @@ export function isAnthropicStrict(schema) {
     nodes.every(
       (node) => !(node.anyOf && (node.type || node.properties)) && !(node.minItems > 1),
     ) &&
+    nodes.every((node) => !(node.enum && Array.isArray(node.type))) &&
     nodes.every((node) => !/\(\?<?[=!]|\\[b1-9]/.test(node.pattern ?? '')) &&
     !recurs(schema, [])
   );
@@ -86,4 +87,22 @@ export function fitsAnthropicBudget(schemas) {
   );
   const unions = nodes.filter((node) => node.anyOf || Array.isArray(node.type));
   return schemas.length <= 20 && optional.length <= 24 && unions.length <= 16;
+}
+
+/** A definition leads back to itself through no optional field and no array that may be empty. */
+export function hasClosedLoop({ $defs = {} }) {
+  const demanded = (node) => {
+    if (!isObject(node)) return [];
+    const { $ref, required = [], properties = {}, anyOf = [], oneOf = [], allOf = [] } = node;
+    const inner = [
+      ...[...anyOf, ...oneOf, ...allOf, node.additionalProperties, node.minItems && node.items],
+      ...required.map((name) => properties[name]),
+    ];
+    return [...($ref ? [$ref.split('/').at(-1)] : []), ...inner.flatMap(demanded)];
+  };
+  return Object.keys($defs).some((name) => {
+    const reached = new Set(demanded($defs[name]));
+    for (const one of reached) for (const next of demanded($defs[one])) reached.add(next);
+    return reached.has(name);
+  });
 }

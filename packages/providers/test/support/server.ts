@@ -6,7 +6,7 @@ import { text as readText } from 'node:stream/consumers';
  * A loopback stand-in for a vendor. An `api` has `rules`, each of which says whether a request
  * keeps it, and writes a step as a whole `reply` or as stream `events`. A step is
  * `{ text?, calls?: [{ name, args }], thinks?, finish?: 'length' | 'refused' }`, or has a `status`
- * to fail with, `raw` events or a `raw` body, or a `fault`: `dies`, `hangs` or `no finish`.
+ * and `message` to fail with, `raw` events or body, or a `fault`: `dies`, `hangs` or `no finish`.
  */
 export async function startServer(api, steps = []) {
   const script = [...steps];
@@ -20,7 +20,7 @@ export async function startServer(api, steps = []) {
     if (broken.length > 0) return fail(response, 400, `Broken: ${broken.join('; ')}`);
 
     const step = { text: '', calls: [], ...(script.shift() ?? { text: 'Done.' }) };
-    if (step.status) return fail(response, step.status, 'Try again later.');
+    if (step.status) return fail(response, step.status, step.message ?? 'Try again later.');
     const turn = { step, body, n: state.requests.length };
     if (body.stream || request.url.includes('alt=sse')) return stream(response, api, turn);
     if (step.fault === 'hangs') return;
