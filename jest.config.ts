@@ -32,8 +32,8 @@ const shared: Config = {
   },
 };
 
-/** `npm test` runs `unit`. The others need data, servers, a browser, a model or old libraries. */
-const SUITES = ['corpus', 'services', 'browser', 'live', 'versions', 'python'];
+/** `npm test` runs `unit`. The others start programs, or need data, servers or other libraries. */
+const SUITES = ['programs', 'corpus', 'services', 'browser', 'live', 'versions', 'python'];
 
 const config: Config = {
   testTimeout: 60_000,
