@@ -87,9 +87,9 @@ function Decision({ part, chat }: { part: Waiting; chat: Chat }) {
 
   function approve(event: Event) {
     event.preventDefault();
-    // An edit rides on the approval, as its `arguments`.
+    // The server takes a changed `input` as an edit.
     const edited = { ...part.input, cents: Math.round(Number(amount) * 100) };
-    const changed = { ...part, approval: { ...part.approval, arguments: edited } };
+    const changed = { ...part, input: edited };
     chat.messages = chat.messages.map((message) => ({
       ...message,
       parts: message.parts.map((one) => (one === part ? changed : one)),

@@ -346,3 +346,43 @@ it("gives AG-UI's client its own ids back", async () => {
   await client.runAgent({ runId: 'r1' });
   expect(wire()).toContain('{"type":"RUN_FINISHED","threadId":"chat","runId":"r1"');
 });
+
+describe.each(['live', 'reloaded'])("a part's input, changed on a %s AI SDK page", (how) => {
+  async function withInput(input, reading = { allowEdits: true }) {
+    const { brain, paid } = deskOf([calling(REFUND), 'Paid.']);
+    let page = await openPage(AI_SDK, brain, { reading });
+    await page.say('Refund it.');
+    if (how === 'reloaded') page = await openPage(AI_SDK, brain, { reading });
+    page.client.messages.at(-1).parts.at(-1).input = input;
+    return { page, paid, pending: () => brain.pending('chat') };
+  }
+
+  it.each([undefined, { euros: 50 }])('is what runs, with the arguments %p', async (edit) => {
+    const { page, paid } = await withInput({ euros: 50 });
+    await page.decide({ ...YES, edit });
+    expect(paid).toEqual([50]);
+  });
+
+  it('is no edit if only the order of its keys differs', async () => {
+    const { page, paid } = await withInput({ via: 'card', euros: 500 }, {});
+    await page.decide(YES);
+    expect(paid).toEqual([500]);
+  });
+
+  it.each([
+    ['not edit', { euros: 50 }, {}, undefined],
+    ['euros', { euros: -1 }, undefined, undefined],
+    ['two edits', { euros: 50 }, undefined, { euros: 60 }],
+  ])('is refused with "%s", and the pause stays', async (text, input, reading, edit) => {
+    const { page, paid, pending } = await withInput(input, reading);
+    await expect(page.decide({ ...YES, edit })).rejects.toThrow(text);
+    expect(paid).toEqual([]);
+    expect(await pending()).toHaveLength(1);
+  });
+
+  it('does not hinder a denial', async () => {
+    const { page, paid } = await withInput({ euros: 50 }, {});
+    await page.decide({ approved: false });
+    expect([paid, statesOn(page)]).toEqual([[], ['refund: denied']]);
+  });
+});

@@ -2,6 +2,7 @@ import type { Brain } from '../../../agent/src';
 import type { Content } from '../../../core/src';
 import { answerMetadata } from '../shared/shown';
 import { isWaiting, type StoredCall, type StoredStep, storedTurns } from '../shared/stored';
+import { approvalMetadata } from './edit';
 
 /** A message as the AI SDK's chat client holds it: the JSON of its `UIMessage`. */
 export interface UiMessage {
@@ -58,13 +59,17 @@ function stepParts(step: StoredStep, at: number, steps: StoredStep[]): Part[] {
   ];
 }
 
-function stateOf({ id, shown, pending }: StoredCall) {
+function stateOf({ id, input, shown, pending }: StoredCall) {
   if (pending?.kind === 'result') {
     return { state: 'input-available', callProviderMetadata: answerMetadata(pending) };
   }
   if (pending) {
     const reason = pending.reason !== undefined && { requestReason: pending.reason };
-    return { state: 'approval-requested', approval: { id: pending.callId, ...reason } };
+    return {
+      state: 'approval-requested',
+      approval: { id: pending.callId, ...reason },
+      callProviderMetadata: approvalMetadata(input),
+    };
   }
   if (!shown) return { state: 'input-available' };
   if (shown.errorCode === 'denied') {

@@ -16,10 +16,13 @@ import {
   type UiRequestOptions,
   unknownPart,
 } from '../shared/request';
+import { editIn } from './edit';
 
 /**
  * Reads what the AI SDK's chat client posts: its newest message, or the decisions on it. The
  * history is ignored. A bad request rejects with a `UiRequestError`.
+ *
+ * A call is edited by a change to its part's `input`, or by `arguments` on its `approval`.
  */
 export async function readUiMessageRequest(
   request: Request,
@@ -48,7 +51,8 @@ function contentOf({ type, text, url, mediaType, filename }: Fields): ContentPar
 
 function answersIn(part: Fields): Answer[] {
   if (part.state === 'approval-responded') {
-    const { id, approved, reason, arguments: edited } = fieldsOf(part.approval);
+    const { id, approved, reason } = fieldsOf(part.approval);
+    const edited = approved === true ? editIn(part) : undefined;
     return [[idIn(id, `An approval's "id"`), approvalOf(approved, reason, edited)]];
   }
   // The server marks each result that it has, so any other is the page's answer.

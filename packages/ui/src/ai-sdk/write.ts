@@ -3,6 +3,7 @@ import { requireKnownOptions } from '../../../core/src';
 import type { Move } from '../shared/moves';
 import { type Protocol, respond, type UiResponseOptions } from '../shared/respond';
 import { answerMetadata, type Call } from '../shared/shown';
+import { approvalMetadata } from './edit';
 
 interface Chunk {
   type: string;
@@ -98,7 +99,7 @@ function heldChunks(call: Call, pending: PendingCall): Chunk[] {
   }
   const { callId: approvalId, reason } = pending;
   return [
-    inputOf(call),
+    { ...inputOf(call), providerMetadata: approvalMetadata(call.input) },
     { type: 'tool-approval-request', toolCallId: call.id, approvalId, reason },
   ];
 }

@@ -3,6 +3,9 @@ import { malformed, UiRequestError } from './error';
 
 /** Reads a JSON object, and never more than `maxBytes` of it. */
 export async function readBody(request: Request, maxBytes: number) {
+  if (typeof request?.headers?.get !== 'function') {
+    throw new TypeError('Pass a web Request. In Express or Nest, handleNodeRequest gives one.');
+  }
   // A page of another site can post any other type with the user's cookies, and no preflight.
   if (!/^application\/json\s*(;|$)/i.test(request.headers.get('content-type') ?? '')) {
     throw new UiRequestError(415, 'Post the request with the content type application/json.');
