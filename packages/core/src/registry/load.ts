@@ -119,7 +119,12 @@ export interface ImportedTool extends Omit<ToolOptions, 'bind' | 'name'>, RunOpt
   mayLackData?: Declaration['mayLackData'];
 }
 
-/** Makes a `LoadedTool` of another system's tool: its name is mended, and no field is reserved. */
+/**
+ * Makes a `LoadedTool` of another system's tool: its name is mended, and no field is reserved.
+ *
+ * Formats are checked loosely, so that nothing is refused which the source takes. A time may lack
+ * its zone, and a UUID its hyphens. A URI or an email address may be in any script.
+ */
 export function importTool(tool: ImportedTool): LoadedTool {
   const {
     source,
