@@ -68,6 +68,7 @@ export function createProgram(): Command {
     .argument('<memory>', STORE)
     .option('--since <date>', 'only calls from then on, and all that are pending', toTime)
     .option('--ignore <tools>', 'leave out these tools, with commas between them', addNames)
+    .option('--allow-empty', 'pass even if the memory holds no conversations')
     .option('--full', 'list every call of a cause, and not only the first few')
     .addOption(schema())
     .addOption(deps())
@@ -125,10 +126,11 @@ function addNames(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.split(',').map((name) => name.trim())];
 }
 
-/** `Date` alone would take "7" for a day in 2001. */
+/** `Date` alone would take "7" for a day in 2001, and February 31 for a day in March. */
 function toTime(text: string): number {
   const time = /^\d{4}-\d\d-\d\d(T|$)/.test(text) ? Date.parse(text) : NaN;
-  if (!Number.isNaN(time)) return time;
+  const day = text.slice(0, 10);
+  if (!Number.isNaN(time) && new Date(day).toISOString().startsWith(day)) return time;
   throw new InvalidArgumentError('It must be a date such as 2026-03-01 or 2026-03-01T09:00Z.');
 }
 

@@ -40,6 +40,12 @@ it('replays a store of either format over a connection that cannot write', async
   expect(await replay(`${schema}_v1`)).toEqual([1, ['look_up unknown_tool', refund], [refund]]);
 });
 
+it('fails a replay of a mistyped schema, and names it', async () => {
+  const { code, stderr } = await project.run('replay', 'shop.ts', url, '--schema', 'suport');
+  expect(code).toBe(1);
+  expect(stderr).toContain('holds no conversations in the schema suport.\n');
+});
+
 it('reads traces over a connection that cannot write', async () => {
   const trace = (...args) => project.run('trace', readOnly.href, '--schema', schema, ...args);
   expect((await trace()).stdout).toMatch(/^refund .* 1 call to approve$/m);

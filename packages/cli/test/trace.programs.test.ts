@@ -116,6 +116,22 @@ describe('replay', () => {
     expect((await run('replay', 'shop.ts', 'old', '--since', '7')).code).toBe(2);
   });
 
+  it('fails on a memory with nothing to check, unless that is allowed', async () => {
+    write({ 'unused/.keep': '' });
+    const refused = await run('replay', 'shop.ts', 'unused', '--json');
+    expect([refused.code, JSON.parse(refused.stdout).ok]).toEqual([1, false]);
+    expect(refused.stderr).toBe(
+      'unused holds no conversations.\nNothing was checked. If the memory is new, pass --allow-empty.\n',
+    );
+    const allowed = await run('replay', 'shop.ts', 'unused', '--json', '--allow-empty');
+    expect([allowed.code, JSON.parse(allowed.stdout).ok]).toEqual([0, true]);
+  });
+
+  it('refuses a day that its month does not have', async () => {
+    const { code, stderr } = await run('replay', 'shop.ts', 'store', '--since', '2026-02-31');
+    expect([code, stderr]).toEqual([2, expect.stringContaining('It must be a date')]);
+  });
+
   it('names a damaged conversation, fails for it, and checks the others', async () => {
     const memory = new FileMemory({ directory: join(folder, 'damaged'), fsync: false });
     await writeConversations(memory);

@@ -4,12 +4,13 @@ import { progressLine } from '../process/progress';
 import { replayStore } from '../replay/replay-store';
 import type { Group, ReplayReport } from '../replay/report';
 import { safeLine } from '../safe-text';
-import { openStore, type StoreOptions } from '../trace/store';
+import { holdsNothing, openStore, type StoreOptions } from '../trace/store';
 import { count, figure } from '../wording';
 
 interface Options extends ModuleOptions, StoreOptions {
   since?: number;
   ignore?: string[];
+  allowEmpty?: boolean;
   full?: boolean;
   json?: boolean;
 }
@@ -32,8 +33,13 @@ export async function replay(path: string, location: string, options: Options) {
     return store.close();
   });
 
+  if (report.conversations === 0) {
+    say(safeLine(holdsNothing(store, options)));
+    // A deploy must not pass because its check looked in the wrong place.
+    report.ok = options.allowEmpty === true;
+    if (!report.ok) say('Nothing was checked. If the memory is new, pass --allow-empty.');
+  }
   if (!report.ok) process.exitCode = 1;
-  if (report.conversations === 0) say(`${safeLine(store.label)} holds no conversations.`);
   if (json) printJson(report);
   else print(linesOf(report));
 }

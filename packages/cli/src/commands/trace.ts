@@ -3,7 +3,7 @@ import { type Color, paint, print, printJson, say } from '../process/output';
 import type { ConversationRow, NodeState, TraceNode, Turn } from '../reports';
 import { safeLine } from '../safe-text';
 import { table } from '../table';
-import { openStore, type StoreOptions } from '../trace/store';
+import { holdsNothing, openStore, type StoreOptions } from '../trace/store';
 import { turnsOf } from '../trace/turns';
 import { count, duration, roomMade, STATE_LABELS, tokens } from '../wording';
 
@@ -34,7 +34,7 @@ export async function trace(location: string, id: string | undefined, options: O
     if (id === undefined) {
       const rows = await store.list();
       if (options.json) return printJson(rows);
-      if (rows.length === 0) say(`${safeLine(store.label)} holds no conversations.`);
+      if (rows.length === 0) say(safeLine(holdsNothing(store, options)));
       return print(table(rows.map(cellsOf)));
     }
     const turns = turnsOf(await store.read(id));

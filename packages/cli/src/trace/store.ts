@@ -30,6 +30,7 @@ type Opened = Pick<Store, 'label' | 'close'> & {
   memory: Required<Memory> & Pick<FileMemory, 'peek'>;
 };
 
+const POSTGRES = /^postgres(ql)?:/i;
 const READS_AT_ONCE = 8;
 const CONNECT_TIMEOUT_MS = 10_000;
 
@@ -71,6 +72,13 @@ export function openStore(location: string, options: StoreOptions): Store {
   };
 }
 
+/** A wrong schema looks like an empty store, so the message says which was read. */
+export function holdsNothing({ label }: Store, { schema }: StoreOptions): string {
+  if (schema !== undefined) return `${label} holds no conversations in the schema ${schema}.`;
+  const hint = POSTGRES.test(label) ? ' If they are in a schema of their own, pass --schema.' : '';
+  return `${label} holds no conversations.${hint}`;
+}
+
 function openDirectory(directory: string, { schema }: StoreOptions): Opened {
   if (schema !== undefined) throw new CliError('--schema goes with a postgres:// URL.');
   const stats = statSync(directory, { throwIfNoEntry: false });
@@ -83,7 +91,7 @@ function openDirectory(directory: string, { schema }: StoreOptions): Opened {
 }
 
 function openPostgres(connectionString: string, { schema }: StoreOptions): Opened {
-  if (!/^postgres(ql)?:/i.test(connectionString)) {
+  if (!POSTGRES.test(connectionString)) {
     throw new CliError('A memory is a directory or a postgres:// URL.');
   }
   const { PostgresMemory } =
