@@ -34,7 +34,12 @@ it("shows a conversation's trees, with states, reasons and results", async () =>
   expect(stdout).toMatch(/^ {8}stop\({}\) \[interrupted\]/m);
   expect(stdout).toMatch(/Turn 2 \[succeeded\] Go on\.\n {2}answer: All done\.\n/);
   expect((await run('trace', 'store', 'plan', '--full')).stdout).toMatch(/result: one: .{1400,}/);
-  expect((await run('trace', 'store', 'refund')).stdout).toMatch(/refund\(.*\) \[needs approval\]/);
+});
+
+it('says why a call waits, and gives it no result', async () => {
+  expect((await run('trace', 'store', 'refund')).stdout).toMatch(
+    /refund\(.*\) \[needs approval\].*\n +reason: Broken\.\n +waiting: refund needs a person's approval, and has not run\.\n +outcome/,
+  );
 });
 
 it('says why a turn failed, in which chain and at what cost', async () => {

@@ -1,5 +1,6 @@
 import type { CallNode, NodeState, Turn } from '../../src/reports';
 import { safeText } from '../../src/safe-text';
+import { whyItFailed, whyItWaits } from '../../src/trace/reasons';
 import { duration, roomMade, tokens } from '../../src/wording';
 import { Attachments } from '../parts/attachments';
 import { type FactList, Facts } from '../parts/facts';
@@ -27,6 +28,7 @@ export function RowDetail({ row }: { row: Row }) {
   const { node, turn } = row;
   const state = stateOf(row);
   const request = 'request' in node ? node.request?.toString() : undefined;
+  const failure = node.kind === 'span' ? whyItFailed(node, turn) : undefined;
   const title =
     'name' in node
       ? node.name
@@ -40,6 +42,11 @@ export function RowDetail({ row }: { row: Row }) {
         {state && <StateBadge state={state} />}
       </header>
       <Facts facts={factsOf(row)} />
+      {failure && (
+        <Part title={failure.title}>
+          <Text text={failure.text} />
+        </Part>
+      )}
       {node.kind === 'call' && <CallParts call={node} />}
       {node.kind === 'turn' ? (
         <TurnParts turn={turn} />
@@ -120,6 +127,7 @@ function TurnParts({ turn }: { turn: Turn }) {
 
 function CallParts({ call }: { call: CallNode }) {
   const { state, editedArguments: edited } = call;
+  const waiting = whyItWaits(call);
   return (
     <>
       {CALLOUTS[state] && <p class="callout">{CALLOUTS[state]}</p>}
@@ -136,7 +144,12 @@ function CallParts({ call }: { call: CallNode }) {
           <Text text={edited} />
         </Part>
       )}
-      {call.result !== undefined && (
+      {waiting !== undefined && (
+        <Part title="Why it waits">
+          <Text text={waiting} />
+        </Part>
+      )}
+      {waiting === undefined && call.result !== undefined && (
         <Part
           title={call.isExternal && state === 'succeeded' ? 'Result, given from outside' : 'Result'}
         >

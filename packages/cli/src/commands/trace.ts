@@ -3,6 +3,7 @@ import { type Color, paint, print, printJson, say } from '../process/output';
 import type { ConversationRow, NodeState, TraceNode, Turn } from '../reports';
 import { safeLine } from '../safe-text';
 import { table } from '../table';
+import { whyItWaits } from '../trace/reasons';
 import { holdsNothing, openStore, type StoreOptions } from '../trace/store';
 import { turnsOf } from '../trace/turns';
 import { count, duration, roomMade, STATE_LABELS, tokens } from '../wording';
@@ -95,11 +96,14 @@ function nodeLines(node: TraceNode, excerpt: Excerpt): string[] {
   const lines = [
     `${name}(${excerpt(node.arguments)}) ${stateOf(node.state)} ${paint('dim', took)}`,
   ];
+  const waiting = whyItWaits(node);
+  const result = waiting === undefined ? (node.fullText ?? node.result) : undefined;
   const details = {
     reason: node.reason,
     'edited to': node.editedArguments,
     [node.isExternal ? 'answered by' : 'decided by']: node.decidedBy,
-    [node.isExternal ? 'external result' : 'result']: node.fullText ?? node.result,
+    [node.isExternal ? 'external result' : 'result']: result,
+    waiting,
     attached: node.attachments?.map(({ name, mediaType }) => name ?? mediaType).join(', '),
   };
   for (const [label, text] of Object.entries(details)) {

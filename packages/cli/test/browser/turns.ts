@@ -61,6 +61,17 @@ function describeStore(store, { open }) {
     await shows(details, /failed.*Chain\s*desk.*overloaded.*1,200 tokens in, 34 out.*Cause/s);
   });
 
+  it('says why a chain failed, whether or not that ended the turn', async () => {
+    const bad = chain('bad', [new Error('No quota.')]);
+    const replies = [calls('bad', { task: 'Go.' }), new Error('No key.')];
+    await brainOf(planner(replies, [bad])).run('Go.', { conversationId: 'twice' });
+    const { rows, details } = await openConversation(/^twice/);
+    await rows.filter({ hasText: /^bad\s*chain/ }).click();
+    await shows(details, /What its caller was told\s*Error: bad failed: No quota\./);
+    await rows.filter({ hasText: /^planner\s*chain/ }).click();
+    await shows(details, /^planner.*Why the turn failed\s*No key\./s);
+  });
+
   it('shows edited and external calls with who decided, and the typed value', async () => {
     await writeDecisions(store.memory);
     const { rows, details } = await openConversation(/^decided/);
@@ -101,7 +112,7 @@ function describeStore(store, { open }) {
     const { pending } = await brain.run('Pay.', { conversationId: 'live' });
     const { page, rows, details, messages } = await openConversation(/^live/);
     await rows.filter({ hasText: /^pay/ }).click();
-    await shows(details, 'has not run');
+    await shows(details, /has not run.*Why it waits\s*pay needs a person's approval/s);
 
     const decisions = { [pending[0].callId]: { approved: true } };
     const resuming = brain.resume({ conversationId: 'live', decisions });
