@@ -299,3 +299,22 @@ describe('exerciseTool', () => {
     });
   });
 });
+
+describe('exerciseTool on formats', () => {
+  it.each([
+    [
+      'a range of days',
+      z.object({ from: z.iso.date(), to: z.iso.date() }).refine(({ from, to }) => from < to),
+    ],
+    ['a moment', z.object({ at: z.iso.datetime() })],
+    ['a UUID', z.object({ id: z.uuid() })],
+  ])('makes all of its runs for %s', async (_, params) => {
+    expect((await exercise(toolOf(params))).runs).toBe(100);
+  });
+
+  it('finds a bug that only a Sunday shows', async () => {
+    const isSunday = ({ day }) => new Date(day).getUTCDay() === 0;
+    const failure = await failureOf(toolOf(z.object({ day: z.iso.date() }), failsIf(isSunday)));
+    expect(isSunday(failure.arguments as { day: string })).toBe(true);
+  });
+});

@@ -1,4 +1,5 @@
 import { compilePattern, getOwn } from '../../../core/src';
+import { randomOfFormat } from './random-formats';
 import { FORMAT_SAMPLES } from './samples';
 import {
   distinct,
@@ -27,7 +28,10 @@ export function strings(rules: Rules, seed: number): Values | undefined {
   };
   const [format = ''] = stated<string>(rules, 'format');
   const samples = getOwn(FORMAT_SAMPLES, format)?.filter(fits) ?? [];
-  if (samples.length > 0) return leaf(samples[0], samples);
+  if (samples.length > 0) {
+    const random = randomOfFormat(format)?.map((text) => (fits(text) ? text : samples[0]));
+    return leaf(samples[0], samples, random);
+  }
 
   const sized = (text: string) => {
     const characters = [...text].slice(0, most);
