@@ -220,11 +220,31 @@ describe('recordedModel', () => {
       [text.replace('"formatVersion": 1', '"formatVersion": 2'), 'formatVersion is 2'],
       [text.slice(0, 90), 'cannot be read as a recording'],
       [text.replace('"reply"', '"other"'), 'exchange 1 lacks'],
+      [
+        text.replace('"kettle."', '7'),
+        /reply of exchange 2 is damaged\.\nRestore it, or delete it/,
+      ],
     ]) {
       writeFileSync(file, content);
       expect(() => recordedModel(file, { model: scriptedModel([]) })).toThrow(message);
     }
     expect(() => recordedModel(newFile())).toThrow('There is no recording at');
+  });
+
+  it('says that a recording is incomplete, unless a retry got the reply', async () => {
+    const [cut, retried] = [newFile(), newFile()];
+    const script = () => [calls('find', {}), new Error('Bad key sk-secret.'), 'Kettle.'];
+    await shop(recordedModel(cut, { model: scriptedModel(script()) })).run('Hi');
+    expect(readFileSync(cut, 'utf8')).not.toContain('sk-secret');
+    expect((await shop(recordedModel(cut)).run('Hi')).error.message).toMatch(
+      /^Request 2 has no reply.*\nThe model failed while this was recorded\./,
+    );
+
+    const flaky = recordedModel(retried, { model: scriptedModel(script()) });
+    const generate = (request) => flaky.generate(request).catch(() => flaky.generate(request));
+    await shop({ generate }).run('Hi');
+    expect(readFileSync(retried, 'utf8')).not.toContain('incomplete');
+    expect((await shop(recordedModel(retried)).run('Hi')).output).toBe('Kettle.');
   });
 
   it('records no failure, and lets no two models write one file', async () => {

@@ -37,6 +37,8 @@ export interface Exchange {
 export interface Recording {
   model: Omit<Model, 'generate'>;
   exchanges: Exchange[];
+  /** The model failed a request while it was recorded, and never answered it. */
+  incomplete?: true | undefined;
 }
 
 /** What a request shares with the one before it is written once. */
@@ -56,7 +58,7 @@ export function sharedStart(a: readonly unknown[], b: readonly unknown[]): numbe
 /** Replaces the file, if it still holds `before`, and gives its new text. */
 export function writeRecording(
   file: string,
-  { model, exchanges }: Recording,
+  { model, exchanges, incomplete }: Recording,
   before: string | undefined,
 ): string {
   if (existsSync(file) && readFileSync(file, 'utf8') !== before) {
@@ -66,7 +68,7 @@ export function writeRecording(
     request: pack(request, exchanges[at - 1]?.request),
     reply,
   }));
-  const json = { formatVersion: FORMAT_VERSION, model, exchanges: stored };
+  const json = { formatVersion: FORMAT_VERSION, model, incomplete, exchanges: stored };
   const text = `${JSON.stringify(json, null, 2)}\n`;
   const draft = `${file}.${randomHex(4)}.tmp`;
   mkdirSync(dirname(file), { recursive: true });
@@ -90,12 +92,15 @@ export function readRecording(file: string): Recording {
   try {
     return unpack(JSON.parse(new TextDecoder().decode(readFileSync(file))));
   } catch (cause) {
-    throw new Error(`${file} cannot be read as a recording: ${messageOf(cause)}`, { cause });
+    const remedy = 'Restore it, or delete it and run with a model to record again.';
+    throw new Error(`${file} cannot be read as a recording: ${messageOf(cause)}\n${remedy}`, {
+      cause,
+    });
   }
 }
 
 function unpack(json: unknown): Recording {
-  const { formatVersion, model, exchanges } = Object(json) as Record<string, unknown>;
+  const { formatVersion, model, exchanges, incomplete } = Object(json) as Record<string, unknown>;
   if (formatVersion !== FORMAT_VERSION) {
     throw new Error(
       `its formatVersion is ${preview(formatVersion)}, and this Toolwright reads ${FORMAT_VERSION}.`,
@@ -110,9 +115,15 @@ function unpack(json: unknown): Recording {
     if (!Array.isArray(tools) || !Array.isArray(stored.messages) || !isRecord(reply)) {
       throw new Error(`exchange ${at + 1} lacks its tools, its messages or its reply.`);
     }
+    if (!isReply(reply)) throw new Error(`the reply of exchange ${at + 1} is damaged.`);
     const messages = [...(last?.messages.slice(0, messagesAsBefore) ?? []), ...stored.messages];
     last = { ...stored, tools, messages };
     return { request: last, reply };
   });
-  return { model, exchanges: whole };
+  return { model, exchanges: whole, incomplete: incomplete === true || undefined };
+}
+
+function isReply({ text = '', toolCalls = [] }: Record<string, unknown>): boolean {
+  const isText = [text].flat().every((line) => typeof line === 'string');
+  return isText && Array.isArray(toolCalls) && toolCalls.every(isRecord);
 }

@@ -2,10 +2,11 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { types } from 'node:util';
-import { type Model, preview, requireKnownOptions } from '../../../core/src';
+import { type Model, type ModelReply, preview, requireKnownOptions } from '../../../core/src';
 import { differences } from './difference';
 import {
   type Exchange,
+  isSame,
   readRecording,
   type RecordedRequest,
   sharedStart,
@@ -23,6 +24,8 @@ export interface RecordedModelOptions {
 
 const RECORD_AGAIN =
   'If the change is meant, delete the file and run with a model to record again.';
+const INCOMPLETE =
+  'The model failed while this was recorded. Delete the file and run with a model to record again.';
 
 /** Records `model` if the file is absent, and otherwise replays the file. */
 export function recordedModel(
@@ -49,23 +52,37 @@ function recording(file: string, ignore: RegExp[], model: Model): Model {
   const traits = { provider, modelId, preferredLayout } as Omit<Model, 'generate'>;
   // In the order of the requests, which unlike that of the replies is the same each time.
   const slots: (Exchange | undefined)[] = [];
+  let unanswered: RecordedRequest[] = [];
   let written: string | undefined;
+  function save() {
+    const exchanges = slots.filter((slot) => slot !== undefined);
+    const incomplete = unanswered.length > 0 || undefined;
+    written = writeRecording(file, { model: traits, exchanges, incomplete }, written);
+  }
   return {
     ...traits,
     async generate(request) {
       const mask = new Mask(request, ignore);
       const at = slots.push(undefined) - 1;
-      const reply = await model.generate(request);
+      let reply: ModelReply;
+      try {
+        reply = await model.generate(request);
+      } catch (error) {
+        // The error is not stored, as it may quote a key.
+        unanswered.push(mask.request);
+        if (written !== undefined) save();
+        throw error;
+      }
+      unanswered = unanswered.filter((one) => !isSame(one, mask.request));
       slots[at] = { request: mask.request, reply: mask.record(reply) };
-      const exchanges = slots.filter((slot) => slot !== undefined);
-      written = writeRecording(file, { model: traits, exchanges }, written);
+      save();
       return reply;
     },
   };
 }
 
 function replaying(file: string, ignore: RegExp[]): Model {
-  const { model, exchanges } = readRecording(file);
+  const { model, exchanges, incomplete } = readRecording(file);
   const unused = new Set(exchanges);
   let asked = 0;
   return {
@@ -76,7 +93,7 @@ function replaying(file: string, ignore: RegExp[]): Model {
       const mask = new Mask(request, ignore);
       // Parallel chains may ask in another order than they did.
       const match = [...unused].find((one) => differences(one.request, mask.request).length === 0);
-      if (!match) throw mismatch(file, asked, mask.request, [...unused]);
+      if (!match) throw mismatch(file, asked, mask.request, [...unused], incomplete);
       unused.delete(match);
       const reply = mask.replay(match.reply);
       if (reply.text) request.onText?.(reply.text);
@@ -85,11 +102,17 @@ function replaying(file: string, ignore: RegExp[]): Model {
   };
 }
 
-function mismatch(file: string, asked: number, now: RecordedRequest, unused: Exchange[]): Error {
+function mismatch(
+  file: string,
+  asked: number,
+  now: RecordedRequest,
+  unused: Exchange[],
+  incomplete = false,
+): Error {
   const nearness = ({ request }: Exchange) => sharedStart(request.messages, now.messages);
   const [nearest] = unused.sort((a, b) => nearness(b) - nearness(a));
   const lines = nearest
     ? [`Request ${asked} differs from the one in ${file}.`, ...differences(nearest.request, now)]
     : [`Request ${asked} has no reply in ${file}, which has been played to its end.`];
-  return new Error([...lines, RECORD_AGAIN].join('\n'));
+  return new Error([...lines, incomplete ? INCOMPLETE : RECORD_AGAIN].join('\n'));
 }
