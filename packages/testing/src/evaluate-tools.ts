@@ -124,7 +124,19 @@ function checkCases(cases: readonly ToolCase[], tools: ToolView<never>): void {
         `${where} expects ${tool.name}, which is deferred, so a first request does not offer it.`,
       );
     }
+    warnOfUndeclared(where, tool as BoundTool, Object.keys(one.expect.arguments ?? {}));
   }
+}
+
+/** Only a warning, as a `prepare` hook may add a field that the model is not shown. */
+function warnOfUndeclared(where: string, tool: BoundTool, names: string[]): void {
+  const { properties, additionalProperties, patternProperties } = tool.advertised.parameters;
+  if (!properties || additionalProperties || patternProperties) return;
+  const unknown = names.filter((name) => !Object.hasOwn(properties, name));
+  if (unknown.length === 0) return;
+  tool.settings.logger.warn(
+    `${where} expects arguments that ${tool.name} does not declare: ${unknown.join(', ')}.`,
+  );
 }
 
 /** A real chain builds the request. It is handed an empty answer, so it ends with nothing run. */

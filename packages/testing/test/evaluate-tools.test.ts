@@ -60,6 +60,21 @@ describe('evaluateTools', () => {
     expect(model.requests).toHaveLength(1);
   });
 
+  it('warns of an expected argument that the tool does not declare', async () => {
+    const warn = jest.fn();
+    await evaluateTools({
+      llm: new ChatLLM({ model: scriptedModel(['a', 'b']) }),
+      tools: new ToolRegistry({ logger: { ...console, warn } }).register(tool('find')),
+      cases: [
+        { input: 'Hi', expect: find },
+        { input: 'Hi', expect: { name: 'find', arguments: { id: 1, notes: 'x' } } },
+      ],
+    });
+    expect(warn.mock.calls).toEqual([
+      ['evaluateTools: cases[1] expects arguments that find does not declare: notes.'],
+    ]);
+  });
+
   it('refuses cases that could never be right, before asking', async () => {
     const llm = new ChatLLM({ model: scriptedModel([]) });
     const closed = new ToolRegistry({ interceptors: [Allow(() => false)] }).register(tool('find'));
