@@ -133,6 +133,17 @@ it('takes an answer and an approval of one reply from two people', async () => {
   await page.getByRole('button', { name: 'Yes', pressed: true }).waitFor();
 });
 
+it('says so when the customer has passed over a question', async () => {
+  const ada = await open(`${url}/#ada/passed`);
+  await press(ada, 'It came broken');
+  await ada.getByRole('heading', { name: 'Which order is this about?' }).waitFor();
+  await say(ada, 'Show me all refunds.');
+  await ada.getByText('I can only see your own orders.').waitFor();
+  await ada.reload();
+  await ada.getByText('✕ A question went unanswered').waitFor();
+  expect(new URL(ada.url()).hash).toBe('#ada/passed');
+});
+
 const markup = '<img src=x onerror="window.hacked=1"><b>bold</b>';
 
 it('shows markup from a model as text, live and stored', async () => {

@@ -22,7 +22,10 @@ export function MessagePart({ part, ...rest }: Props) {
   if (part.type === 'text') return <p class="bubble">{part.text}</p>;
   if (!isToolUIPart(part)) return null;
   const name = getToolName(part);
-  if (part.state === 'output-error') return <p class="note">✕ {part.errorText}</p>;
+  if (part.state === 'output-error') {
+    const text = name === 'ask_customer' ? 'A question went unanswered' : part.errorText;
+    return <p class="note">✕ {text}</p>;
+  }
   // Until the server has checked a call, its input may be anything.
   if (part.state === 'input-available' && part.providerExecuted)
     return <p class="note">Working…</p>;

@@ -10,8 +10,10 @@ interface Desk {
 }
 
 /** A stand-in for signing in. */
-function become({ id }: User) {
-  document.cookie = `user=${id}; SameSite=Strict`;
+const signIn = ({ id }: User) => void (document.cookie = `user=${id}; SameSite=Strict`);
+
+function become(user: User) {
+  signIn(user);
   location.assign('/');
 }
 
@@ -50,8 +52,10 @@ function App({ users, modelLabel, user }: Desk & { user: User }) {
 }
 
 void get<Desk>('desk').then((desk) => {
-  const user = desk.users.find(({ id }) => document.cookie.split('; ').includes(`user=${id}`));
-  if (!user) return become(desk.users[0] as User);
+  const known = desk.users.find(({ id }) => document.cookie.split('; ').includes(`user=${id}`));
+  const user = known ?? (desk.users[0] as User);
+  // With no redirect, a first visit keeps the chat that its address names.
+  if (!known) signIn(user);
   const draw = () => render(<App {...desk} user={user} />, document.body);
   addEventListener('hashchange', draw);
   draw();

@@ -1,5 +1,5 @@
 import { jest } from '@jest/globals';
-import { RequireApproval } from 'toolwright';
+import { RequireApproval, toolReturn } from 'toolwright';
 import { Chain, ChatLLM, DCChains, ParallelChains, SeqChains } from 'toolwright/agent';
 import { scriptedModel } from 'toolwright/testing';
 import { z } from 'zod';
@@ -338,6 +338,48 @@ it("gives the AI SDK's client a typed answer again after a reload", async () => 
   const { brain } = deskOf([calling(['final_answer', { solved: true }])], { chain });
   await (await openPage(AI_SDK, brain)).say('Go.');
   expect((await openPage(AI_SDK, brain)).value()).toEqual({ solved: true });
+});
+
+describe('a reloaded AI SDK page', () => {
+  const callOn = ({ client }) => client.messages.at(-1).parts.find((part) => part.toolCallId);
+
+  it.each(['Too much.\nAsk Sam.', undefined])('has the reason %j of a denial', async (message) => {
+    const { brain } = deskOf([calling(REFUND), 'Sorry.']);
+    const page = await openPage(AI_SDK, brain);
+    await page.say('Refund it.');
+    await page.decide({ approved: false, message });
+    const { state, approval } = callOn(await openPage(AI_SDK, brain));
+    expect([state, approval.reason]).toEqual(['output-denied', message]);
+  });
+
+  it('shows a declined question as it did live', async () => {
+    const { brain } = deskOf([calling(ASK), 'Noted.']);
+    const page = await openPage(AI_SDK, brain);
+    await page.say('Help.');
+    await page.answer({ error: 'Not telling.' });
+    const errorText = expect.stringContaining('Not telling.');
+    expect(callOn(page)).toMatchObject({ state: 'output-error', errorText });
+    expect((await openPage(AI_SDK, brain)).view()).toEqual(page.view());
+  });
+
+  it("shows a tool's own refusal as it did live", async () => {
+    const run = () => toolReturn({ error: { code: 'denied', message: 'Not on Sundays.' } });
+    const { brain } = deskOf([calling(['wire']), 'Sorry.'], { tools: [['wire', { run }]] });
+    const page = await openPage(AI_SDK, brain);
+    await page.say('Send it.');
+    expect(callOn(page)).toMatchObject({ errorText: 'Error: Not on Sundays.' });
+    expect((await openPage(AI_SDK, brain)).view()).toEqual(page.view());
+  });
+});
+
+it("sends the AI SDK's decision again after the server could not be reached", async () => {
+  const { brain, paid } = deskOf([calling(REFUND), 'Paid.']);
+  const page = await openPage(AI_SDK, brain);
+  await page.say('Refund it.');
+  jest.spyOn(globalThis, 'fetch').mockRejectedValueOnce(new TypeError('Failed to fetch'));
+  await expect(page.decide(YES)).rejects.toThrow('Failed to fetch');
+  await page.client.sendMessage();
+  expect([paid, page.view().texts]).toEqual([[500], ['Paid.']]);
 });
 
 it("gives AG-UI's client its own ids back", async () => {

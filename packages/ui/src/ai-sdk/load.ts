@@ -13,6 +13,9 @@ export interface UiMessage {
 
 type Part = UiMessage['parts'][number];
 
+/** A declined question and a guard's refusal have the same code, so only the text tells this one. */
+const REFUSAL = /^Error: The call was denied, and did not \w+\.(?: The reason given: (.*))?/s;
+
 /**
  * A stored conversation and its waiting calls, as the `messages` that a chat starts with.
  *
@@ -72,8 +75,11 @@ function stateOf({ id, input, shown, pending }: StoredCall) {
     };
   }
   if (!shown) return { state: 'input-available' };
-  if (shown.errorCode === 'denied') {
-    return { state: 'output-denied', approval: { id, approved: false } };
+  const refusal = shown.errorCode === 'denied' && REFUSAL.exec(shown.text);
+  if (refusal) {
+    const [, reason] = refusal;
+    const approval = { id, approved: false, ...(reason !== undefined && { reason }) };
+    return { state: 'output-denied', approval };
   }
   if (shown.errorCode) return { state: 'output-error', errorText: shown.text };
   return { state: 'output-available', output: shown.output };
