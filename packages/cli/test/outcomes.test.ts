@@ -35,6 +35,18 @@ describe('how a turn ended', () => {
     expect(turn.requests.find(({ chain }) => chain === 'bad').hasNoReply).toBe(true);
   });
 
+  it.each([
+    ['ECONNREFUSED', 'Connection error. (ECONNREFUSED)'],
+    ['a secret', 'Connection error.'],
+  ])('takes only a system code from inner errors, given %p', async (code, cause) => {
+    const socket = Object.assign(new Error('a secret'), { code });
+    const fetching = new Error('fetch failed', { cause: socket });
+    const [turn] = await turnsAfter(
+      chain('bad', [new Error('Connection error.', { cause: fetching })]),
+    );
+    expect(turn.cause).toBe(cause);
+  });
+
   it("gives a refusal's words, and what it cost", async () => {
     const usage = { inputTokens: 9, outputTokens: 3 };
     const [turn] = await turnsAfter(

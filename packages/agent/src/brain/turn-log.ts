@@ -1,14 +1,14 @@
-import { clip, type Message, messageOf, remember } from '../../../core/src';
+import { type Message, remember } from '../../../core/src';
 import { addUsage, codeOf, noUsage, type Outcome } from '../run/result';
 import type { RunSpan } from '../run/span';
 import type { Asking, RunWatcher } from '../run/watcher';
 import { metaOf } from '../trace/record';
 import { type Think, type TurnOutcome, withThinks } from '../trace/turn-outcome';
 import { RequestOutline } from './request-outline';
+import { storedCause } from './stored-cause';
 
 /** How many of the earlier turns an outline lists message by message. */
 const LISTED_TURNS = 5;
-const MAX_CAUSE_CHARS = 2000;
 
 interface Running {
   outline: RequestOutline;
@@ -102,7 +102,7 @@ export class TurnLog implements RunWatcher {
     return {
       state,
       chain: origin ?? this.#lastChain,
-      ...(why !== undefined && { cause: clip(messageOf(why), MAX_CAUSE_CHARS) }),
+      ...(why !== undefined && { cause: storedCause(why) }),
       ...(code !== undefined && { code }),
       usage: addUsage(addUsage(noUsage(), this.earlier?.usage), usage),
       ...(answer && { answerId: answer.id }),
