@@ -34,6 +34,20 @@ const shared: Config = {
 
 /** `npm test` runs `unit`. The others start programs, or need data, servers or other libraries. */
 const SUITES = ['programs', 'corpus', 'services', 'browser', 'live', 'versions', 'python'];
+/** Property tests and very large inputs, which need nothing but time. */
+const STRESS = ['fuzz', 'large'];
+
+// Jest's sandbox makes each read of a global a slow call, unless it is passed in as an argument.
+const sandboxInjectedGlobals = [
+  'Object',
+  'Array',
+  'Number',
+  'String',
+  'JSON',
+  'Math',
+  'Map',
+  'Set',
+];
 
 const config: Config = {
   testTimeout: 60_000,
@@ -43,13 +57,20 @@ const config: Config = {
     {
       ...shared,
       displayName: 'unit',
+      sandboxInjectedGlobals,
       testRegex: '\\.test\\.m?ts$',
       testPathIgnorePatterns: [
         '/test/consumer/',
         '/node_modules/',
         '<rootDir>/(.*/)?\\.toolwright/',
-        `\\.(${SUITES.join('|')})\\.test\\.`,
+        `\\.(${[...SUITES, ...STRESS].join('|')})\\.test\\.`,
       ],
+    },
+    {
+      ...shared,
+      displayName: 'stress',
+      sandboxInjectedGlobals,
+      testRegex: `\\.(${STRESS.join('|')})\\.test\\.m?ts$`,
     },
     // The tests that the manual shows, once `test/docs` has copied them out.
     { ...shared, displayName: 'manual', testRegex: '/\\.toolwright/docs/.*\\.test\\.ts$' },

@@ -73,7 +73,7 @@ async function runTests(stage, { tests, skipped, unloaded }, env) {
   const node = ['--experimental-vm-modules', '--disable-warning=ExperimentalWarning'];
   const chosen = ['--testPathPatterns', ...(patterns.length > 0 ? patterns : tests)];
   if (skipped) chosen.push('--testNamePattern', `^(?!.*(${skipped.join('|')}))`);
-  const projects = ['--selectProjects', 'unit', 'programs', 'services', 'versions'];
+  const projects = ['--selectProjects', 'unit', 'stress', 'programs', 'services', 'versions'];
   await run(process.execPath, [...node, find('jest/bin/jest'), ...projects, ...chosen], {
     cwd: stage,
     env: { ...env, TOOLWRIGHT_OLD_VERSIONS: '1' },

@@ -33,7 +33,7 @@ if (!process.argv.includes('--skip-fuzzers')) {
     'jest',
     '--',
     '--selectProjects',
-    'unit',
+    'stress',
     `--testTimeout=${FUZZ_LIMIT_MS}`,
   ];
   console.log(`Fuzzers: ${env.FUZZ_RUNS} runs of each property, from seed ${env.FUZZ_SEED}.`);

@@ -4,7 +4,8 @@ const LANGCHAIN = 'packages/langchain/test/';
 const BULLMQ = 'packages/bullmq/test/';
 const NEST = 'packages/nest/test/';
 const POSTGRES = 'packages/stores/test/postgres';
-const MCP_CLIENT = 'packages/mcp/test/(from-mcp|loose-servers|remote-calls|sync|optional-peers)';
+const MCP_CLIENT =
+  'packages/mcp/test/(from-mcp|endless-list|loose-servers|remote-calls|sync|optional-peers)';
 const DTO_AND_ZOD = 'packages/core/test/schema/.*(dto|zod|standard-schema)';
 
 /**

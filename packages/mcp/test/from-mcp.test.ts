@@ -16,12 +16,6 @@ describe.each(ERAS)('importing from a %s server', (era) => {
     expect(tools.map(({ name }) => name)).toEqual(Array.from({ length: 70 }, (_, n) => `t${n}`));
   });
 
-  it('refuses a list that never ends', async () => {
-    const list = (cursor = 0) => ({ tools: [], nextCursor: String(Number(cursor) + 1) });
-    const { client } = await foreignClient(era, { list });
-    await expect(fromMcp(client)).rejects.toThrow('does not end');
-  });
-
   it('reports each unusable tool and keeps the rest', async () => {
     const unusable = [
       entry('not_object', { inputSchema: { type: 'string' } }),

@@ -3,7 +3,7 @@ import './forbid-code-generation';
 
 describe.each([
   './json-schema.test',
-  './bounded-work.test',
+  './bounded-work.large.test',
   './sinclair.test',
   './dto.test',
   '../arguments/repair.test',
