@@ -5,7 +5,10 @@ import { startTracing } from '../../core/test/telemetry-sdk';
 import { newQueue, tool } from './support/setup';
 
 function chainCalling(name, toolName, tools, args = {}) {
-  const model = scriptedModel([{ toolCalls: [{ id: 'c1', name: toolName, arguments: args }] }, 'Done.']);
+  const model = scriptedModel([
+    { toolCalls: [{ id: 'c1', name: toolName, arguments: args }] },
+    'Done.',
+  ]);
   return new Chain({ name, llm: new ChatLLM({ model }), tools });
 }
 
