@@ -25,6 +25,10 @@ export const SETS = {
       'requires a field only when validateIf says so',
       // In @nestjs/swagger 7.0.0, @ApiHideProperty records nothing.
       'does not show hidden or excluded fields',
+      // openai 5.0.0 drops the code of a stream's error, which leaves only its words to go by.
+      'names maxContextChars when a stream says',
+      // @google/genai 1.6.0 drops includeServerSideToolInvocations from a request.
+      'Gemini with search (runs a forced tool|gives a typed answer)',
     ],
     unloaded: ['typescript-oldest'],
     compiler: 'typescript-oldest',
