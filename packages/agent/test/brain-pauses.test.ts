@@ -183,3 +183,16 @@ it('nothing is pending while an approved call runs', async () => {
   await brain.run('Pay.', turn);
   expect(results((await brain.resume(decide(true, 'c1'))).intermediateMsgs)).toEqual(['[]']);
 });
+
+it.each([[undefined], ['c1'], [[null]]])(
+  'goes on, and runs nothing, when a stored pause has %p for its calls',
+  async (pending) => {
+    const brain = brainOf([calls(pay(49)), 'Hello.']);
+    await brain.run('Pay 49.', turn);
+    await sound.savePause('a', { ...(await sound.loadPause('a')), pending });
+
+    expect(await brain.pending('a')).toEqual([]);
+    await expect(brain.resume(decide(true, 'c1'))).rejects.toMatchObject({ name: 'ResumeError' });
+    expect([(await brain.run('Hi.', turn)).output, paid]).toEqual(['Hello.', []]);
+  },
+);

@@ -1,5 +1,5 @@
 import type { IntermediateTrace, Message } from '../../../core/src';
-import type { Checkpoint } from '../run/checkpoint';
+import { type Checkpoint, CHECKPOINT_VERSION } from '../run/checkpoint';
 import type { PendingCall } from '../run/decisions';
 import { isPlaceholder } from '../trace/pending';
 import { traceOf } from '../trace/record';
@@ -39,7 +39,9 @@ export function findOpenPause(
   messages: readonly Message[],
 ): Pause | undefined {
   const isOpen = (pause: Pause) =>
-    !isOvertaken(pause, messages) && (!memory.updateMessageTrace || stillWaits(pause, messages));
+    !isDamaged(pause) &&
+    !isOvertaken(pause, messages) &&
+    (!memory.updateMessageTrace || stillWaits(pause, messages));
   return (stored ? [stored] : messages.flatMap(sparesIn)).find(isOpen);
 }
 
@@ -56,6 +58,12 @@ export async function pendingIn(
   const stored = await memory.loadPause(conversationId);
   const messages = await memory.recall(conversationId, stored ? {} : { maxChars });
   return findOpenPause(memory, stored, messages)?.pending ?? [];
+}
+
+/** Nobody can decide on calls that cannot be named, and the conversation must go on. */
+function isDamaged({ version, pending }: Pause): boolean {
+  const isNamed = (call: PendingCall | null) => typeof call?.callId === 'string';
+  return version === CHECKPOINT_VERSION && !(Array.isArray(pending) && pending.every(isNamed));
 }
 
 function isOvertaken({ lastUserId, input }: Pause, messages: readonly Message[]): boolean {
