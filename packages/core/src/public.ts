@@ -1,7 +1,6 @@
 // The `toolwright` entry. Everything here is a promise to users.
 export type { Args } from './declare/args';
 export {
-  Describe,
   EndsRun,
   External,
   Intercept,
@@ -12,6 +11,7 @@ export {
   Tool,
 } from './declare/decorators';
 export { type DefinedTool, defineTool, type DefineToolOptions } from './declare/define-tool';
+export { Describe } from './declare/describe';
 export type { ToolOptions } from './declare/options';
 
 export { Allow } from './guards/allow';
