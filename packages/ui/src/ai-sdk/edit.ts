@@ -2,11 +2,11 @@ import { canonicalJson } from '../../../core/src';
 import { malformed } from '../shared/error';
 import { type Fields, fieldsOf } from '../shared/request';
 
-/** The same text on both sides of the wire, in whatever order a page writes the keys. */
-const spelling = (input: unknown) => canonicalJson(JSON.parse(JSON.stringify(input ?? null)));
-
 /** The client sends this back with its approval, which shows whether the page changed the input. */
-export const approvalMetadata = (input: unknown) => ({ toolwright: { shown: spelling(input) } });
+export function approvalMetadata(input: unknown) {
+  const asReceived: unknown = JSON.parse(JSON.stringify(input ?? null));
+  return { toolwright: { shown: canonicalJson(asReceived) } };
+}
 
 /** The arguments that a page wants in place of a call's own, if any. */
 export function editIn({ input, approval, callProviderMetadata }: Fields): unknown {
@@ -21,7 +21,7 @@ export function editIn({ input, approval, callProviderMetadata }: Fields): unkno
 
 function postedSpelling(input: unknown): string {
   try {
-    return spelling(input);
+    return canonicalJson(input);
   } catch {
     throw malformed("A call's arguments are nested too deeply.");
   }
