@@ -1,6 +1,6 @@
 // Calls per second through `toolwright/bullmq`, beside bare BullMQ jobs that do the same work: send
 // two numbers to a worker process, and wait for their sum. The contenders take turns in one run.
-// Build first. TOOLWRIGHT_DIST names another build, and REDIS_URL a server other than a throwaway one.
+// TOOLWRIGHT_DIST names another build, and REDIS_URL a server other than a throwaway one.
 import assert from 'node:assert/strict';
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
