@@ -206,6 +206,20 @@ describe('exerciseTool', () => {
     ).toMatchObject({ name: 'SyntaxError' });
   });
 
+  it.each([
+    [NaN, 'NaN'],
+    [-Infinity, '-Infinity'],
+    [5n, 'the BigInt 5'],
+    [new Date(0), 'a Date'],
+    ['NaN', 'a string'],
+  ])('says what a result held in place of a number: %p', async (value, got) => {
+    const whole = await failureOf(toolOf(Count, () => value, { returns: z.number() }));
+    expect(whole.message).toContain(`the result: expected number, got ${got}\n`);
+    const returns = z.object({ 'a/b': z.array(z.number()) });
+    const part = await failureOf(toolOf(Count, () => ({ 'a/b': [1, value] }), { returns }));
+    expect(part.message).toContain(`/a~1b/1: expected number, got ${got}\n`);
+  });
+
   it('takes an error that is returned, or that may be thrown, for an answer', async () => {
     const returned = () => toolReturn({ error: { code: 'execution_failed', message: 'No.' } });
     expect((await exercise(toolOf(Count, returned))).runs).toBe(100);
