@@ -46,7 +46,8 @@ export type CaseVerdict =
   | 'no_call'
   | 'unwanted_call'
   | 'cut_off'
-  | 'refused';
+  | 'refused'
+  | 'unanswered';
 
 /** A case, with what the model did. */
 export interface CaseResult extends ToolCase {
@@ -54,6 +55,8 @@ export interface CaseResult extends ToolCase {
   /** The model's calls. Valid arguments are JSON after repair, and others as they came. */
   calls: { name: string; arguments: unknown; problem?: string }[];
   text: string;
+  /** Why it is `unanswered`. One that was never asked has none. */
+  error?: unknown;
 }
 
 /** What `evaluateTools` measured. */
@@ -67,14 +70,44 @@ export interface ToolEvaluation {
   usage: Usage;
 }
 
+/** Some cases got no reply, so the score is not the model's. `cause` is the first error. */
+export class EvaluationError extends Error {
+  override readonly name = 'EvaluationError';
+  /** All that was measured. An `unanswered` case is not right, and can be passed again as a case. */
+  readonly evaluation: ToolEvaluation;
+
+  /** @internal */
+  constructor(evaluation: ToolEvaluation, abortReason: unknown) {
+    const { results } = evaluation;
+    const lost = results.filter(({ verdict }) => verdict === 'unanswered');
+    const unasked = lost.filter((one) => !('error' in one)).length;
+    const at = results.findIndex((one) => 'error' in one);
+    const cause = at < 0 ? abortReason : results[at]?.error;
+    super(
+      `evaluateTools got no reply for ${lost.length} of ${results.length} cases` +
+        `${unasked > 0 ? `, ${unasked} of which it did not ask` : ''}. ` +
+        `${at < 0 ? 'It was aborted' : `The first error, of cases[${at}]`}: ${messageOf(cause)}\n` +
+        `Of the others, ${countRight(results)} were right. This error's evaluation has every result.`,
+      { cause },
+    );
+    this.evaluation = evaluation;
+  }
+}
+
 const OPTIONS = ['llm', 'tools', 'cases', 'deps', 'concurrency', 'signal'];
 
-/** Asks the model once for each case, as a chain's first think would, and runs no tool. */
+/** By then the key is wrong or the quota is spent, and each further case would only add a wait. */
+const MAX_ERRORS_IN_A_ROW = 5;
+
+/**
+ * Asks the model once for each case, as a chain's first think would, and runs no tool. If a case
+ * gets no reply, it asks the others, and then rejects with an `EvaluationError` that has them all.
+ */
 export async function evaluateTools<Deps = unknown>(
   options: EvaluateOptions<Deps>,
 ): Promise<ToolEvaluation> {
   requireKnownOptions('evaluateTools', options, OPTIONS);
-  const { cases, deps, concurrency = 1 } = options;
+  const { cases, deps, signal, concurrency = 1 } = options;
   if (!(options.tools instanceof ToolView)) {
     throw new TypeError('evaluateTools: tools must be a ToolRegistry, or a view of one.');
   }
@@ -82,27 +115,40 @@ export async function evaluateTools<Deps = unknown>(
   checkCases(cases, tools);
 
   const usage = noUsage();
-  let hasFailed = false;
-  const evaluate = async (one: ToolCase, at: number) => {
-    if (hasFailed) return undefined;
-    const reply = await firstReply(options, one.input).catch((cause: unknown) => {
-      hasFailed = true;
-      options.signal?.throwIfAborted();
-      throw new Error(`evaluateTools got no reply for cases[${at}]: ${messageOf(cause)}`, {
-        cause,
-      });
-    });
+  let errorsInARow = 0;
+  const evaluate = async (given: ToolCase): Promise<CaseResult> => {
+    // The case may be a result of an earlier run.
+    const { error: _, ...one } = given as CaseResult;
+    const wanted = one.expect && { ...one.expect, name: tools.get(one.expect.name)!.name };
+    const blank: CaseResult = {
+      ...one,
+      expect: wanted,
+      verdict: 'unanswered',
+      calls: [],
+      text: '',
+    };
+    if (errorsInARow >= MAX_ERRORS_IN_A_ROW || signal?.aborted) return blank;
+    let reply: ModelReply;
+    try {
+      reply = await firstReply(options, one.input);
+    } catch (error) {
+      errorsInARow++;
+      return { ...blank, error: signal?.aborted ? (signal.reason as unknown) : error };
+    }
+    errorsInARow = 0;
     addUsage(usage, reply.usage);
     const calls = await Promise.all((reply.toolCalls ?? []).map((call) => read(call, tools, deps)));
-    const wanted = one.expect && { ...one.expect, name: tools.get(one.expect.name)!.name };
-    const verdict = judge(wanted, calls, reply);
-    return { ...one, expect: wanted, verdict, calls, text: reply.text ?? '' };
+    return { ...blank, verdict: judge(wanted, calls, reply), calls, text: reply.text ?? '' };
   };
-  const limit = requireCount('concurrency', concurrency);
-  const results = (await mapLimited(cases, limit, evaluate)) as CaseResult[];
-  const right = results.filter(({ verdict }) => verdict === 'right').length;
-  return { accuracy: right / results.length, confusions: confusionsOf(results), results, usage };
+  const results = await mapLimited(cases, requireCount('concurrency', concurrency), evaluate);
+  const accuracy = countRight(results) / results.length;
+  const evaluation = { accuracy, confusions: confusionsOf(results), results, usage };
+  if (results.every(({ verdict }) => verdict !== 'unanswered')) return evaluation;
+  throw new EvaluationError(evaluation, signal?.reason);
 }
+
+const countRight = (results: CaseResult[]) =>
+  results.filter(({ verdict }) => verdict === 'right').length;
 
 /** A case that no model could get right would pass for a fault of the descriptions. */
 function checkCases(cases: readonly ToolCase[], tools: ToolView<never>): void {
@@ -210,7 +256,7 @@ function holds(got: unknown, wanted: unknown): boolean {
 function confusionsOf(results: CaseResult[]): ToolEvaluation['confusions'] {
   const pairs = new Map<string, ToolEvaluation['confusions'][number]>();
   for (const { expect, calls, verdict } of results) {
-    if (verdict === 'cut_off' || verdict === 'refused') continue;
+    if (verdict === 'cut_off' || verdict === 'refused' || verdict === 'unanswered') continue;
     const expected = expect?.name ?? null;
     for (const got of new Set(calls.length > 0 ? calls.map(({ name }) => name) : [null])) {
       if (got === expected) continue;

@@ -5,6 +5,7 @@ export {
   type CaseVerdict,
   type EvaluateOptions,
   evaluateTools,
+  EvaluationError,
   type ToolCase,
   type ToolEvaluation,
 } from './evaluate-tools';

@@ -1,6 +1,6 @@
 import { Allow, defineTool, ToolRegistry } from 'toolwright';
 import { ChatLLM, DeskLLM, type ModelReply } from 'toolwright/agent';
-import { evaluateTools, scriptedModel, type ToolCase } from 'toolwright/testing';
+import { EvaluationError, evaluateTools, scriptedModel, type ToolCase } from 'toolwright/testing';
 import { z } from 'zod';
 
 const run = jest.fn();
@@ -51,13 +51,56 @@ describe('evaluateTools', () => {
     expect((await evaluateTools({ llm: new DeskLLM({ model }), tools, cases })).accuracy).toBe(1);
   });
 
-  it('rejects when the model fails, and asks no further', async () => {
-    const model = scriptedModel([new Error('No key.'), 'a', 'b', 'c', 'd', 'e']);
-    const cases = Array.from({ length: 6 }, () => ({ input: 'Hi', expect: null }));
-    await expect(evaluateTools({ llm: new ChatLLM({ model }), tools, cases })).rejects.toThrow(
-      'no reply for cases[0]: No key.',
-    );
-    expect(model.requests).toHaveLength(1);
+  describe('when a case gets no reply', () => {
+    const busy = new Error('429 Slow down.');
+    const hellos = (length: number) =>
+      Array.from({ length }, (_, at) => ({ input: `Hi ${at}`, expect: null }));
+    const evaluate = (model, cases, more?) =>
+      evaluateTools({ llm: new ChatLLM({ model }), tools, cases, ...more });
+    const rejection = (work): Promise<EvaluationError> => work.catch((error) => error);
+    const verdicts = ({ evaluation }: EvaluationError) =>
+      evaluation.results.map(({ verdict }) => verdict);
+
+    it.each([1, 3])('asks the rest, %i at once, and rejects with all', async (concurrency) => {
+      const paid = { text: 'Hello.', usage: { inputTokens: 7 } };
+      const cases = [...hellos(2), { input: 'Find 1.', expect: find }, ...hellos(1)];
+      const model = scriptedModel([paid, busy, busy, paid]);
+      const error = await rejection(evaluate(model, cases, { concurrency }));
+
+      expect(error).toBeInstanceOf(EvaluationError);
+      expect(error.message).toMatch(/2 of 4 cases.*cases\[1\]: 429 Slow down\.\n.*2 were right/);
+      expect(error.cause).toBe(busy);
+      expect(verdicts(error)).toEqual(['right', 'unanswered', 'unanswered', 'right']);
+      expect(error.evaluation).toMatchObject({
+        accuracy: 0.5,
+        confusions: [],
+        usage: { inputTokens: 14 },
+      });
+      expect(error.evaluation.results[2]?.error).toBe(busy);
+    });
+
+    it('takes those results as the cases of another run', async () => {
+      const { evaluation } = await rejection(evaluate(scriptedModel([busy]), hellos(1)));
+      expect((await evaluate(scriptedModel(['Hello.']), evaluation.results)).results).toEqual([
+        { input: 'Hi 0', expect: null, verdict: 'right', calls: [], text: 'Hello.' },
+      ]);
+    });
+
+    it('stops asking after five errors in a row', async () => {
+      const model = scriptedModel([...Array(4).fill(busy), 'Hello.', ...Array(9).fill(busy)]);
+      const error = await rejection(evaluate(model, hellos(14)));
+      expect(model.requests).toHaveLength(10);
+      expect(error.message).toMatch(/13 of 14 cases, 4 of which it did not ask/);
+    });
+
+    it('keeps what it has when it is aborted', async () => {
+      const controller = new AbortController();
+      const model = scriptedModel(['Hello.', () => (controller.abort(busy), 'Late.'), 'Never.']);
+      const error = await rejection(evaluate(model, hellos(3), { signal: controller.signal }));
+      expect(error.cause).toBe(busy);
+      expect(verdicts(error)).toEqual(['right', 'unanswered', 'unanswered']);
+      expect(model.requests).toHaveLength(2);
+    });
   });
 
   it('warns of an expected argument that the tool does not declare', async () => {
