@@ -135,6 +135,8 @@ export interface SpanNode extends BaseNode {
   state: NodeState;
   records: number;
   chars: number;
+  /** Why it failed, with the error's code, if the store has that. */
+  cause?: string | undefined;
   /** Of its own model calls. */
   usage?: Usage | undefined;
 }

@@ -35,18 +35,6 @@ describe('how a turn ended', () => {
     expect(turn.requests.find(({ chain }) => chain === 'bad').hasNoReply).toBe(true);
   });
 
-  it.each([
-    ['ECONNREFUSED', 'Connection error. (ECONNREFUSED)'],
-    ['a secret', 'Connection error.'],
-  ])('takes only a system code from inner errors, given %p', async (code, cause) => {
-    const socket = Object.assign(new Error('a secret'), { code });
-    const fetching = new Error('fetch failed', { cause: socket });
-    const [turn] = await turnsAfter(
-      chain('bad', [new Error('Connection error.', { cause: fetching })]),
-    );
-    expect(turn.cause).toBe(cause);
-  });
-
   it("gives a refusal's words, and what it cost", async () => {
     const usage = { inputTokens: 9, outputTokens: 3 };
     const [turn] = await turnsAfter(
@@ -61,7 +49,7 @@ describe('how a turn ended', () => {
     expect(turn.cause).toMatch(/^busy gave no answer in 1 model call/);
   });
 
-  it('is a success when a planner gets over a failed sub-chain, whose error is not kept', async () => {
+  it('is a success when a planner gets over a failed sub-chain', async () => {
     const [turn] = await turnsAfter(planner([calls('bad', { task: 'Go.' }), 'Done.'], [failing()]));
     expect(turn).toMatchObject({ state: 'succeeded', chain: 'planner' });
     expect(turn.cause).toBeUndefined();

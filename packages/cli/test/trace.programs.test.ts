@@ -1,9 +1,13 @@
 import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Brain } from 'toolwright/agent';
 import { FileMemory } from 'toolwright/file';
 import {
+  calls,
+  chain,
   ESCAPES,
   HOSTILE,
+  planner,
   writeBounded,
   writeConversations,
   writeDecisions,
@@ -48,6 +52,17 @@ it('says why a turn failed, in which chain and at what cost', async () => {
     '  cause: The provider is overloaded. (overloaded)\n' +
       '  outcome: chain desk, 2 model calls, 1,200 tokens in, 34 out\n',
   );
+});
+
+it('gives the whole cause of a failed sub-chain, and that of a turn once', async () => {
+  const long = `${'Very '.repeat(30)}bad.\x1b`;
+  const replies = [calls('bad', { task: 'Go.' }), new Error('No key.')];
+  const memory = new FileMemory({ directory: join(folder, 'causes') });
+  const top = planner(replies, [chain('bad', [new Error(long)])]);
+  await new Brain({ chain: top, memory }).run('Go.', { conversationId: 'c' });
+  const { stdout } = await run('trace', 'causes', 'c');
+  expect(stdout).toMatch(/ bad \[failed\] span .*\n +cause: (Very ){30}bad\.\\u001b\n/);
+  expect(stdout.match(/cause: No key\./g)).toHaveLength(1);
 });
 
 it('shows edited and external calls with who decided, a correction and a typed value', async () => {

@@ -22,6 +22,8 @@ export class TurnLog implements RunWatcher {
   readonly #firstListedId: string | undefined;
   /** The first chain to end with each error, or in each state, is where that began. */
   readonly #origins = new Map<unknown, string>();
+  /** The spans of chains whose sub-chains' errors are for `formatError` to word. */
+  readonly #wording = new Set<string | undefined>();
   #lastChain = '';
   #interruption: unknown;
   /** How many thinks have gone to the store with a step. */
@@ -36,6 +38,10 @@ export class TurnLog implements RunWatcher {
     let turns = 0;
     const isFirstListed = ({ role }: Message) => role === 'user' && ++turns === LISTED_TURNS;
     this.#firstListedId = conversation.findLast(isFirstListed)?.id;
+  }
+
+  began({ id, callerId }: RunSpan, hasFormatError: boolean): void {
+    if (hasFormatError || this.#wording.has(callerId)) this.#wording.add(id);
   }
 
   asking(
@@ -79,6 +85,7 @@ export class TurnLog implements RunWatcher {
   ended(span: RunSpan, { state, error }: Outcome, signal: AbortSignal): void {
     const last = this.#running.get(span.id)?.last;
     if (last) last.ended = state;
+    if (last && error && !this.#wording.has(span.callerId)) Object.assign(last, failureOf(error));
     this.#running.delete(span.id);
     remember(this.#origins, error ?? state, () => span.name);
     if (span.hasRecords || this.#lastChain === '') this.#lastChain = span.name;
@@ -96,14 +103,12 @@ export class TurnLog implements RunWatcher {
 
   outcomeOf(outcome: Outcome): TurnOutcome {
     const { state, error, usage, answer, truncated, storedValue, stoppedBy } = outcome;
-    const why = error ?? (state === 'aborted' ? this.#interruption : undefined);
-    const code = codeOf(error);
+    const why = state === 'aborted' ? this.#interruption : undefined;
     const origin = state === 'succeeded' ? undefined : this.#origins.get(error ?? state);
     return {
       state,
       chain: origin ?? this.#lastChain,
-      ...(why !== undefined && { cause: storedCause(why) }),
-      ...(code !== undefined && { code }),
+      ...(error ? failureOf(error) : why !== undefined && { cause: storedCause(why) }),
       usage: addUsage(addUsage(noUsage(), this.earlier?.usage), usage),
       ...(answer && { answerId: answer.id }),
       ...(storedValue !== undefined && { value: storedValue }),
@@ -112,4 +117,9 @@ export class TurnLog implements RunWatcher {
       thinks: [...(this.earlier?.thinks ?? []), ...this.#thinks],
     };
   }
+}
+
+function failureOf(error: Error): Pick<TurnOutcome, 'cause' | 'code'> {
+  const code = codeOf(error);
+  return { cause: storedCause(error), ...(code !== undefined && { code }) };
 }

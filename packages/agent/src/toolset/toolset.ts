@@ -89,6 +89,10 @@ export class Toolset implements ToolFinder {
     return this.sources.own.registrySettings.logger;
   }
 
+  get hasFormatError(): boolean {
+    return this.sources.own.registrySettings.formatError !== undefined;
+  }
+
   get maxConcurrency(): number {
     return this.sources.own.maxConcurrency;
   }

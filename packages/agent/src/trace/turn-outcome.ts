@@ -28,6 +28,9 @@ export interface Think {
   replyId?: string;
   /** On a chain's last think: how the chain ended. */
   ended?: string;
+  /** And why it failed, unless a chain above it has `formatError`. */
+  cause?: string | undefined;
+  code?: string | undefined;
 }
 
 /** A part of a request: some entries of the same chain's previous one, or a new entry. */

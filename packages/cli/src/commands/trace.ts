@@ -3,7 +3,7 @@ import { type Color, paint, print, printJson, say } from '../process/output';
 import type { ConversationRow, NodeState, TraceNode, Turn } from '../reports';
 import { safeLine } from '../safe-text';
 import { table } from '../table';
-import { whyItWaits } from '../trace/reasons';
+import { causeOf, whyItWaits } from '../trace/reasons';
 import { holdsNothing, openStore, type StoreOptions } from '../trace/store';
 import { turnsOf } from '../trace/turns';
 import { count, duration, roomMade, STATE_LABELS, tokens } from '../wording';
@@ -60,20 +60,21 @@ function turnLines(turn: Turn, number: number, excerpt: Excerpt): string[] {
     `${paint('bold', `Turn ${number}`)} ${stateOf(turn.state)} ${excerpt(turn.input)}`,
     ...turn.nodes.flatMap((node) => {
       const indent = '  '.repeat(Math.min(node.depth, MAX_INDENT) + 1);
-      return nodeLines(node, excerpt).map((line) => indent + line);
+      return nodeLines(node, turn, excerpt).map((line) => indent + line);
     }),
     ...outcomeLines(turn, excerpt).map((line) => `  ${line}`),
   ];
 }
 
 function outcomeLines(turn: Turn, excerpt: Excerpt): string[] {
-  const { answer, value, cause, code, chain, usage, requests } = turn;
+  const { answer, value, chain, usage, requests } = turn;
+  const cause = causeOf(turn);
   const lines: string[] = [];
   const json = JSON.stringify(value) as string | undefined;
   if (answer !== undefined && answer !== json) lines.push(`answer: ${excerpt(answer)}`);
   if (json !== undefined) lines.push(`value: ${excerpt(json)}`);
   // It is what the reader came for, so it is never cut.
-  if (cause !== undefined) lines.push(`cause: ${safeLine(code ? `${cause} (${code})` : cause)}`);
+  if (cause !== undefined) lines.push(`cause: ${safeLine(cause)}`);
   const room = roomMade(requests);
   if (room) lines.push(paint('dim', `context: ${room}`));
   if (usage) {
@@ -84,14 +85,18 @@ function outcomeLines(turn: Turn, excerpt: Excerpt): string[] {
   return lines;
 }
 
-function nodeLines(node: TraceNode, excerpt: Excerpt): string[] {
+function nodeLines(node: TraceNode, turn: Turn, excerpt: Excerpt): string[] {
   if ('text' in node)
     return [`${node.kind === 'text' ? 'said' : node.kind}: ${excerpt(node.text)}`];
   const name = excerpt(node.name);
   const took = duration(node.end - node.start);
   if (node.kind === 'span') {
     const facts = `span ${safeLine(node.spanId)}, ${count(node.chars, 'character')}, ${took}`;
-    return [`${paint('bold', name)} ${stateOf(node.state)} ${paint('dim', facts)}`];
+    const line = `${paint('bold', name)} ${stateOf(node.state)} ${paint('dim', facts)}`;
+    const isTurnsOwn = node.name === turn.chain && node.cause === causeOf(turn);
+    return node.cause === undefined || isTurnsOwn
+      ? [line]
+      : [line, `  cause: ${safeLine(node.cause)}`];
   }
   const lines = [
     `${name}(${excerpt(node.arguments)}) ${stateOf(node.state)} ${paint('dim', took)}`,

@@ -1,6 +1,7 @@
 import { mapLimited, textOf } from '../../../core/src';
 import type { Conversation, ConversationRow, Found } from '../reports';
 import type { Reading } from '../trace/reading';
+import { causeOf } from '../trace/reasons';
 import type { Store } from '../trace/store';
 import { turnsOf } from '../trace/turns';
 import { hasWords } from '../wording';
@@ -69,7 +70,9 @@ export class Conversations {
     return {
       texts: [
         ...reading.messages.map(({ content }) => textOf(content)),
-        ...turns.flatMap(({ cause }) => cause ?? []),
+        ...turns
+          .flatMap((turn) => [turn, ...turn.nodes.filter((node) => node.kind === 'span')])
+          .flatMap((one) => causeOf(one) ?? []),
       ],
       hasFailed: turns.some(({ state }) => state === 'failed' || state === 'interrupted'),
     };

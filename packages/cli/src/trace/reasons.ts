@@ -6,12 +6,17 @@ export function whyItWaits({ state, result }: CallNode): string | undefined {
   return isHeld ? result?.replace(/^Error: /, '') : undefined;
 }
 
-/** A chain's own error is not stored, so this is the nearest account of it, titled as what it is. */
+export function causeOf({ cause, code }: Pick<Turn, 'cause' | 'code'>): string | undefined {
+  return cause !== undefined && code ? `${cause} (${code})` : cause;
+}
+
+/** A chain's own error, or else the nearest account of it, titled as what it is. */
 export function whyItFailed(
   span: SpanNode,
   { nodes, state, chain, cause }: Turn,
 ): { title: string; text: string } | undefined {
   if (span.state !== 'failed') return undefined;
+  if (span.cause !== undefined) return { title: 'Cause', text: span.cause };
   const above = nodes.slice(0, nodes.indexOf(span));
   const parent = above.findLast(({ depth }) => depth < span.depth);
   if (parent?.kind === 'call' && parent.state === 'failed' && parent.result !== undefined) {

@@ -9,6 +9,7 @@ import {
 } from '../../../agent/src';
 import { getOwn, type Message, remember } from '../../../core/src';
 import type { NodeState, SpanNode, TraceNode } from '../reports';
+import { causeOf } from './reasons';
 import { stepsOf } from './steps';
 
 type Span = ReturnType<typeof spansInOrder>[number]['span'];
@@ -78,6 +79,7 @@ class SpanBranch implements Branch {
       spanId: span?.meta.span_id ?? (thinks[0] as Think).spanId,
       name: span?.meta.chain_name ?? (thinks[0] as Think).chain,
       state: stateOf(span, thinks.at(-1), isRunning),
+      cause: causeOf(thinks.at(-1) ?? {}),
       request: thinks.at(-1)?.at,
       start,
       end: [...steps, ...thinks].reduce((end, step) => Math.max(end, step.end), start),

@@ -65,11 +65,23 @@ function describeStore(store, { open }) {
     const bad = chain('bad', [new Error('No quota.')]);
     const replies = [calls('bad', { task: 'Go.' }), new Error('No key.')];
     await brainOf(planner(replies, [bad])).run('Go.', { conversationId: 'twice' });
-    const { rows, details } = await openConversation(/^twice/);
+    const { page, rows, details } = await openConversation(/^twice/);
     await rows.filter({ hasText: /^bad\s*chain/ }).click();
-    await shows(details, /What its caller was told\s*Error: bad failed: No quota\./);
+    await shows(details, /^bad.*Cause\s*No quota\./s);
     await rows.filter({ hasText: /^planner\s*chain/ }).click();
-    await shows(details, /^planner.*Why the turn failed\s*No key\./s);
+    await shows(details, /^planner.*Cause\s*No key\./s);
+    await page.getByRole('searchbox').fill('no quota');
+    await shows(page.locator('footer'), /^1 of/);
+  });
+
+  it("shows only what its caller was told of a chain beneath a planner's formatError", async () => {
+    const tools = new ToolRegistry({ formatError: () => 'Try later.' });
+    const bad = chain('bad', [new Error('No quota.')]);
+    const top = planner([calls('bad', { task: 'Go.' }), 'Done.'], [bad], { tools });
+    await brainOf(top).run('Go.', { conversationId: 'worded' });
+    const { rows, details } = await openConversation(/^worded/);
+    await rows.filter({ hasText: /^bad\s*chain/ }).click();
+    await shows(details, /What its caller was told\s*Try later\./);
   });
 
   it('shows edited and external calls with who decided, and the typed value', async () => {

@@ -38,8 +38,13 @@ export function chain(name, replies, llmOptions?, options?) {
   });
 }
 
-export const planner = (replies, chains) =>
-  new DCChains({ name: 'planner', llm: new ChatLLM({ model: scriptedModel(replies) }), chains });
+export const planner = (replies, chains, options?) =>
+  new DCChains({
+    name: 'planner',
+    llm: new ChatLLM({ model: scriptedModel(replies) }),
+    chains,
+    ...options,
+  });
 
 /** Writes `plan`, `broken`, `hostile` and `refund`, through real brains. */
 export async function writeConversations(memory) {
