@@ -1,7 +1,9 @@
 // Reads back what decorators noted, after other code may have reshaped the class.
 import type { InterceptorSource } from '../call/interceptor';
 import { remember } from '../support/objects';
-import { guardKind, homesOf, lineageOf, notedKeys, type Notes, ownNotes, ownValue } from './notes';
+import { metadataOf } from './class-metadata';
+import { homesAt, settleHomes } from './homes';
+import { guardKind, lineageOf, notedKeys, type Notes, ownNotes, ownValue } from './notes';
 
 export function classNotes(instance: object): Notes {
   const layers = lineageOf(instance).flatMap((level) => {
@@ -42,24 +44,27 @@ export function strayInterceptors(
   key: string,
   askedFor: object | undefined,
 ): InterceptorSource[] {
+  settleHomes();
   const lineage = lineageOf(instance);
-  const homes = lineage.flatMap((level) => {
-    const method = ownValue(level, key);
-    const all = typeof method === 'function' ? homesOf(method) : [];
+  const own = lineage.flatMap((level) => [level, ...lineageOf(metadataOf(level))]);
+  const homes = lineage.flatMap((level) =>
     // A class that inherits the method from here has no say in it. One that it was copied from has.
-    return all.filter(({ prototype }) => !lineageOf(prototype).includes(level));
-  });
+    homesAt(level, key).filter(({ prototype }) => !lineageOf(prototype).includes(level)),
+  );
   return [...(askedFor ? [{ prototype: askedFor, key }] : []), ...homes]
-    .filter(({ prototype }) => !lineage.includes(prototype))
+    .filter(({ prototype }) => !own.includes(prototype))
+    .flatMap((home) => [{ ...home, prototype: metadataOf(home.prototype) }, home])
     .flatMap((home) => [classNotes(home.prototype), methodNotes(home.prototype).get(home.key)])
     .flatMap((notes) => notes?.interceptors ?? []);
 }
 
-/** Whether a method has standard decorators, and came from a class that no instance has shown. */
+/** Whether a method has standard decorators, and came from a class that nothing has shown. */
 export function isOfUnknownClass(instance: object, key: string): boolean {
   return lineageOf(instance).some((level) => {
     const method = ownValue(level, key);
-    return typeof method === 'function' && ownNotes(method, key) && homesOf(method).length === 0;
+    return (
+      typeof method === 'function' && ownNotes(method, key) && homesAt(level, key).length === 0
+    );
   });
 }
 

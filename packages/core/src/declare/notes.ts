@@ -18,15 +18,8 @@ export interface Notes {
   interceptors?: InterceptorSource[];
 }
 
-/** A class that has a method. It tells whose guards a copy of that method falls under. */
-export interface Home {
-  prototype: object;
-  key: string;
-}
-
 const NOTES = 'toolwright:notes';
 const NOTED_KEYS = 'toolwright:keys';
-const HOME = 'toolwright:home';
 
 /** Guards of one kind share this key's value, so that a subclass can override its parent's. */
 export const GUARD_KIND = Symbol.for('toolwright.guard');
@@ -43,36 +36,15 @@ export function notesOnClass(type: { prototype?: unknown }): Notes {
   const prototype = Object(type.prototype) as object;
   const notes = ownNotes(prototype) ?? ownNotes(type) ?? {};
   for (const holder of [type, prototype]) Reflect.defineMetadata(NOTES, notes, holder);
-  for (const level of lineageOf(prototype)) {
-    for (const key of Object.getOwnPropertyNames(level)) {
-      const isNoted = ownNotes(level, key) ?? ownNotes(Object(ownValue(level, key)), key);
-      if (key === 'run' || isNoted) markHome(prototype, key);
-    }
-  }
   return notes;
 }
 
-/** The notes of a method, on its prototype or its function, started if there are none. */
+/** The notes of a method, on its prototype, its function or its class's metadata, started if there are none. */
 export function notesOnMethod(holder: object, key: string): Notes {
   const notes = ownNotes(holder, key) ?? {};
   Reflect.defineMetadata(NOTES, notes, holder, key);
   Reflect.defineMetadata(NOTED_KEYS, new Set(notedKeys(holder)).add(key), holder);
-  if (typeof holder !== 'function') markHome(holder, key);
   return notes;
-}
-
-/** Notes that the method which `prototype` has under this key falls under that class's guards. */
-export function markHome(prototype: object, key: string): void {
-  const holder = lineageOf(prototype).findLast((level) => Object.hasOwn(level, key));
-  const method = holder && ownValue(holder, key);
-  if (typeof method !== 'function') return;
-  const homes = homesOf(method);
-  if (homes.some((home) => home.prototype === prototype)) return;
-  Reflect.defineMetadata(HOME, [...homes, { prototype, key }] satisfies Home[], method);
-}
-
-export function homesOf(method: object): Home[] {
-  return (Reflect.getOwnMetadata(HOME, method) as Home[] | undefined) ?? [];
 }
 
 export function ownNotes(target: object, key?: string): Notes | undefined {

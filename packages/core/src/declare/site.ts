@@ -1,5 +1,6 @@
 import { join } from './gather';
-import { lineageOf, markHome, type Notes, notesOnClass, notesOnMethod, ownValue } from './notes';
+import { addHome, markHome, markHomes } from './homes';
+import { lineageOf, type Notes, notesOnClass, notesOnMethod, ownValue } from './notes';
 import { invalidOption } from './options';
 
 export type AnyClass = abstract new (...args: never[]) => object;
@@ -18,6 +19,8 @@ export interface Site {
   label: string;
   notes: Notes;
   parameterIndex?: number;
+  /** A copy of the notes, for a class that is never built. Old compilers give no metadata. */
+  onMetadata?: Notes | undefined;
 }
 
 /** Builds a decorator for both dialects from a function that takes notes. */
@@ -39,6 +42,7 @@ export function decorator(
       );
     }
     record(site);
+    if (site.onMetadata) Object.assign(site.onMetadata, join(site.notes, site.onMetadata));
   };
 }
 
@@ -47,17 +51,25 @@ function legacySite(target: object, key: unknown, third: unknown): Site | string
   if (typeof target === 'function') {
     if (key !== undefined || third !== undefined)
       return `${target.name}.${String(key ?? 'constructor')}`;
-    return { label: target.name, notes: notesOnClass(target) };
+    return classSite(target.name, target);
   }
   const label = `${target.constructor.name}.${String(key)}`;
   if (typeof key !== 'string' || typeof ownValue(target, key) !== 'function') return label;
   const parameterIndex = typeof third === 'number' ? third : undefined;
+  markHome(target, key);
   return { label, notes: notesOnMethod(target, key), parameterIndex };
+}
+
+function classSite(label: string, type: { prototype?: unknown }, metadata?: object): Site {
+  markHomes(Object(type.prototype) as object);
+  const onMetadata = metadata && notesOnClass({ prototype: metadata });
+  return { label, notes: notesOnClass(type), onMetadata };
 }
 
 function standardSite(target: object, context: DecoratorContext): Site | string {
   const label = String(context.name ?? 'An unnamed class');
-  if (context.kind === 'class') return { label, notes: notesOnClass(target) };
+  const metadata: object | undefined = context.metadata;
+  if (context.kind === 'class') return classSite(label, target, metadata);
   if (context.kind !== 'method' || context.static || context.private) return label;
 
   const notes = notesOnMethod(target, label);
@@ -68,8 +80,10 @@ function standardSite(target: object, context: DecoratorContext): Site | string 
     markHome(prototypes.at(-1) as object, label);
     if (prototypes.some((level) => ownValue(level, label) === target)) return;
     const holder = prototypes.findLast((level) => Object.hasOwn(level, label)) ?? prototypes.at(-1);
+    markHome(holder as object, label);
     const moved = notesOnMethod(holder as object, label);
     Object.assign(moved, join(notes, moved));
   });
-  return { label, notes };
+  if (metadata) addHome(target, { prototype: metadata, key: label });
+  return { label, notes, onMetadata: metadata && notesOnMethod(metadata, label) };
 }
