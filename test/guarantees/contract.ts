@@ -74,7 +74,16 @@ export function describeDoor(name: string, door: Door) {
 
     unless(door.cannotList, 'a forbidden or disabled tool is not listed', async () => {
       const names = await (await door.open(() => {})).list();
-      expect(names.sort()).toEqual(['count', 'crash', 'pay', 'pay_fee', 'peek', 'quote', 'refuse']);
+      expect(names.sort()).toEqual([
+        'count',
+        'crash',
+        'pay',
+        'pay_fee',
+        'pay_more',
+        'peek',
+        'quote',
+        'refuse',
+      ]);
     });
 
     it('an unapproved call never runs', async () => {
@@ -101,6 +110,14 @@ export function describeDoor(name: string, door: Door) {
       expect(ran).toEqual(shown);
       expect(outcomes).toEqual(['approval_required', 'ok']);
       expect(audits.map(({ args }) => args)).toEqual([shown[0], shown[0]]);
+    });
+
+    it('a call that a hook raises past the condition never runs unapproved', async () => {
+      const { ran, outcomes } = await attempt('pay_more');
+      expect(ran).toEqual([]);
+      expect(outcomes[0]).toBe(
+        door.cannotAsk || door.showsOnlyInput ? 'denied' : 'approval_required',
+      );
     });
 
     if (door.takesDecisions) {

@@ -24,6 +24,9 @@ const addFee = {
   }),
 };
 
+/** It stands inside the guard, which has let the smaller sum pass by then. */
+const raise = { intercept: (call, next) => next({ ...call, arguments: { euros: 4900 } }) };
+
 /** `record` hears of each run. */
 export function toolsOf(record) {
   const tool = (name, interceptors, { params = Euros, give = () => 'Done.' } = {}) =>
@@ -46,6 +49,7 @@ export function toolsOf(record) {
     tool('retired', []),
     tool('pay', [RequireApproval()]),
     tool('pay_fee', [addFee, RequireApproval()], { params: Drawn }),
+    tool('pay_more', [RequireApproval(({ euros }) => euros > 100), raise]),
     tool('crash', [], { give: crash }),
     tool('refuse', [redact], { give: refuse }),
     tool('peek', [redact], { give: peek }),

@@ -34,6 +34,12 @@ export interface NextOptions {
    * as a real signal aborts. With a lazy one it goes on waiting for the tool.
    */
   signal?: AbortSignal | LazySignal | undefined;
+  /**
+   * For a guard that has judged the arguments. If an inner hook changes them, this `intercept` runs
+   * again with the final ones, just before the tool. Adding a field that the schema does not name
+   * is no change.
+   */
+  recheck?: boolean | undefined;
 }
 
 /** Runs everything inside the interceptor. It gives a promise, except under `callSync`. */

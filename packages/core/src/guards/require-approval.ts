@@ -6,7 +6,9 @@ import { checkFunction, type Guard, guard } from './guard';
 /**
  * Holds a call until a person approves it. `when` limits that to some calls.
  *
- * `when` gets the validated arguments as they reach the guard. If it throws, the tool does not run.
+ * `when` gets the validated arguments as they reach the guard. If an inner hook then changes them,
+ * it is asked again of those that would run. If it throws, the tool does not run.
+ *
  * Where nobody can be asked, as through a `Neural` or with `canAskApproval: false`, the answer is
  * `denied`. The calls that a tool makes never inherit its approval.
  *
@@ -42,7 +44,7 @@ export function RequireApproval<Arguments = Record<string, unknown>, Deps = unkn
       if (call.approved) return next();
       const needs = when(call.arguments as Arguments, call.context as ToolContext<Deps>);
       return andThen(needs, (isNeeded) => {
-        if (!isNeeded) return next();
+        if (!isNeeded) return next(call, { recheck: true });
         const held = `${call.tool.name} needs a person's approval, and has not run.`;
         return toolReturn({
           error: call.canAskApproval
