@@ -1,3 +1,5 @@
+import { kindOf } from '../support/kinds';
+import type { Logger } from '../support/logger';
 import { isRecord, toArray } from '../support/objects';
 import { preview } from '../support/text';
 import type { LoadedTool } from '../types/tool';
@@ -42,14 +44,41 @@ export function toPredicate(filter: ToolFilter): ToolPredicate {
   return (tool) => tests.every((passes) => passes(tool));
 }
 
-/** A `Set`, a promise, a view or `false` has no fields, and so would pass for `{}`, which picks all. */
 function fieldsOf(filter: object): [string, unknown][] {
-  const fields = isRecord(filter) ? Object.entries(filter) : [];
-  if (fields.length > 0 || (isRecord(filter) && isPlain(filter))) return fields;
-  const got = isRecord(filter) ? `a ${filter.constructor.name}` : preview(filter);
-  throw new TypeError(
-    `A tool filter is a word, a list of words, { name, namespace, tag } or a function, but got ${got}.`,
-  );
+  if (isFilter(filter)) return Object.entries(filter);
+  throw new TypeError(notAFilter(filter));
+}
+
+/**
+ * For the methods that once took a `Set`, a promise or `false` for `{}`, and so must not throw for
+ * one. `ifUnread` is whichever choice leaves no tool on by mistake.
+ */
+export function tolerated(
+  filter: ToolFilter,
+  ifUnread: 'all' | 'none',
+  logger: Logger,
+): ToolFilter {
+  const given: unknown = filter;
+  // These two have always thrown.
+  if (given === undefined || given === null || isFilter(given)) return filter;
+  const words = kindOf(given) === 'Set' && [...(given as Set<unknown>)];
+  if (words && words.every((word) => typeof word === 'string')) {
+    logger.warn(`${notAFilter(given)} It is read as a list.`);
+    return words;
+  }
+  logger.warn(`${notAFilter(given)} It picks ${ifUnread} of the tools.`);
+  return ifUnread === 'all' ? {} : [];
+}
+
+/** A `Set`, a promise, a view or `false` has no fields, and so would pass for `{}`, which picks all. */
+function isFilter(given: unknown): boolean {
+  if (typeof given === 'function' || isWords(given as ToolFilter)) return true;
+  return isRecord(given) && (Object.keys(given).length > 0 || isPlain(given));
+}
+
+function notAFilter(given: unknown): string {
+  const got = isRecord(given) ? `a ${given.constructor.name}` : preview(given);
+  return `A tool filter is a word, a list of words, { name, namespace, tag } or a function, but got ${got}.`;
 }
 
 /** It does not compare with `Object.prototype`, which differs between realms. */

@@ -9,7 +9,7 @@ import { preview } from '../support/text';
 import type { Neural } from '../types/tool';
 import { BoundTool } from './bound-tool';
 import { Catalog } from './catalog';
-import { isWords, type ToolFilter } from './filter';
+import { isWords, tolerated, type ToolFilter } from './filter';
 import { definitionsOf, isToolSource, type ToolSource } from './load';
 import { networkOf } from './neural';
 import { Selection } from './selection';
@@ -73,7 +73,7 @@ export class ToolRegistry<Deps = unknown> extends ToolView<Deps> {
 
   /** Removes the matching tools, and returns whether there were any. */
   unregister(filter: ToolFilter): boolean {
-    const tools = this.#catalog.matching(filter);
+    const tools = this.#matching(filter, 'all');
     for (const tool of tools) {
       this.#catalog.remove(tool);
       if (tool.neural) tool.disconnectFromNeural(tool.neural);
@@ -102,8 +102,12 @@ export class ToolRegistry<Deps = unknown> extends ToolView<Deps> {
     return this.#setThinkAugment(false);
   }
 
+  #matching(filter: ToolFilter, ifUnread: 'all' | 'none'): BoundTool[] {
+    return this.#catalog.matching(tolerated(filter, ifUnread, this.#catalog.settings.logger));
+  }
+
   #setEnabled(filter: ToolFilter, enabled: boolean): this {
-    const tools = this.#catalog.matching(filter);
+    const tools = this.#matching(filter, enabled ? 'none' : 'all');
     // A misspelt name would otherwise leave a dangerous tool on.
     const words = isWords(filter) ? toArray(filter) : [];
     const unknown = words.find((word) => !this.#catalog.hasLabel(word));

@@ -23,7 +23,7 @@ import { sendsNullForAbsent, toWireTools } from '../wire/formats';
 import type { SchemaFormat, WireTools } from '../wire/shapes';
 import { BoundTool } from './bound-tool';
 import { Catalog } from './catalog';
-import { type ToolFilter, toPredicate } from './filter';
+import { tolerated, type ToolFilter, toPredicate } from './filter';
 import { definitionsOf, type ToolSource } from './load';
 import { Selection } from './selection';
 import type { RegistrySettings } from './settings';
@@ -64,7 +64,8 @@ export class ToolView<Deps = unknown> {
   }
 
   select(filter: ToolFilter): ToolView<Deps> {
-    return new ToolView(this.#selection.narrow(toPredicate(filter)));
+    const admits = toPredicate(tolerated(filter, 'none', this.registrySettings.logger));
+    return new ToolView(this.#selection.narrow(admits));
   }
 
   /** The view for one caller: the tools whose `@Allow` rules pass. Each call asks them again. */

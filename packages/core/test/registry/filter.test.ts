@@ -1,22 +1,48 @@
-import { defineTool, ToolRegistry } from 'toolwright';
+import { ToolRegistry } from 'toolwright';
+import { recordingLogger, tool } from '../support';
 
-const registry = new ToolRegistry().register(
-  ['look', 'pay'].map((name) => defineTool({ name, description: 'Does it.', run: () => name })),
-);
+let registry, logger;
+beforeEach(() => {
+  logger = recordingLogger();
+  registry = new ToolRegistry({ logger }).register(
+    ['look', 'pay'].map((name) => tool(name, () => name)),
+  );
+});
+const names = (view) => view.list().map(({ name }) => name);
 
 it.each([
-  [new Set(['look']), 'a Set'],
-  [Promise.resolve('look'), 'a Promise'],
-  [registry.select('look'), 'a ToolView'],
-  [false, 'false'],
-  [5, '5'],
-  [null, 'null'],
-])('refuses the filter %p, and does not take it for all tools', (filter, got) => {
-  expect(() => registry.select(filter)).toThrow(`or a function, but got ${got}.`);
+  ['a Promise', Promise.resolve('look')],
+  ['a ToolView', new ToolRegistry().select('look')],
+  ['a Set', new Set([{ name: 'look' }])],
+  ['false', false],
+  ['5', 5],
+])('warns of %s as a filter, and turns no tool on', (got, filter) => {
+  expect(names(registry.select(filter))).toEqual([]);
+  expect(names(registry.disable(filter))).toEqual([]);
+  expect(names(registry.enable(filter))).toEqual([]);
+  registry.enable({}).unregister(filter);
+  expect(names(registry)).toEqual([]);
+  expect(logger.warnings).toEqual(
+    ['none', 'all', 'none', 'all'].map((picked) =>
+      expect.stringContaining(`but got ${got}. It picks ${picked}`),
+    ),
+  );
+});
+
+it('reads a Set of words as a list, and warns', () => {
+  expect(names(registry.select(new Set(['look'])))).toEqual(['look']);
+  expect(names(registry.disable(new Set(['look', 'gone'])))).toEqual(['pay']);
+  expect(logger.warnings).toEqual(Array(2).fill(expect.stringContaining('read as a list')));
+});
+
+it.each([null, undefined])('refuses %p', (filter) => {
+  expect(() => registry.select(filter)).toThrow(TypeError);
+  expect(() => registry.disable(filter)).toThrow(TypeError);
 });
 
 it('picks every tool with a plain object that has no fields', () => {
   for (const filter of [{}, Object.create(null)]) {
     expect(registry.select(filter).getSchemas()).toHaveLength(2);
   }
+  expect(logger.warnings).toEqual([]);
 });
