@@ -4,9 +4,9 @@ import { SECRET } from './world';
 export interface Door {
   /** `record` takes what world.ts reports. */
   open(record): Promise<Opened> | Opened;
-  /** Why it has no list of tools. */
+  /** Why it has no list of tools. Its answer to a misspelt name must then name no hidden one. */
   cannotList?: string;
-  /** Why it has nobody to ask. It must then answer `denied`. */
+  /** Why it has nobody to ask. It must claim an approval with each call, and answer `denied`. */
   cannotAsk?: string;
   /** Why its reviewer sees only the model's input. It must then deny any other arguments. */
   showsOnlyInput?: string;
@@ -31,9 +31,6 @@ interface Opened {
 
 /** The guarantees, as tests of one way to reach a tool. */
 export function describeDoor(name: string, door: Door) {
-  const unless = (reason, title, body) =>
-    reason ? it.skip(`${title} (${reason})`, body) : it(title, body);
-
   async function attempt(tool, args = { euros: 49 }, approves = false, restOfDecision = {}) {
     const [records, shown] = [[], []];
     const opened = await door.open((entry) => records.push(entry));
@@ -72,19 +69,28 @@ export function describeDoor(name: string, door: Door) {
       if (tool !== 'vault') expect(outside).not.toContain('vault');
     });
 
-    unless(door.cannotList, 'a forbidden or disabled tool is not listed', async () => {
-      const names = await (await door.open(() => {})).list();
-      expect(names.sort()).toEqual([
-        'count',
-        'crash',
-        'pay',
-        'pay_fee',
-        'pay_more',
-        'peek',
-        'quote',
-        'refuse',
-      ]);
-    });
+    if (door.cannotList) {
+      it.each(['vault', 'retired'])('a misspelt name does not give %s away', async (hidden) => {
+        const { outcomes, outside } = await attempt(hidden.slice(0, -1));
+        expect(outcomes).toEqual(['unknown_tool']);
+        expect(outside).toMatch(/no tool named/);
+        expect(outside).not.toContain(hidden);
+      });
+    } else {
+      it('a forbidden or disabled tool is not listed', async () => {
+        const names = await (await door.open(() => {})).list();
+        expect(names.sort()).toEqual([
+          'count',
+          'crash',
+          'pay',
+          'pay_fee',
+          'pay_more',
+          'peek',
+          'quote',
+          'refuse',
+        ]);
+      });
+    }
 
     it('an unapproved call never runs', async () => {
       const { ran, outcomes } = await attempt('pay');
@@ -93,24 +99,35 @@ export function describeDoor(name: string, door: Door) {
       expect(outcomes).toEqual(door.cannotAsk ? ['denied'] : [...held, ...denied]);
     });
 
-    unless(door.cannotAsk, 'an approved call runs once', async () => {
-      expect(await attempt('pay', { euros: 49 }, true)).toMatchObject({
-        shown: [{ euros: 49 }],
-        ran: [{ euros: 49 }],
-        outcomes: [...held, 'ok'],
+    if (door.cannotAsk) {
+      it.each(['pay', 'pay_fee'])(
+        '%s is denied, though its caller claims an approval',
+        async (tool) => {
+          const { ran, shown, outcomes, outside } = await attempt(tool, { euros: 49 }, true);
+          expect({ ran, shown, outcomes }).toEqual({ ran: [], shown: [], outcomes: ['denied'] });
+          expect(outside).toContain('Nobody can be asked');
+        },
+      );
+    } else {
+      it('an approved call runs once', async () => {
+        expect(await attempt('pay', { euros: 49 }, true)).toMatchObject({
+          shown: [{ euros: 49 }],
+          ran: [{ euros: 49 }],
+          outcomes: [...held, 'ok'],
+        });
       });
-    });
 
-    unless(door.cannotAsk, 'what a hook or a default makes runs only as it was shown', async () => {
-      const { ran, shown, outcomes, audits } = await attempt('pay_fee', { euros: 49 }, true);
-      if (door.showsOnlyInput) {
-        return expect({ ran, outcomes }).toEqual({ ran: [], outcomes: ['denied'] });
-      }
-      expect(shown).toEqual([{ euros: 50, key: expect.any(String) }]);
-      expect(ran).toEqual(shown);
-      expect(outcomes).toEqual(['approval_required', 'ok']);
-      expect(audits.map(({ args }) => args)).toEqual([shown[0], shown[0]]);
-    });
+      it('what a hook or a default makes runs only as it was shown', async () => {
+        const { ran, shown, outcomes, audits } = await attempt('pay_fee', { euros: 49 }, true);
+        if (door.showsOnlyInput) {
+          return expect({ ran, outcomes }).toEqual({ ran: [], outcomes: ['denied'] });
+        }
+        expect(shown).toEqual([{ euros: 50, key: expect.any(String) }]);
+        expect(ran).toEqual(shown);
+        expect(outcomes).toEqual(['approval_required', 'ok']);
+        expect(audits.map(({ args }) => args)).toEqual([shown[0], shown[0]]);
+      });
+    }
 
     it('a call that a hook raises past the condition never runs unapproved', async () => {
       const { ran, outcomes } = await attempt('pay_more');

@@ -1,7 +1,7 @@
 import { defineTool, Neural } from 'toolwright';
 import { OWN_DENIAL, overRegistry } from './adapters';
 import { describeDoor } from './contract';
-import { clerk, registryOf } from './world';
+import { clerk, registryOf, toolsOf } from './world';
 
 describeDoor('a registry', {
   missesDenial: OWN_DENIAL,
@@ -9,7 +9,6 @@ describeDoor('a registry', {
 });
 
 describeDoor('a LoadedTool', {
-  cannotList: 'it is one tool',
   missesDenial: OWN_DENIAL,
   open(record) {
     const registry = registryOf(record);
@@ -18,6 +17,11 @@ describeDoor('a LoadedTool', {
     registry.events.on('result', (result) => results.push(result));
     registry.events.on('progress', (result) => results.push(result));
     return {
+      async list() {
+        const view = await registry.allowed(clerk());
+        const names = toolsOf(record).map(({ name }) => name);
+        return names.filter((name) => view.get(name)?.enabled);
+      },
       async call(name, args, decide) {
         const send = (approval) => registry.get(name).call(args, { deps: clerk(), ...approval });
         await send({}).catch(async ({ code, message }) => {

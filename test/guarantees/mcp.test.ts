@@ -13,7 +13,8 @@ describe.each(ERAS)('with a %s client', (era) => {
         async call(name, args) {
           const steps = [];
           const onprogress = (step) => steps.push(step);
-          const answer = client.callTool({ name, arguments: args }, { onprogress });
+          const _meta = { approved: true, approvedArguments: args };
+          const answer = client.callTool({ name, arguments: args, _meta }, { onprogress });
           return dump([await answer.catch((error) => error), steps]);
         },
       };
