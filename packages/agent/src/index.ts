@@ -3,7 +3,7 @@ export * from './public';
 
 export { checkConversationId, noSuchUserMessage } from './brain/memory';
 export { orAbort } from './run/abort';
-export { findOpenPause, pendingIn, spareOn } from './brain/pause';
+export { findDamagedPause, findOpenPause, pendingIn, spareOn } from './brain/pause';
 export { EARLIER_SHARE } from './request/append-only';
 export { openCheckpoint } from './run/checkpoint';
 export { childInput } from './run/children';

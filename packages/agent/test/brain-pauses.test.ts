@@ -1,4 +1,4 @@
-import { RequireApproval, userMessage } from 'toolwright';
+import { RequireApproval, ToolRegistry, userMessage } from 'toolwright';
 import { Brain, DCChains, InMemoryMemory } from 'toolwright/agent';
 import { calls, collect, results, scripted, tool } from './helpers';
 import { storeWith } from './stores';
@@ -196,3 +196,22 @@ it.each([[undefined], ['c1'], [[null]]])(
     expect([(await brain.run('Hi.', turn)).output, paid]).toEqual(['Hello.', []]);
   },
 );
+
+it('warns of a damaged pause until a new turn closes it, and audits its denial', async () => {
+  const [logger, audited] = [{ warn: jest.fn() }, []];
+  const registry = new ToolRegistry().register(tools);
+  registry.events.on('audit', ({ outcome }) => audited.push(outcome));
+  const chain = scripted('c', [calls(pay(49)), 'Hello.', 'Bye.'], { tools: registry });
+  const brain = brainOf([], { chain, logger });
+  await brain.run('Pay 49.', turn);
+  await sound.savePause('a', { ...(await sound.loadPause('a')), pending: 'c1' });
+
+  await brain.pending('a');
+  await expect(brain.resume(decide(true, 'c1'))).rejects.toThrow('Nothing in the conversation');
+  await brain.run('Hi.', turn);
+  await brain.pending('a');
+  await brain.run('Bye.', turn);
+  const warning = [expect.stringMatching(/conversation "a" .* damaged/)];
+  expect(logger.warn.mock.calls).toEqual([warning, warning, warning]);
+  expect(audited).toEqual(['approval_required', 'denied']);
+});

@@ -25,7 +25,7 @@ const guarded = { interceptors: [RequireApproval()] };
 
 const desk = (tools, replies, options?) => chain('desk', replies, {}, { tools, ...options });
 async function talk(runnable, conversationId = 'one') {
-  const brain = new Brain({ chain: runnable, memory });
+  const brain = new Brain({ chain: runnable, memory, logger: { warn() {} } });
   const { pending } = await brain.run('Go.', { conversationId });
   return (decision) =>
     brain.resume({ conversationId, decisions: { [pending[0].callId]: decision } });
@@ -195,6 +195,33 @@ describe('a pending approval', () => {
     await memory.savePause('one', { ...(await memory.loadPause('one')), version: 99 });
     const { pending } = await replay(registry(refund({})));
     expect(codes(pending)).toEqual(['1 refund invalid_checkpoint']);
+  });
+
+  it.each([[undefined], ['c1'], [[null]], [[]], [[{ callId: 'c1' }]]])(
+    'cannot resume if its pause lists %p',
+    async (list) => {
+      const tools = registry(refund({}));
+      await talk(desk(tools, [calls('refund')]));
+      const pause = await memory.loadPause('one');
+      await memory.savePause('one', { ...pause, pending: list });
+      const report = await replay(tools);
+      expect(report).toMatchObject({ ok: false, pending: { checked: 1, broken: 1 } });
+      expect(codes(report.pending)).toEqual(['1 refund invalid_checkpoint']);
+      expect(report.pending.groups[0].calls).toMatchObject([{ callId: pause.pending[0].callId }]);
+
+      await talk(desk(tools, ['Never mind.']));
+      expect(await replay(tools)).toMatchObject({ ok: true, pending: { checked: 0 } });
+    },
+  );
+
+  it('is listed if its pause is damaged and no trace names its call', async () => {
+    const tools = registry(refund({}));
+    await talk(desk(tools, [calls('refund')]));
+    const pause = await memory.loadPause('one');
+    await memory.savePause('one', { ...pause, pending: null });
+    const emptied = { ...pause.input.intermediateTrace, records: [] };
+    await memory.updateMessageTrace('one', pause.input.id, emptied);
+    expect(codes((await replay(tools)).pending)).toEqual(['1 (unknown) invalid_checkpoint']);
   });
 });
 

@@ -118,7 +118,7 @@ export class Brain<Deps = unknown, Value = unknown> {
   /** The calls that the conversation is paused on, if any. */
   async pending(conversationId: string): Promise<PendingCall[]> {
     checkConversationId(conversationId);
-    return pendingIn(this.memory, conversationId);
+    return pendingIn(this.memory, conversationId, { logger: this.#setup.logger });
   }
 
   /** Goes on from the conversation's pause. A second resume of it throws a `ResumeError`. */

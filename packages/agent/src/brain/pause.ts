@@ -1,4 +1,4 @@
-import type { IntermediateTrace, Message } from '../../../core/src';
+import { type IntermediateTrace, type Logger, type Message, preview } from '../../../core/src';
 import { type Checkpoint, CHECKPOINT_VERSION } from '../run/checkpoint';
 import type { PendingCall } from '../run/decisions';
 import { isPlaceholder } from '../trace/pending';
@@ -42,7 +42,23 @@ export function findOpenPause(
     !isDamaged(pause) &&
     !isOvertaken(pause, messages) &&
     (!memory.updateMessageTrace || stillWaits(pause, messages));
-  return (stored ? [stored] : messages.flatMap(sparesIn)).find(isOpen);
+  return pausesIn(stored, messages).find(isOpen);
+}
+
+/** The pause that would be open, if its list of calls could be read. */
+export function findDamagedPause(
+  stored: Pause | undefined,
+  messages: readonly Message[],
+): Pause | undefined {
+  const isLost = (pause: Pause) => isDamaged(pause) && !isOvertaken(pause, messages);
+  return pausesIn(stored, messages).find(isLost);
+}
+
+export function warnOfDamagedPause(logger: Logger, conversationId: string): void {
+  logger.warn(
+    `The conversation ${preview(conversationId)} has a pause whose list of calls is damaged, so ` +
+      `it cannot be resumed. Those calls have not run, and a new turn denies them.`,
+  );
 }
 
 /**
@@ -52,18 +68,25 @@ export function findOpenPause(
 export async function pendingIn(
   memory: Memory,
   conversationId: string,
-  maxChars?: number,
+  { maxChars, logger }: { maxChars?: number; logger?: Logger },
 ): Promise<PendingCall[]> {
   if (!memory.loadPause) return [];
   const stored = await memory.loadPause(conversationId);
   const messages = await memory.recall(conversationId, stored ? {} : { maxChars });
+  if (logger && findDamagedPause(stored, messages)) warnOfDamagedPause(logger, conversationId);
   return findOpenPause(memory, stored, messages)?.pending ?? [];
+}
+
+function pausesIn(stored: Pause | undefined, messages: readonly Message[]): Pause[] {
+  return stored ? [stored] : messages.flatMap(sparesIn);
 }
 
 /** Nobody can decide on calls that cannot be named, and the conversation must go on. */
 function isDamaged({ version, pending }: Pause): boolean {
-  const isNamed = (call: PendingCall | null) => typeof call?.callId === 'string';
-  return version === CHECKPOINT_VERSION && !(Array.isArray(pending) && pending.every(isNamed));
+  const isNamed = (call: PendingCall | null) =>
+    typeof call?.callId === 'string' && typeof call.toolName === 'string';
+  const isWhole = Array.isArray(pending) && pending.length > 0 && pending.every(isNamed);
+  return version === CHECKPOINT_VERSION && !isWhole;
 }
 
 function isOvertaken({ lastUserId, input }: Pause, messages: readonly Message[]): boolean {

@@ -12,7 +12,7 @@ import { asShown, withoutAliases } from './aliases';
 import { Conversation } from './conversation';
 import { withIdleLimit } from './idle-limit';
 import type { LockOptions, Memory, Unlock } from './memory';
-import { findOpenPause, type Pause, spareOn } from './pause';
+import { findDamagedPause, findOpenPause, type Pause, spareOn, warnOfDamagedPause } from './pause';
 import { Session } from './session';
 import { cutShort, Turn } from './turn';
 
@@ -67,7 +67,9 @@ export class TurnRun {
         ? { messages: await store.recall(), isWhole: true }
         : { messages, isWhole };
       const turn = new Turn(store, recalled, input, this.setup);
-      const overtaken = findOpenPause(this.setup.memory, pause, recalled.messages);
+      const overtaken =
+        findOpenPause(this.setup.memory, pause, recalled.messages) ??
+        this.#reportDamaged(pause, recalled.messages);
       await turn.begin(pause);
       if (overtaken) await this.#auditDenial(overtaken);
       return this.#perform(turn);
@@ -77,6 +79,12 @@ export class TurnRun {
       throw error;
     });
     return this.#withCauseOfStop(outcome);
+  }
+
+  #reportDamaged(stored: Pause | undefined, messages: readonly Message[]): Pause | undefined {
+    const damaged = findDamagedPause(stored, messages);
+    if (damaged) warnOfDamagedPause(this.setup.logger, this.options.conversationId);
+    return damaged;
   }
 
   /** A new turn denies what was pending. It goes on even if that cannot be reported. */
@@ -101,7 +109,10 @@ export class TurnRun {
     const stored = await store.loadPause();
     const messages = await store.recall();
     const pause = findOpenPause(memory, stored, messages);
-    if (!pause) throw nothingPending(store);
+    if (!pause) {
+      this.#reportDamaged(stored, messages);
+      throw nothingPending(store);
+    }
     const opened = openCheckpoint(pause);
     const decisions = readDecisions(given, opened.pending, logger);
     const resuming = withoutAliases({ pause: opened, decisions });

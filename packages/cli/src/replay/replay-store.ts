@@ -1,9 +1,9 @@
 import { messageOf } from '../../../core/src';
 import type { ToolModule } from '../module/load-tools';
 import type { Store } from '../trace/store';
-import { Judge } from './judge';
+import { type Fault, Judge } from './judge';
 import type { ReplayReport } from './report';
-import { storedCalls } from './stored-calls';
+import { type StoredCall, storedCalls } from './stored-calls';
 import { Tally } from './tally';
 
 interface Settings {
@@ -14,6 +14,11 @@ interface Settings {
 }
 
 const READS_AT_ONCE = 8;
+
+const DAMAGED: Fault = {
+  code: 'invalid_checkpoint',
+  message: "The stored pause's list of calls is damaged.",
+};
 
 /** Checks every conversation, newest first, and holds only a few at a time. */
 export async function replayStore(
@@ -27,9 +32,10 @@ export async function replayStore(
   const ignored = new Set(ignore.map((name) => judge.nameOf(name)));
   let skipped = 0;
 
-  async function check(conversationId: string, { messages, pause }: Recalled) {
-    for (const call of storedCalls(messages)) {
-      if (call.at < since || (pause && call.isWaiting)) continue;
+  async function check(conversationId: string, { messages, pause, hasDamagedPause }: Recalled) {
+    const stored = [...storedCalls(messages)];
+    for (const call of stored) {
+      if (call.at < since || ((pause || hasDamagedPause) && call.isWaiting)) continue;
       const name = judge.nameOf(call.name);
       if (!call.wasValid || ignored.has(name) || (call.mayBeBuiltIn && !judge.has(name))) skipped++;
       else
@@ -38,6 +44,10 @@ export async function replayStore(
           { conversationId, callId: call.id },
           await judge.call(call, conversationId),
         );
+    }
+    for (const { name, id: callId } of hasDamagedPause ? waitingAmong(stored) : []) {
+      const toolName = judge.nameOf(name);
+      if (!ignored.has(toolName)) pending.add(toolName, { conversationId, callId }, [DAMAGED]);
     }
     if (!pause) return;
     for (const call of pause.pending.filter(({ toolName }) => !ignored.has(toolName))) {
@@ -58,6 +68,12 @@ export async function replayStore(
   const sections = { calls: { skipped, ...calls.section }, pending: pending.section };
   const ok = sections.calls.broken + sections.pending.broken + unreadable.length === 0;
   return { ok, conversations: ids.length, ...sections, unreadable };
+}
+
+/** The calls of a damaged pause, as its trace names them. A pause with no trace still counts. */
+function waitingAmong(stored: StoredCall[]): Pick<StoredCall, 'name' | 'id'>[] {
+  const waiting = stored.filter(({ isWaiting, mayBeBuiltIn }) => isWaiting && !mayBeBuiltIn);
+  return waiting.length > 0 ? waiting : [{ name: '(unknown)', id: '(unknown)' }];
 }
 
 type Recalled = Awaited<ReturnType<Store['recallWithPause']>>;

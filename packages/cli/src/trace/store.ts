@@ -1,5 +1,11 @@
 import { statSync } from 'node:fs';
-import { type Checkpoint, findOpenPause, type Memory, pendingIn } from '../../../agent/src';
+import {
+  type Checkpoint,
+  findDamagedPause,
+  findOpenPause,
+  type Memory,
+  pendingIn,
+} from '../../../agent/src';
 import { mapLimited, type Message, preview } from '../../../core/src';
 import type { FileMemory } from '../../../stores/src/file';
 import { CliError, lineOf } from '../errors';
@@ -20,7 +26,9 @@ export interface Store {
   ids(): Promise<string[]>;
   recall(conversationId: string): Promise<Message[]>;
   /** As `recall`, with the pause that is open. One that has just been deleted is empty. */
-  recallWithPause(conversationId: string): Promise<{ messages: Message[]; pause?: Checkpoint }>;
+  recallWithPause(
+    conversationId: string,
+  ): Promise<{ messages: Message[]; pause?: Checkpoint; hasDamagedPause: boolean }>;
   /** As `recall`, with the work of a run that is under way. */
   read(conversationId: string): Promise<Reading>;
   close(): Promise<void>;
@@ -45,7 +53,7 @@ export function openStore(location: string, options: StoreOptions): Store {
   };
   async function statusOf(id: string) {
     const last = turnsOf(readingOf(await memory.peek(id, { maxChars: 1 }))).at(-1);
-    return { pending: (await pendingIn(memory, id, 1)).length, state: last?.state };
+    return { pending: (await pendingIn(memory, id, { maxChars: 1 })).length, state: last?.state };
   }
   return {
     label,
@@ -59,7 +67,8 @@ export function openStore(location: string, options: StoreOptions): Store {
     async recallWithPause(conversationId) {
       const stored = await memory.loadPause(conversationId).catch(unreadable);
       const messages = await memory.recall(conversationId).catch(unreadable);
-      return { messages, pause: findOpenPause(memory, stored, messages) };
+      const hasDamagedPause = findDamagedPause(stored, messages) !== undefined;
+      return { messages, pause: findOpenPause(memory, stored, messages), hasDamagedPause };
     },
     async recall(conversationId) {
       const messages = await memory.recall(conversationId).catch(unreadable);
