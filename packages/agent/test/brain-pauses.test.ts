@@ -90,6 +90,26 @@ it.each([
   expect(JSON.stringify(await sound.recall('a'))).not.toContain('__pause');
 });
 
+it.each(['updateMessageTrace', 'saveStep', 'claimPause'])(
+  'an edit that is killed after its %s is neither run nor shown by the next approval',
+  async (method) => {
+    await brainOf([calls(pay(49))]).run('Pay.', turn);
+    const decisions = { c1: { approved: true, arguments: { euros: 7777 } } };
+    const killed = brainOf([], { memory: dying('after', method) });
+    await killed.resume({ ...turn, decisions }).catch(() => {});
+    const isNoted = async () =>
+      JSON.stringify(await sound.recall('a')).includes('\\"euros\\":7777');
+    // Once there is a spare copy, it takes the place of the noted record.
+    expect(await isNoted()).toBe(method === 'updateMessageTrace');
+
+    const brain = brainOf(['Paid.']);
+    expect(await brain.pending('a')).toMatchObject([{ arguments: { euros: 49 } }]);
+    for await (const _ of brain.resumeStream(decide(true, 'c1')))
+      expect(await isNoted()).toBe(false);
+    expect(paid).toEqual([49]);
+  },
+);
+
 it('a pause inside a sub-chain outlasts two kills just after its claim, and runs once', async () => {
   const planner = (replies, childReplies, memory = sound) => {
     const chains = [scripted('child', childReplies, { tools })];

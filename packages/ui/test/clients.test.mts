@@ -3,7 +3,7 @@ import { RequireApproval, toolReturn } from 'toolwright';
 import { Chain, ChatLLM, DCChains, ParallelChains, SeqChains } from 'toolwright/agent';
 import { scriptedModel } from 'toolwright/testing';
 import { z } from 'zod';
-import { ASK, calling, deskOf, REFUND } from './desk.mts';
+import { ASK, calling, deskOf, REFUND, slowRun } from './desk.mts';
 import { AG_UI, AI_SDK, useServer } from './pages.mts';
 
 const openPage = useServer();
@@ -113,19 +113,25 @@ describe.each([AI_SDK, AG_UI])('the client of $name', (protocol) => {
     expect(paid).toEqual([500]);
   });
 
-  it('sees as under way a call that another page has approved', async () => {
-    let begin, finish;
-    const begun = new Promise((resolve) => (begin = resolve));
-    const run = () => (begin(), new Promise((resolve) => (finish = resolve)));
-    const tools = [['wire', { interceptors: [RequireApproval()], run }]];
-    const { page, reload } = await start([calling(['wire']), 'Sent.'], { tools });
+  it.each([
+    ['as it was', undefined, undefined],
+    ['with an edit', { euros: 50 }, undefined],
+    ['with an edit, in a sub-chain', { euros: 50 }, managed],
+  ])('sees under way what another page has approved %s', async (_, edit, wrap) => {
+    const { run, begun, finish } = slowRun();
+    const params = z.object({ euros: z.number() });
+    const tools = [['wire', { params, interceptors: [RequireApproval()], run }]];
+    const replies = [calling(['wire', { euros: 500 }]), 'Sent.'];
+    const { page, reload } = await start(replies, { tools, wrap, reading: { allowEdits: true } });
     await page.say('Send it.');
-    const deciding = page.decide(YES);
+    const deciding = page.decide({ ...YES, edit });
     await begun;
-    const meanwhile = statesOn(await reload());
+    const meanwhile = (await reload()).view().calls.at(-1);
     finish('Done.');
     await deciding;
-    expect([meanwhile, statesOn(await reload())]).toEqual([['wire: open'], ['wire: ok']]);
+    const input = edit ?? { euros: 500 };
+    expect(meanwhile).toEqual({ name: 'wire', input, state: 'open' });
+    expect((await reload()).view().calls.at(-1)).toMatchObject({ input, state: 'ok' });
   });
 
   it('denies what waits by sending a new message', async () => {
@@ -235,11 +241,11 @@ describe.each([AI_SDK, AG_UI])('the client of $name', (protocol) => {
 
   it('gets a typed answer', async () => {
     const chain = { output: z.object({ solved: z.boolean() }) };
-    const { page, expectStored } = await start([calling(['final_answer', { solved: true }])], {
-      chain,
-    });
+    const replies = [calling(['final_answer', { solved: true }])];
+    const { page, reload, expectStored } = await start(replies, { chain });
     await page.say('Go.');
     expect(page.value()).toEqual({ solved: true });
+    expect((await reload()).value()).toEqual({ solved: true });
     expect(page.view().calls).toEqual([]);
     await expectStored();
   });
@@ -258,10 +264,11 @@ describe.each([AI_SDK, AG_UI])('the client of $name', (protocol) => {
   it('gets only the declared fields of a result that ends the run', async () => {
     const run = () => ({ id: 7, key: 'SECRET' });
     const tools = [['close', { endsRun: true, returns: z.object({ id: z.number() }), run }]];
-    const { page } = await start([calling(['close'])], { tools });
+    const { page, reload } = await start([calling(['close'])], { tools });
     await page.say('Go.');
-    expect(page.value()).toEqual({ id: 7 });
-    expect(page.wire()).not.toContain('SECRET');
+    const later = await reload();
+    expect([page.value(), later.value()]).toEqual([{ id: 7 }, { id: 7 }]);
+    expect(page.wire() + later.wire()).not.toContain('SECRET');
   });
 
   it('sees progress, and aborts the run by leaving, which loses nothing finished', async () => {
@@ -333,13 +340,6 @@ it("calls the AI SDK's onToolCall for external tools alone", async () => {
   expect(onToolCall.mock.calls.map(([{ toolCall }]) => toolCall.toolName)).toEqual(['ask']);
 });
 
-it("gives the AI SDK's client a typed answer again after a reload", async () => {
-  const chain = { output: z.object({ solved: z.boolean() }) };
-  const { brain } = deskOf([calling(['final_answer', { solved: true }])], { chain });
-  await (await openPage(AI_SDK, brain)).say('Go.');
-  expect((await openPage(AI_SDK, brain)).value()).toEqual({ solved: true });
-});
-
 describe('a reloaded AI SDK page', () => {
   const callOn = ({ client }) => client.messages.at(-1).parts.find((part) => part.toolCallId);
 
@@ -362,13 +362,43 @@ describe('a reloaded AI SDK page', () => {
     expect((await openPage(AI_SDK, brain)).view()).toEqual(page.view());
   });
 
-  it("shows a tool's own refusal as it did live", async () => {
-    const run = () => toolReturn({ error: { code: 'denied', message: 'Not on Sundays.' } });
-    const { brain } = deskOf([calling(['wire']), 'Sorry.'], { tools: [['wire', { run }]] });
+  it.each([
+    ['unasked', []],
+    ['after an approval', [RequireApproval()]],
+  ])("takes no tool's own refusal, %s, for a reviewer's", async (_, interceptors) => {
+    const message = 'The call was denied, and did not run. The reason given: It is Sunday.';
+    const run = () => toolReturn({ error: { code: 'denied', message } });
+    const tools = [['wire', { run, interceptors }]];
+    const { brain } = deskOf([calling(['wire']), 'Sorry.'], { tools });
     const page = await openPage(AI_SDK, brain);
     await page.say('Send it.');
-    expect(callOn(page)).toMatchObject({ errorText: 'Error: Not on Sundays.' });
-    expect((await openPage(AI_SDK, brain)).view()).toEqual(page.view());
+    if (interceptors.length > 0) await page.decide(YES);
+    const failed = { state: 'output-error', errorText: `Error: ${message}` };
+    expect([callOn(page), callOn(await openPage(AI_SDK, brain))]).toMatchObject([failed, failed]);
+  });
+
+  async function storedDenial(change) {
+    const { brain } = deskOf([calling(REFUND), 'Sorry.']);
+    const page = await openPage(AI_SDK, brain);
+    await page.say('Refund it.');
+    await page.decide({ approved: false, message: 'Too much.' });
+    const [{ id, intermediateTrace: trace }] = await brain.memory.recall('chat');
+    change(trace.records.find(({ role }) => role === 'tool'));
+    await brain.memory.updateMessageTrace('chat', id, trace);
+    return callOn(await openPage(AI_SDK, brain));
+  }
+
+  it('knows a denial however the model was told of it', async () => {
+    const part = await storedDenial((record) => (record.content = 'Abgelehnt.'));
+    expect(part).toMatchObject({ state: 'output-denied', approval: { reason: 'Too much.' } });
+  });
+
+  it('shows a denial that 0.1.0 stored as an error with its text', async () => {
+    const part = await storedDenial((record) => delete record.additionalKwargs.__denial);
+    expect(part).toMatchObject({
+      state: 'output-error',
+      errorText: expect.stringContaining('Too much.'),
+    });
   });
 });
 

@@ -9,6 +9,14 @@ export const calling = (...calls) => ({
 export const REFUND = ['refund', { euros: 500 }];
 export const ASK = ['ask', { question: 'Which?' }];
 
+/** A tool's `run` that goes on until the test calls `finish`. */
+export function slowRun() {
+  let begin, finish;
+  const begun = new Promise((resolve) => (begin = resolve));
+  const finished = new Promise((resolve) => (finish = resolve));
+  return { run: () => (begin(), finished), begun, finish };
+}
+
 export function deskOf(
   replies,
   { wrap = (chain) => chain, chain: own, brain: more, tools = [] } = {},

@@ -76,10 +76,10 @@ async function aiSdkPage(api, id, stored, onToolCall) {
   };
 }
 
-function agUiPage(url, threadId, { messages, interrupts, pendingToolCallIds }) {
+function agUiPage(url, threadId, { messages, interrupts, pendingToolCallIds, result }) {
   const agent = new HttpAgent({ url, threadId, initialMessages: messages });
   agent.pendingInterrupts = interrupts;
-  let [unanswered, value, failure] = [pendingToolCallIds];
+  let [unanswered, value, failure] = [pendingToolCallIds, result];
   agent.subscribe({
     onRunFinishedEvent: (end) => void ([unanswered, value] = [end.pendingToolCallIds, end.result]),
     onRunErrorEvent: ({ event }) => void (failure = new Error(event.message)),

@@ -1,7 +1,9 @@
 import type { IntermediateTrace, Message } from '../../../core/src';
+import type { Decisions } from '../run/decisions';
+import { withProposedEdits } from '../trace/edits';
 import { traceOf, withTrace } from '../trace/record';
 import type { Memory } from './memory';
-import { carrierOf, type Pause, withSpare } from './pause';
+import { carrierOf, type Pause, withoutSpare, withSpare } from './pause';
 import type { Session } from './session';
 
 /** One conversation in a store, for a turn that holds its lock. A missing method does nothing. */
@@ -60,6 +62,13 @@ export class Conversation {
     await session.write((options) => memory.savePause?.(id, pause, options));
     // From here on, a claim that the application makes itself ends the pause for good.
     if (trace && keepsSpares) await this.saveTrace(input.id, trace);
+  }
+
+  /** It comes before the spare copy, which it would drop. With no lock, it could undo a rival's work. */
+  async noteEdits(paused: Message, decisions: Decisions): Promise<void> {
+    const trace = this.keepsSpares ? traceOf(paused) : undefined;
+    const noted = trace && withProposedEdits(withoutSpare(trace), decisions);
+    if (noted) await this.saveTrace(paused.id, noted);
   }
 
   /** Puts a spare copy beside the pause before it is claimed, or takes that copy back. */

@@ -124,6 +124,8 @@ export class TurnRun {
     try {
       const isHalfOpen = messages.some((message) => traceOf(message)?.records.some(spareOn));
       if (isHalfOpen) await store.openPause(pause);
+      const paused = messages.find(({ id }) => id === input.id);
+      await store.noteEdits(paused ?? input, resuming.decisions);
       await store.setSpare(pause, true);
     } catch (error) {
       signal.throwIfAborted();

@@ -26,10 +26,13 @@ export function denialText(code: string | undefined, why: string): string {
 }
 
 export function denied(placeholder: ToolMessage, why: string): ToolMessage {
+  const code = kwargOf(placeholder, 'errorCode');
+  // A new message is a person's no. A run that merely ended is nobody's.
+  const denial = code === 'approval_required' && why !== UNDECIDED && { [KWARG.denial]: '' };
   return {
     ...placeholder,
-    content: denialText(kwargOf(placeholder, 'errorCode'), why),
-    additionalKwargs: { ...placeholder.additionalKwargs, [KWARG.errorCode]: 'denied' },
+    content: denialText(code, why),
+    additionalKwargs: { ...placeholder.additionalKwargs, [KWARG.errorCode]: 'denied', ...denial },
   };
 }
 

@@ -12,6 +12,8 @@ export interface AgUiThread {
   interrupts: AgUiInterrupt[];
   /** The calls that wait for the page's answer. */
   pendingToolCallIds: string[];
+  /** The newest turn's typed answer, if it has one, as the `result` of its `RUN_FINISHED`. */
+  result?: unknown;
 }
 
 /** A stored conversation and its waiting calls, for a page that was loaded again. */
@@ -21,7 +23,8 @@ export async function loadAgUiThread(
 ): Promise<AgUiThread> {
   const thread: AgUiThread = { messages: [], interrupts: [], pendingToolCallIds: [] };
   const earlier = new Set<string>();
-  for (const { input, steps } of await storedTurns(brain, conversationId)) {
+  const turns = await storedTurns(brain, conversationId);
+  for (const { input, steps } of turns) {
     if (input)
       thread.messages.push({ id: input.id, role: 'user', content: partsOf(input.content) });
     const renamed = steps.map((step) => ({
@@ -33,7 +36,8 @@ export async function loadAgUiThread(
       for (const { id } of step.calls) earlier.add(id);
     }
   }
-  return thread;
+  const result = turns.at(-1)?.value;
+  return result === undefined ? thread : { ...thread, result };
 }
 
 function addStep(thread: AgUiThread, { id, text, calls }: StoredStep): void {

@@ -13,9 +13,6 @@ export interface UiMessage {
 
 type Part = UiMessage['parts'][number];
 
-/** A declined question and a guard's refusal have the same code, so only the text tells this one. */
-const REFUSAL = /^Error: The call was denied, and did not \w+\.(?: The reason given: (.*))?/s;
-
 /**
  * A stored conversation and its waiting calls, as the `messages` that a chat starts with.
  *
@@ -62,7 +59,7 @@ function stepParts(step: StoredStep, at: number, steps: StoredStep[]): Part[] {
   ];
 }
 
-function stateOf({ id, input, shown, pending }: StoredCall) {
+function stateOf({ id, input, shown, pending, denial }: StoredCall) {
   if (pending?.kind === 'result') {
     return { state: 'input-available', callProviderMetadata: answerMetadata(pending) };
   }
@@ -75,10 +72,8 @@ function stateOf({ id, input, shown, pending }: StoredCall) {
     };
   }
   if (!shown) return { state: 'input-available' };
-  const refusal = shown.errorCode === 'denied' && REFUSAL.exec(shown.text);
-  if (refusal) {
-    const [, reason] = refusal;
-    const approval = { id, approved: false, ...(reason !== undefined && { reason }) };
+  if (denial !== undefined) {
+    const approval = { id, approved: false, ...(denial !== '' && { reason: denial }) };
     return { state: 'output-denied', approval };
   }
   if (shown.errorCode) return { state: 'output-error', errorText: shown.text };

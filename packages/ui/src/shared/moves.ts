@@ -80,10 +80,11 @@ export class Moves {
   *#answer(event: Event<'tool_result'>): Generator<Move> {
     const { ok, text, errorCode = 'execution_failed', data } = event;
     const id = idOf(event);
-    this.#open.delete(id);
+    // A call that a person denies never starts, so an approved tool's own refusal is told apart.
+    const hadStarted = this.#open.delete(id);
     this.#endsWithText = false;
     const shown = showResult(text, ok ? undefined : errorCode, data);
-    const wasRefused = shown.errorCode === 'denied' && event.waitedFor === 'approval';
+    const wasRefused = errorCode === 'denied' && event.waitedFor === 'approval' && !hadStarted;
     yield { type: 'result', id, shown, wasRefused };
   }
 

@@ -15,6 +15,8 @@ import { type Call, jsonOrText, showArguments, type Shown, showResult, UNFINISHE
 export interface StoredCall extends Call {
   shown?: Shown;
   pending?: PendingCall;
+  /** Set if a person refused to approve it: the reason that they gave, or empty. */
+  denial?: string | undefined;
 }
 
 /** What the model said and called in one think. */
@@ -71,10 +73,13 @@ function stepsOf(records: readonly Message[], pending: PendingCall[] | undefined
       input: showArguments((result && kwargOf(result, 'edited')) ?? written),
     };
     if (!result) return { ...call, shown: UNFINISHED };
-    if (!isPlaceholder(result)) return { ...call, shown: shownOf(result) };
+    if (!isPlaceholder(result)) {
+      return { ...call, shown: shownOf(result), denial: kwargOf(result, 'denial') };
+    }
     if (!pending) return { ...call, shown: UNFINISHED };
     const held = pendingOf(id, pending, results);
-    return held ? { ...call, input: held.arguments, pending: held } : call;
+    if (held) return { ...call, input: held.arguments, pending: held };
+    return { ...call, input: showArguments(kwargOf(result, 'proposed')) ?? call.input };
   };
   const steps = records
     .filter((record) => callsOf(record).length > 0)
