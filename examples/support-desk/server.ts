@@ -45,11 +45,11 @@ export function createApp({ brain, audit, modelLabel }: ReturnType<typeof openDe
     const chat = await readUiMessageRequest(request, { by: user.id, allowEdits: isReviewer(user) });
     const conversationId = conversationOf(owner, chat.conversationId);
     // Tools act for the chat's owner, whoever approves them.
-    const turn = { conversationId, deps: owner, signal: request.signal };
+    const turn = { conversationId, deps: owner };
 
     if (!chat.decisions) {
       if (user !== owner) refuse(403, 'Only its owner writes in a chat.');
-      return toUiMessageResponse(brain.stream(chat.input, turn));
+      return toUiMessageResponse(brain.stream(chat.input, { ...turn, signal: request.signal }));
     }
     const pending = await brain.pending(conversationId);
     for (const id of Object.keys(chat.decisions)) {
@@ -57,7 +57,11 @@ export function createApp({ brain, audit, modelLabel }: ReturnType<typeof openDe
       if (!call) refuse(409, 'That no longer waits for a decision.');
       if (!mayDecide(user, owner, call)) refuse(403, 'That is not yours to decide.');
     }
-    return toUiMessageResponse(brain.resumeStream({ ...turn, decisions: chat.decisions }));
+    const stream = brain.resumeStream({ ...turn, decisions: chat.decisions });
+    const response = await toUiMessageResponse(stream);
+    // The customer waits for this reply, so reading a copy keeps it going if the reviewer leaves.
+    response.clone().text().catch(console.error);
+    return response;
   });
 
   app.get('/api/review', async (c) => {

@@ -35,7 +35,7 @@ export class Shop {
   }
 
   /** Pays, or says why not. */
-  refund(customerId: string, refund: Refund): { problem?: string } {
+  async refund(customerId: string, refund: Refund): Promise<{ problem?: string }> {
     const order = this.orders(customerId).find(({ orderId }) => orderId === refund.orderId);
     if (!order) return { problem: `This customer has no order ${refund.orderId}.` };
     if (refund.cents > order.refundableCents) {

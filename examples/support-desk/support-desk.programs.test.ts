@@ -75,6 +75,33 @@ describe('the server', () => {
     expect(desk.audit.rows().at(-1)).toMatchObject({ outcome: 'denied', decidedBy: 'sam' });
   });
 
+  it('finishes a refund and its reply when the reviewer leaves during the payment', async () => {
+    const id = await waiting('leaving', 'Refund A-1002.');
+    let begin, finish;
+    const begun = new Promise((resolve) => (begin = resolve));
+    const payment = () => (begin(), new Promise((resolve) => (finish = resolve)));
+    jest.spyOn(Shop.prototype, 'refund').mockImplementationOnce(payment);
+
+    const leaving = new AbortController();
+    const part = { state: 'approval-responded', approval: { id, approved: true } };
+    const response = await app.request('/api/chats/ada', {
+      method: 'POST',
+      headers: { cookie: 'user=sam', 'content-type': 'application/json' },
+      body: JSON.stringify(deciding('leaving', part)),
+      signal: leaving.signal,
+    });
+    const reading = response.body.pipeTo(new WritableStream(), { signal: leaving.signal });
+    await begun;
+    leaving.abort();
+    finish({});
+    await expect(reading).rejects.toThrow('aborted');
+
+    const unlock = await desk.brain.memory.lock('ada/leaving');
+    await unlock();
+    expect((await as('ada', 'chats/ada/leaving')).text).toContain('€6.50 is on its way');
+    expect(desk.audit.rows().at(-1)).toMatchObject({ outcome: 'ok', decidedBy: 'sam' });
+  });
+
   it('lets only the customer answer a question', async () => {
     const toolCallId = await waiting('question', 'It came broken.');
     const part = { state: 'output-available', toolCallId, output: { choice: 'A-1001' } };

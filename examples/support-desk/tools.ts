@@ -51,8 +51,8 @@ export class CustomerTools {
 
   @Tool({ description: 'Pays back all or part of an order.', params: RefundRequest })
   @RequireApproval()
-  refundOrder(request: RefundRequest, @MergeContext() ctx: ToolContext<User>) {
-    const { problem } = this.shop.refund(ctx.deps.id, request);
+  async refundOrder(request: RefundRequest, @MergeContext() ctx: ToolContext<User>) {
+    const { problem } = await this.shop.refund(ctx.deps.id, request);
     // A page is shown the words of an error that is returned, and not of one that is thrown.
     if (problem) return toolReturn({ error: { code: 'not_refundable', message: problem } });
     return { orderId: request.orderId, refundedCents: request.cents };

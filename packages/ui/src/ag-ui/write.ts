@@ -14,7 +14,7 @@ export interface AgUiResponseOptions extends UiResponseOptions {
 
 /**
  * Sends a run as AG-UI's events. A resume that is refused gets 400 or 409. A client that
- * disconnects aborts the run.
+ * disconnects aborts the run, once the approved calls under way have ended.
  *
  * - A call's progress is an activity of type `tool_progress`.
  * - A result is a tool message, whose `metadata.toolwright` is `{ ok, errorCode? }`.

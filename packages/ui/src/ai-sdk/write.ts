@@ -12,7 +12,8 @@ interface Chunk {
 
 /**
  * Sends a run as the AI SDK's UI message stream, which `useChat` reads. A resume that is refused
- * gets 400 or 409. A client that disconnects aborts the run.
+ * gets 400 or 409. A client that disconnects aborts the run, once the approved calls under way
+ * have ended.
  *
  * - A call is a `tool-NAME` part, and its progress comes as `preliminary` outputs.
  * - A call to approve has the state `approval-requested`. Answer with `addToolApprovalResponse`.

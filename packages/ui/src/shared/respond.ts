@@ -1,6 +1,7 @@
-import { ResumeError, type RunEvent, type RunStream } from '../../../agent/src';
+import { ResumeError, type RunStream } from '../../../agent/src';
 import { plainResponse, UiRequestError } from './error';
 import { type Move, Moves } from './moves';
+import { type Read, RunReader } from './reader';
 
 /** How a run is sent to a page. */
 export interface UiResponseOptions {
@@ -20,8 +21,6 @@ export interface Protocol {
 }
 
 const FAILED = 'Something went wrong. Please try again.';
-/** Shorter than the silence at which common servers and proxies drop a connection. */
-const HEARTBEAT_MS = 5000;
 const HEARTBEAT = ':\n\n';
 const HEADERS = {
   'content-type': 'text/event-stream',
@@ -33,10 +32,10 @@ const frame = (data: object) => `data: ${JSON.stringify(data)}\n\n`;
 
 /** Waits for the run's first event, so that a run that is refused gets a status to match. */
 export async function respond(stream: RunStream, protocol: Protocol, options: UiResponseOptions) {
-  const next = paced(stream);
-  let first: Awaited<ReturnType<typeof next>>;
+  const reader = new RunReader(stream);
+  let first: Read | undefined;
   try {
-    first = await next();
+    first = await reader.next();
   } catch (error) {
     return refusalOf(error)?.getResponse() ?? plainResponse(500, wordFailure(error, options));
   }
@@ -64,28 +63,12 @@ export async function respond(stream: RunStream, protocol: Protocol, options: Ui
       controller.enqueue(encoder.encode(frame(protocol.opening) + tell(first))),
     async pull(controller) {
       if (isOver) return controller.close();
-      const text = await next().then(tell, fail);
+      const text = await reader.next().then(tell, fail);
       controller.enqueue(encoder.encode(text || HEARTBEAT));
     },
-    // This aborts the run, and waits until it has stored what it had finished.
-    cancel: async () => void (await stream.return()),
+    cancel: () => reader.leave().catch((error: unknown) => void wordFailure(error, options)),
   });
   return new Response(body, { headers: { ...HEADERS, ...protocol.headers } });
-}
-
-/** Each call gives the next read, or nothing if the run stays silent for a heartbeat. */
-function paced(stream: RunStream) {
-  let reading: Promise<IteratorResult<RunEvent, void>> | undefined;
-  return async () => {
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    const silence = new Promise<undefined>((done) => {
-      timer = setTimeout(() => done(undefined), HEARTBEAT_MS);
-    });
-    reading ??= stream.next();
-    const read = await Promise.race([reading, silence]).finally(() => clearTimeout(timer));
-    if (read) reading = undefined;
-    return read;
-  };
 }
 
 function refusalOf(error: unknown): UiRequestError | undefined {
