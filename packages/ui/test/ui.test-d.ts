@@ -1,8 +1,6 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Interrupt } from '@ag-ui/client';
 import type { Brain } from 'toolwright/agent';
 import {
-  handleNodeRequest,
   loadAgUiThread,
   readAgUiRequest,
   readUiMessageRequest,
@@ -29,6 +27,3 @@ export async function agUi(): Promise<Interrupt[]> {
   await toAgUiResponse(brain.stream('Hi.', turn), { run, onError: () => 'Sorry.' });
   return (await loadAgUiThread(brain, 'c')).interrupts;
 }
-
-export const onNode = (req: IncomingMessage, res: ServerResponse) =>
-  handleNodeRequest(req, res, route);
