@@ -53,6 +53,7 @@ const MIXINS = [
   `@Getters ${GUARD} class Mixin { ${RUN} }`,
   `@Timeout(1000) class Mixin { @wrapped ${GUARD} ${RUN} }`,
   `class Mixin { ${GUARD} @wrapped ${RUN} }`,
+  `class Mixin { @Timeout(1000) @wrapped ${GUARD} ${RUN} }`,
   `class Mixin { @wrapped ${GUARD} ${RUN} } new Mixin();`,
   `${GUARD} class Money {} class Mixin extends Money { @Timeout(1000) ${RUN} }`,
   `class Money { ${GUARD} run() {} } class Mixin extends Money { @Timeout(1000) ${RUN} }`,

@@ -1,4 +1,12 @@
-import { loadTool, Neural, RequireApproval, Retry, Timeout, ToolRegistry } from 'toolwright';
+import {
+  loadTool,
+  Neural,
+  RequireApproval,
+  Retry,
+  Timeout,
+  ToolRegistry,
+  toolReturn,
+} from 'toolwright';
 import { collect, object, recordingLogger, throwing, tool } from '../support';
 
 function bank(when, relay = () => {}) {
@@ -148,6 +156,17 @@ describe('with a condition, and an inner hook that changes the arguments', () =>
     const { call, when } = till([replacing((args) => ({ ...args, tenant: 'acme' }))]);
     expect(await call()).toSucceedWith(49);
     expect(when).toHaveBeenCalledTimes(1);
+  });
+
+  it("asks a guard of the user's own again, if it passed the call on with recheck", async () => {
+    const refusal = toolReturn({ error: { code: 'too_much', message: 'Too much.' } });
+    const cap = {
+      intercept: (call, next) =>
+        isLarge(call.arguments) ? refusal : next(call, { recheck: true }),
+    };
+    const { call, pay } = till([cap, raise], () => false);
+    expect(await call()).toFailWith('too_much');
+    expect(pay).not.toHaveBeenCalled();
   });
 
   it('does not run the tool if the condition cannot judge the changed arguments', async () => {
