@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { ToolRegistry } from 'toolwright';
 import { callTool } from 'toolwright/testing';
 import { temporaryFolder } from '../../test/support/run-example';
@@ -9,6 +10,17 @@ import { findUser } from './users';
 
 const folder = temporaryFolder({});
 const refund = { orderId: 'A-1001', cents: 4900, cause: 'damaged' };
+
+it('reaches Toolwright only by its published entries, so that a copy works', () => {
+  const source = readdirSync(__dirname, { recursive: true })
+    .filter((file) => /(?<!\.test)\.tsx?$/.test(file))
+    .map((file) => readFileSync(`${__dirname}/${file}`, 'utf8'));
+  const imported = source.join().match(/(?<=from ')[^']*(toolwright|packages\/)[^']*/g);
+  const { exports } = JSON.parse(readFileSync('package.json', 'utf8'));
+  const entries = Object.keys(exports).map((entry) => entry.replace('.', 'toolwright'));
+  expect(imported).toContain('toolwright/ui');
+  expect(entries).toEqual(expect.arrayContaining(imported));
+});
 
 describe('the tools', () => {
   const shop = new Shop(`${folder}/tools`);

@@ -1,0 +1,4 @@
+import { newSchema } from '../../stores/test/support/places';
+import { describeStore } from './describe-store';
+
+describeStore('PostgresMemory', newSchema);
