@@ -24,6 +24,9 @@ async function stored(runnable) {
 }
 
 const errorWith = (message, fields) => Object.assign(new Error(message), fields);
+const throwing = (error) => () => {
+  throw error;
+};
 const failing = (name, error = new Error(`${name} has no quota.`)) => chain(name, [error]);
 const pair = () => new ParallelChains({ name: 'pair', chains: [failing('a'), failing('b')] });
 const delegating = (name) => [calls(name, { task: 'Go.' }), 'Done.'];
@@ -33,7 +36,12 @@ describe("a turn's cause", () => {
   const beneath = (cause) => new Error('It broke.', { cause: new Error(SECRET, { cause }) });
 
   it.each([
-    ['ECONNREFUSED', beneath(errorWith(SECRET, { code: 'ECONNREFUSED' }))],
+    [
+      'ECONNREFUSED',
+      beneath(
+        new TypeError('fetch failed', { cause: errorWith(SECRET, { code: 'ECONNREFUSED' }) }),
+      ),
+    ],
     [
       'SELF_SIGNED_CERT_IN_CHAIN',
       beneath(errorWith(SECRET, { code: 'SELF_SIGNED_CERT_IN_CHAIN' })),
@@ -66,6 +74,37 @@ describe("a chain's own cause", () => {
     expect((await stored(planner(delegating('pair'), [pair()]))).causes).toEqual(both);
   });
 
+  it('is kept for a chain that failed before it asked its model', async () => {
+    const early = () => chain('early', [], {}, { prepareStep: throwing(new Error('No tenant.')) });
+    const group = () => new ParallelChains({ name: 'pair', chains: [failing('a'), early()] });
+    const causes = { a: both.a, early: 'No tenant.' };
+    expect((await stored(group())).causes).toEqual(causes);
+    const { turn } = await stored(planner(delegating('pair'), [group()]));
+    expect(turn.nodes.find(({ name }) => name === 'early')).toMatchObject({
+      depth: 2,
+      state: 'failed',
+      cause: causes.early,
+    });
+    expect((await stored(early())).turn).toMatchObject({ cause: causes.early, nodes: [] });
+  });
+
+  it('outlasts a pause, and is kept for a chain that fails as it is resumed', async () => {
+    const late = chain('late', [calls('refund')], {}, { maxThinkTimes: 1 });
+    const replies = [calls('a', { task: 'Go.' }), ...delegating('late')];
+    const memory = new InMemoryMemory();
+    const brain = new Brain({ chain: planner(replies, [failing('a'), late]), memory });
+    const { pending } = await brain.run('Go.', { conversationId: 'c' });
+    await brain.resume({
+      conversationId: 'c',
+      decisions: { [pending[0].callId]: { approved: true } },
+    });
+    const [{ nodes }] = turnsIn(await memory.recall('c'));
+    expect(nodes.flatMap(({ cause }) => cause ?? [])).toEqual([
+      both.a,
+      expect.stringMatching(/^late gave no answer/),
+    ]);
+  });
+
   it('is kept when a container falls back on another chain', async () => {
     class Fallback extends Container {
       nextMove = ({ index, last }) =>
@@ -88,9 +127,6 @@ describe('what was hidden is not stored', () => {
     new ToolRegistry({ ...options, neural: new Neural() }).register(
       defineTool({ name: 'load', description: 'Loads.', run }),
     );
-  const throwing = (error) => () => {
-    throw error;
-  };
 
   it("beneath a planner's formatError", async () => {
     const chains = [failing('a', errorWith(SECRET, { code: SECRET })), failing('b', Error(SECRET))];

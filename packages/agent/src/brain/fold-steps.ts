@@ -36,6 +36,7 @@ function crashOf(earlier: TurnOutcome | undefined, steps: readonly Message[]) {
     chain,
     usage,
     thinks: [...(earlier?.thinks ?? []), ...thinks],
+    ...(earlier?.failures && { failures: earlier.failures }),
   };
 }
 

@@ -38,7 +38,8 @@ function kindsIn(outer: unknown): string[] {
   for (const error of errors) {
     if (error instanceof ToolExecutionError) continue;
     const { name, code, status, cause, errors: several, constructor } = Object(error) as Fields;
-    if (error !== outer) {
+    // The `TypeError` in which `fetch` wraps a network fault would suggest a bug.
+    if (error !== outer && !(name === 'TypeError' && cause)) {
       const kind = [name, (Object(constructor) as Fields).name].find(fits(KIND));
       const words = [kind, [code].find(fits(CODE))].filter(Boolean);
       if (words.length > 0) kinds.add(words.join(' '));

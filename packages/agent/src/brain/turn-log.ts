@@ -3,7 +3,7 @@ import { addUsage, codeOf, noUsage, type Outcome } from '../run/result';
 import type { RunSpan } from '../run/span';
 import type { Asking, RunWatcher } from '../run/watcher';
 import { metaOf } from '../trace/record';
-import { type Think, type TurnOutcome, withThinks } from '../trace/turn-outcome';
+import { type ChainFailure, type Think, type TurnOutcome, withThinks } from '../trace/turn-outcome';
 import { RequestOutline } from './request-outline';
 import { storedCause } from './stored-cause';
 
@@ -18,6 +18,7 @@ interface Running {
 /** Notes what a turn asks of models and how it ends, to be stored with its trace. */
 export class TurnLog implements RunWatcher {
   readonly #thinks: Think[] = [];
+  readonly #failures: ChainFailure[];
   readonly #running = new Map<string, Running>();
   readonly #firstListedId: string | undefined;
   /** The first chain to end with each error, or in each state, is where that began. */
@@ -35,6 +36,7 @@ export class TurnLog implements RunWatcher {
     /** Of a turn that is resumed, or sent again. */
     private readonly earlier: TurnOutcome | undefined,
   ) {
+    this.#failures = [...(earlier?.failures ?? [])];
     let turns = 0;
     const isFirstListed = ({ role }: Message) => role === 'user' && ++turns === LISTED_TURNS;
     this.#firstListedId = conversation.findLast(isFirstListed)?.id;
@@ -58,9 +60,7 @@ export class TurnLog implements RunWatcher {
     }));
     const pieces = chain.outline.next(messages, isUntouched);
     const think: Think = {
-      spanId: span.id,
-      chain: span.name,
-      ...(span.callId !== undefined && { callerId: span.callerId, callId: span.callId }),
+      ...placeOf(span),
       start: Date.now(),
       end: 0,
       ...(model.modelId !== undefined && { model: model.modelId }),
@@ -85,7 +85,10 @@ export class TurnLog implements RunWatcher {
   ended(span: RunSpan, { state, error }: Outcome, signal: AbortSignal): void {
     const last = this.#running.get(span.id)?.last;
     if (last) last.ended = state;
-    if (last && error && !this.#wording.has(span.callerId)) Object.assign(last, failureOf(error));
+    if (error && span.hasRecords) {
+      const why = this.#wording.has(span.callerId) ? {} : failureOf(error);
+      this.#failures.push({ ...placeOf(span), end: Date.now(), ...why });
+    }
     this.#running.delete(span.id);
     remember(this.#origins, error ?? state, () => span.name);
     if (span.hasRecords || this.#lastChain === '') this.#lastChain = span.name;
@@ -115,8 +118,13 @@ export class TurnLog implements RunWatcher {
       ...(stoppedBy && { stoppedBy }),
       ...(truncated && { isTruncated: true }),
       thinks: [...(this.earlier?.thinks ?? []), ...this.#thinks],
+      ...(this.#failures.length > 0 && { failures: [...this.#failures] }),
     };
   }
+}
+
+function placeOf({ id, name, callerId, callId }: RunSpan) {
+  return { spanId: id, chain: name, ...(callId !== undefined && { callerId, callId }) };
 }
 
 function failureOf(error: Error): Pick<TurnOutcome, 'cause' | 'code'> {

@@ -28,9 +28,6 @@ export interface Think {
   replyId?: string;
   /** On a chain's last think: how the chain ended. */
   ended?: string;
-  /** And why it failed, unless a chain above it has `formatError`. */
-  cause?: string | undefined;
-  code?: string | undefined;
 }
 
 /** A part of a request: some entries of the same chain's previous one, or a new entry. */
@@ -50,6 +47,15 @@ export type SentEntry =
   /** Old history, which would make each turn's outline longer than the last. */
   | { unlisted: number; chars: number; firstId?: string | undefined };
 
+/** A chain that failed. Beneath a chain that has `formatError`, it has no cause or code. */
+export interface ChainFailure extends Pick<
+  Think,
+  'spanId' | 'chain' | 'callerId' | 'callId' | 'end'
+> {
+  cause?: string | undefined;
+  code?: string | undefined;
+}
+
 /** How a turn ended, and what it asked of models. */
 export interface TurnOutcome {
   /** `crashed` when it was rebuilt from the steps of a run that never stored its end. */
@@ -67,6 +73,7 @@ export interface TurnOutcome {
   stoppedBy?: string | undefined;
   isTruncated?: true | undefined;
   thinks: Think[];
+  failures?: ChainFailure[] | undefined;
 }
 
 type StoredTrace = IntermediateTrace & { outcome?: TurnOutcome };

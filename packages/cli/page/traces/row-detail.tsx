@@ -29,6 +29,7 @@ export function RowDetail({ row }: { row: Row }) {
   const state = stateOf(row);
   const request = 'request' in node ? node.request?.toString() : undefined;
   const failure = node.kind === 'span' ? whyItFailed(node, turn) : undefined;
+  const askedNothing = node.kind === 'span' && node.records === 0 && request === undefined;
   const title =
     'name' in node
       ? node.name
@@ -53,9 +54,11 @@ export function RowDetail({ row }: { row: Row }) {
       ) : (
         'text' in node && <Text text={node.text} />
       )}
-      <a href={linkTo({ screen: 'view', turn: turn.messageId, request })}>
-        What the model was sent →
-      </a>
+      {!askedNothing && (
+        <a href={linkTo({ screen: 'view', turn: turn.messageId, request })}>
+          What the model was sent →
+        </a>
+      )}
     </aside>
   );
 }

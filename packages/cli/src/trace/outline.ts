@@ -16,7 +16,7 @@ export function reductionOf(entry: SentEntry): Reduction | undefined {
 export function requestRows(thinks: readonly Think[]): RequestRow[] {
   const latest = new Map<string, SentEntry[]>();
   return thinks.map((think) => {
-    const { sent, callerId, callId, replyId, ended, cause, code, ...row } = think;
+    const { sent, callerId, callId, replyId, ended, ...row } = think;
     if (think.maxContextChars === undefined) return row;
     const entries = entriesAfter(latest.get(think.spanId) ?? [], think);
     latest.set(think.spanId, entries);

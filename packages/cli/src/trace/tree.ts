@@ -1,5 +1,6 @@
 import {
   addUsage,
+  type ChainFailure,
   kwargOf,
   metaOf,
   noUsage,
@@ -15,6 +16,13 @@ import { stepsOf } from './steps';
 type Span = ReturnType<typeof spansInOrder>[number]['span'];
 
 type Numbered = Think & { at: number };
+
+/** What a turn's outcome says of one chain. It has a think, a failure or both. */
+interface Noted {
+  place: Think | ChainFailure;
+  thinks: Numbered[];
+  failure?: ChainFailure;
+}
 
 interface Branch {
   node: TraceNode;
@@ -32,28 +40,30 @@ const SPAN_STATES: Record<string, NodeState> = {
 export function treeOf(
   records: readonly Message[],
   thinks: readonly Think[],
+  failures: readonly ChainFailure[],
   isRunning: boolean,
 ): TraceNode[] {
-  const thinksBySpan = new Map<string, Numbered[]>();
-  thinks.forEach((think, at) =>
-    remember(thinksBySpan, think.spanId, () => []).push({ ...think, at }),
-  );
-  const isAlone = records.length === 0 && thinksBySpan.size === 1;
+  const noted = new Map<string, Noted>();
+  const notesOn = (place: Noted['place']) =>
+    remember(noted, place.spanId, (): Noted => ({ place, thinks: [] }));
+  thinks.forEach((think, at) => notesOn(think).thinks.push({ ...think, at }));
+  for (const failure of failures) notesOn(failure).failure = failure;
+  const isAlone = records.length === 0 && noted.size === 1;
 
   const top: Branch[] = [];
   const branches = new Map<string | undefined, SpanBranch>();
   const path: SpanBranch[] = [];
   for (const { span, depth } of spansInOrder(traceIndexOf(records))) {
     const id = span.meta.span_id;
-    const branch = (path[depth] = new SpanBranch(span, thinksBySpan.get(id) ?? [], isRunning));
+    const branch = (path[depth] = new SpanBranch(span, noted.get(id), isRunning));
     const first = span.exchanges[0]?.records[0];
     (path[depth - 1]?.under(first && kwargOf(first, 'call')) ?? top).push(branch);
     branches.set(id, branch);
   }
-  // A chain that called no tool is known only by its thinks. If it is all of the turn, it needs no row.
-  for (const [id, own] of isAlone ? [] : thinksBySpan) {
+  // A chain that called no tool is known only by the outcome. If it is all of the turn, it needs no row.
+  for (const [id, own] of isAlone ? [] : noted) {
     if (branches.has(id)) continue;
-    const { callerId, callId } = own[0] as Think;
+    const { callerId, callId } = own.place;
     (branches.get(callerId)?.under(callId) ?? top).push(new SpanBranch(undefined, own, isRunning));
   }
   return flatten(top.sort(byStart));
@@ -64,7 +74,8 @@ class SpanBranch implements Branch {
   readonly children: Branch[];
   readonly #calls = new Map<string | undefined, Branch>();
 
-  constructor(span: Span | undefined, thinks: Numbered[], isRunning: boolean) {
+  constructor(span: Span | undefined, noted: Noted | undefined, isRunning: boolean) {
+    const { place, thinks = [], failure } = noted ?? {};
     const requests = new Map(thinks.map(({ replyId, at }) => [replyId, at]));
     const steps = (span?.exchanges ?? []).flatMap(({ records }) =>
       stepsOf(records, isRunning).map((step) => ({
@@ -72,14 +83,17 @@ class SpanBranch implements Branch {
         request: requests.get(records[0]?.id),
       })),
     );
-    const start = Math.min(span?.startedAt ?? Infinity, thinks[0]?.start ?? Infinity);
+    const start = Math.min(
+      span?.startedAt ?? Infinity,
+      thinks[0]?.start ?? failure?.end ?? Infinity,
+    );
     this.node = {
       kind: 'span',
       depth: 0,
-      spanId: span?.meta.span_id ?? (thinks[0] as Think).spanId,
-      name: span?.meta.chain_name ?? (thinks[0] as Think).chain,
-      state: stateOf(span, thinks.at(-1), isRunning),
-      cause: causeOf(thinks.at(-1) ?? {}),
+      spanId: span?.meta.span_id ?? (place as Noted['place']).spanId,
+      name: span?.meta.chain_name ?? (place as Noted['place']).chain,
+      state: failure ? 'failed' : stateOf(span, thinks.at(-1), isRunning),
+      cause: failure && causeOf(failure),
       request: thinks.at(-1)?.at,
       start,
       end: [...steps, ...thinks].reduce((end, step) => Math.max(end, step.end), start),

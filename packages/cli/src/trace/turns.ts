@@ -36,7 +36,7 @@ function turnOf(input: UserMessage, answer: Message | undefined, isRunning: bool
   const { records, view } = input.intermediateTrace;
   const outcome = outcomeOf(input.intermediateTrace);
   const thinks = outcome?.thinks ?? [];
-  const nodes = treeOf(records, thinks, isRunning);
+  const nodes = treeOf(records, thinks, outcome?.failures ?? [], isRunning);
   const text = answer && textOf(answer.content);
   const attachments = attachmentsOf(input.content);
   const endedAt = Math.max(input.createdAt, answer?.createdAt ?? 0, thinks.at(-1)?.end ?? 0);

@@ -74,6 +74,21 @@ function describeStore(store, { open }) {
     await shows(page.locator('footer'), /^1 of/);
   });
 
+  it("shows a chain that failed before it asked, with no link to another's request", async () => {
+    const early = chain(
+      'early',
+      [],
+      {},
+      { prepareStep: () => Promise.reject(Error('No tenant.')) },
+    );
+    const top = planner([calls('early', { task: 'Go.' }), 'Done.'], [early]);
+    await brainOf(top).run('Go.', { conversationId: 'early' });
+    const { rows, details } = await openConversation(/^early/);
+    await rows.filter({ hasText: /^early\s*chain/ }).click();
+    await shows(details, /^early.*Cause\s*No tenant\./s);
+    expect(await details.getByRole('link').count()).toBe(0);
+  });
+
   it("shows only what its caller was told of a chain beneath a planner's formatError", async () => {
     const tools = new ToolRegistry({ formatError: () => 'Try later.' });
     const bad = chain('bad', [new Error('No quota.')]);
