@@ -6,6 +6,8 @@ export interface Place {
   screen?: string | undefined;
   tool?: string | undefined;
   conversation?: string | undefined;
+  /** The filter on the list of conversations. */
+  show?: string | undefined;
   turn?: string | undefined;
   /** Within the turn's tree. */
   row?: string | undefined;

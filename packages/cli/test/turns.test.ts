@@ -39,11 +39,11 @@ describe('a turn as a tree', () => {
   });
 
   describe('of a planner that calls a parallel, and one of its children too', () => {
-    async function run() {
+    async function run(memory?) {
       const left = chain('left', [calls('echo'), 'Left.', calls('read'), 'Again.']);
       const both = new ParallelChains({ name: 'both', chains: [left, chain('right', ['Right.'])] });
       const toolCalls = ['both', 'left'].map((name) => ({ name, arguments: { task: 'Go.' } }));
-      const brain = new Brain({ chain: planner([{ toolCalls }, 'Done.'], [both, left]) });
+      const brain = new Brain({ chain: planner([{ toolCalls }, 'Done.'], [both, left]), memory });
       return (await brain.run('Go.', { conversationId: 'c' })).input;
     }
 
@@ -57,6 +57,28 @@ describe('a turn as a tree', () => {
         ' call left succeeded',
         '  span left succeeded',
         '   call read succeeded',
+      ]);
+    });
+
+    it('has each under its own call after a crash, from the steps alone', async () => {
+      const store = new InMemoryMemory();
+      const saveStep = jest.spyOn(store, 'saveStep');
+      const input = await run(store);
+      const steps = saveStep.mock.calls.map(([, , step]) => step);
+      const last = steps.findIndex(({ toolCalls }) => toolCalls?.[0].name === 'read');
+      const intermediateTrace = foldSteps(
+        userMessage('').intermediateTrace,
+        steps.slice(0, last + 1),
+      );
+      expect(outline(turnsIn([{ ...input, intermediateTrace }])[0])).toEqual([
+        'span planner interrupted',
+        ' call both succeeded',
+        '  span left succeeded',
+        '   call echo succeeded',
+        '  span right succeeded',
+        ' call left interrupted',
+        '  span left interrupted',
+        '   call read interrupted',
       ]);
     });
 

@@ -38,7 +38,7 @@ export function ConversationsScreen(props: ScreenProps) {
     <Loaded answer={list}>
       {(rows) => (
         <>
-          <Conversations rows={rows} chosen={id} />
+          <Conversations rows={rows} chosen={id} show={place.show} />
           <Loaded answer={opened}>
             {(conversation) =>
               place.screen === 'view' ? (
@@ -54,9 +54,16 @@ export function ConversationsScreen(props: ScreenProps) {
   );
 }
 
-function Conversations({ rows, chosen }: { rows: ConversationRow[]; chosen: string | undefined }) {
+interface ListProps {
+  rows: ConversationRow[];
+  chosen: string | undefined;
+  show: string | undefined;
+}
+
+function Conversations({ rows, chosen, show }: ListProps) {
   const [query, setQuery] = useState('');
-  const [filter, setFilter] = useState<(typeof FILTERS)[number]>('All');
+  const filter = FILTERS.find((one) => one === show) ?? 'All';
+  const setFilter = (one: string) => moveTo({ show: one === 'All' ? undefined : one });
   const listedAt = useMemo(() => performance.now(), [rows]);
   const needsReading = query !== '' || filter === 'Failed';
   const { value: found, error } = useAnswer(

@@ -1,5 +1,5 @@
 import { mapLimited, textOf } from '../../../core/src';
-import type { Conversation, ConversationRow, Found } from '../reports';
+import type { Conversation, ConversationRow, Found, Turn } from '../reports';
 import type { Reading } from '../trace/reading';
 import { causeOf } from '../trace/reasons';
 import type { Store } from '../trace/store';
@@ -70,11 +70,17 @@ export class Conversations {
     return {
       texts: [
         ...reading.messages.map(({ content }) => textOf(content)),
-        ...turns
-          .flatMap((turn) => [turn, ...turn.nodes.filter((node) => node.kind === 'span')])
-          .flatMap((one) => causeOf(one) ?? []),
+        ...new Set(turns.flatMap(factsOf)),
       ],
       hasFailed: turns.some(({ state }) => state === 'failed' || state === 'interrupted'),
     };
   }
+}
+
+/** The causes of a turn's failures, and the names of the tools that it called. */
+function factsOf(turn: Turn): string[] {
+  const ofNodes = turn.nodes.map((node) =>
+    node.kind === 'call' ? node.name : node.kind === 'span' ? node.cause : undefined,
+  );
+  return [causeOf(turn), ...ofNodes].filter((text) => text !== undefined);
 }

@@ -108,7 +108,8 @@ export function describeCalls({ folder, start, open }) {
     const prompts = region('Prompt positions');
     await shows(prompts, /It threw.*JSON/);
     await page.getByRole('option', { name: /^picturing/ }).click();
-    await prompts.getByRole('img').waitFor();
+    const widthOf = (image) => image.decode().then(() => image.naturalWidth);
+    expect(await prompts.getByRole('img').evaluate(widthOf)).toBe(1);
     await page.getByRole('option', { name: /^noting/ }).click();
     await shows(prompts, 'no text');
     await button('Run').click();

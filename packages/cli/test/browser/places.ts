@@ -28,11 +28,15 @@ export function describePlaces({ folder, start, open }) {
     await shows(title(page), /^ticket-7$/);
   });
 
-  it('searches messages, and filters by any failed turn and by waiting', async () => {
+  it('searches messages and called tools, and keeps a filter for failed or waiting turns', async () => {
     const page = await open(url);
     await page.getByRole('searchbox').fill('TEAPOT where');
     await shows(page.locator('footer'), '1 of 45');
     expect(await names(page)).toEqual(['broken']);
+
+    await page.getByRole('searchbox').fill('missing');
+    await shows(page.getByRole('option'), /^plan/);
+    expect(await names(page)).toEqual(['plan']);
 
     await page.getByRole('searchbox').fill('');
     await page.getByRole('radio', { name: 'Failed' }).check();
@@ -41,6 +45,9 @@ export function describePlaces({ folder, start, open }) {
     await page.getByRole('radio', { name: 'Waiting' }).check();
     await shows(page.locator('footer'), '1 of 45');
     expect(await names(page)).toEqual(['refund']);
+    await page.waitForURL(/show=Waiting/);
+    await page.reload();
+    await shows(page.locator('footer'), '1 of 45');
   });
 
   it('keeps the conversation, the row and the theme over a refresh, a reload and Back', async () => {
@@ -53,6 +60,10 @@ export function describePlaces({ folder, start, open }) {
 
     const { rows, chosen } = await conversationScreen(page, /^plan/);
     await rows.filter({ hasText: 'Need two.' }).click();
+    await memory.commitMessage('plan', userMessage('And more.'));
+    await page.keyboard.press('r');
+    await shows(rows, 'And more.');
+    await shows(chosen, 'Need two.');
     await page.getByRole('button', { name: 'Switch theme' }).click();
     await conversationScreen(page, /^refund/);
     await page.goBack();

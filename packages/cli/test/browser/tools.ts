@@ -4,7 +4,7 @@ import { expectNoMarkupRan, shows } from '../support/browser';
 import { HOSTILE } from '../support/conversations';
 import { notesOf, toolScreen } from './screens';
 
-export function describeTools({ folder, start, open }) {
+export function describeTools({ folder, write, start, open }) {
   let server;
   beforeAll(() => (server = start(['inspect', 'shop.ts'])).url());
   const openTool = async (name, options?) =>
@@ -133,6 +133,18 @@ export function describeTools({ folder, start, open }) {
     await shows(page.locator('footer'), '1 of 1,000 tools');
     for (const key of ['Tab', 'Tab', '2', 'Enter']) await page.keyboard.press(key);
     await shows(page.getByRole('region', { name: 'Result' }).locator('pre'), /^731$/);
+  });
+
+  it("puts a tool's exact name before the longer names that were registered first", async () => {
+    write({
+      'alike.ts': `import { defineTool } from 'toolwright';
+        export default ['find_all', 'refind', 'find'].map((name) =>
+          defineTool({ name, description: 'Finds.', run() {} }));`,
+    });
+    const page = await open(await start(['inspect', 'alike.ts']).url());
+    await page.getByRole('searchbox').fill('find');
+    await page.keyboard.press('Enter');
+    await shows(page.getByRole('heading', { level: 1 }), /^find$/);
   });
 
   it('says so when the command has stopped', async () => {
