@@ -1,4 +1,4 @@
-import { RequireApproval, ToolRegistry } from 'toolwright';
+import { Neural, RequireApproval, ToolRegistry } from 'toolwright';
 import { Brain, DCChains, InMemoryMemory, ParallelChains, SeqChains } from 'toolwright/agent';
 import { Container } from 'toolwright/kit';
 import { approving, calls, collect, results, scripted, tool } from './helpers';
@@ -76,7 +76,7 @@ it('is shared by parallel children under a planner, which cannot talk it away', 
     budget: { toolCalls: 5 },
   });
   expect(await planner.run('go')).toMatchObject(SPENT);
-  expect([ran.length, planner.requests.length]).toEqual([5, 1]);
+  expect([ran.length, planner.requests.length]).toEqual([4, 1]);
 });
 
 it("a sub-chain's own budget fails only that sub-chain", async () => {
@@ -86,13 +86,57 @@ it("a sub-chain's own budget fails only that sub-chain", async () => {
     tools,
     Kind: DCChains,
     chains,
-    budget: { toolCalls: 2 },
+    budget: { toolCalls: 3 },
   }).run('go');
   expect(results(result.intermediateMsgs)).toEqual([
     expect.stringContaining('a has spent'),
     'done',
   ]);
   expect(result.state).toBe('succeeded');
+});
+
+it('counts each task for a sub-chain, though that chain calls nothing', async () => {
+  const clerk = scripted('clerk', forever('Done.'));
+  const task = ['clerk', { task: 'go' }];
+  const planner = scripted('p', forever(calls(task, task)), {
+    Kind: DCChains,
+    chains: [clerk],
+    budget: { toolCalls: 3 },
+  });
+  expect(await planner.run('go')).toMatchObject(SPENT);
+  expect([clerk.requests.length, planner.requests.length]).toEqual([3, 2]);
+});
+
+it('counts once a task that paused, and one that waited behind it', async () => {
+  const chains = [scripted('a', [calls(['pay']), 'Paid.'], { tools }), scripted('b', ['Sent.'])];
+  const replies = [calls(['a', { task: 'go' }], ['b', { task: 'go' }]), calls(['look'], ['look'])];
+  const options = { tools, Kind: DCChains, chains, budget: { toolCalls: 4 } };
+  const planner = scripted('p', replies, options);
+  const paused = await planner.run('go');
+  const result = await planner.resume(paused.checkpoint, approving(paused));
+  expect([result, ran]).toMatchObject([SPENT, ['pay', 'look']]);
+});
+
+it.each([
+  ['an unknown tool', calls(['gone']), 'budget of 2', 3],
+  ['broken arguments', calls(['look', '{']), 'budget of 2', 3],
+  ['a wrong answer', calls(['final_answer', { n: 'x' }]), 'maxThinkTimes', 5],
+  ['a cut-off call', { ...calls(['look']), finish: 'length' }, 'maxThinkTimes', 5],
+])('a model that repeats %s is stopped', async (_, reply, words, thinks) => {
+  const output = { type: 'object', properties: { n: { type: 'integer' } } };
+  const options = { tools, output, maxThinkTimes: 5, budget: { toolCalls: 2 } };
+  const chain = scripted('c', forever(reply), options);
+  expect((await chain.run('go')).error.message).toContain(words);
+  expect(chain.requests).toHaveLength(thinks);
+});
+
+it("does not count a tool's calls through its neural, whose depth has its own limit", async () => {
+  const again = tool('again', (_, { neural }) => (ran.push('again'), neural.call('again', {})));
+  const registry = new ToolRegistry({ neural: new Neural() }).register(again);
+  const options = { tools: registry, budget: { toolCalls: 1 } };
+  const result = await scripted('c', [calls(['again']), 'ok'], options).run('go');
+  expect([result.state, ran.length > 1]).toEqual(['succeeded', true]);
+  expect(results(result.intermediateMsgs)).toEqual([expect.stringContaining('depth limit')]);
 });
 
 it('ends a container that would try again for ever', async () => {

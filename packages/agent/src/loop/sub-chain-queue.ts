@@ -37,6 +37,10 @@ export class SubChainQueue {
       return { result, suspension: { kind: 'queued', callId } };
     }
 
+    // Counted as it starts, so once, however many pauses it waits through.
+    const unpaid = saved ? undefined : span.account?.admitCall();
+    if (unpaid) return { result: overBudget(call, unpaid) };
+
     let suspension: Suspension | undefined;
     delegates.set(intermediate, async (chain, task, link) => {
       const given = childInput(input, task, `${span.id}_${shortHash(callId)}`);

@@ -5,8 +5,9 @@ export interface Budget {
   /** Input and output tokens, as the models report them. The think that passes it still ends. */
   tokens?: number | undefined;
   /**
-   * Calls that the models make, those of sub-chains and of `final_answer` apart. Calls through a
-   * `Neural` do not count. The run may still answer after its last allowed call.
+   * Calls that the models make, valid or not. A task for a sub-chain is one, and that chain's own
+   * calls count too. `final_answer`, the calls of a cut-off reply and calls through a `Neural` do
+   * not. The run may still answer after its last allowed call.
    */
   toolCalls?: number | undefined;
 }
