@@ -1,4 +1,4 @@
-import { ToolRegistry } from 'toolwright';
+import { ToolRegistry, userMessage } from 'toolwright';
 import { Brain, Chain, ChatLLM, DeskLLM, fallbackModel } from 'toolwright/agent';
 import { scriptedModel } from 'toolwright/testing';
 import { startTracing } from '../../core/test/telemetry-sdk';
@@ -101,6 +101,37 @@ it('takes back streamed text, and hears no more from the model that failed', asy
   expect(await texts(chainOf(fallbackModel([named('a', [failure(500)]), b])).stream('Go'))).toEqual(
     ['Whole.'],
   );
+});
+
+const wasteful = (usage) => ({
+  async generate({ onFailedUsage }) {
+    onFailedUsage?.(usage);
+    throw failure(500);
+  },
+});
+
+it.each([ChatLLM, DeskLLM])('counts the tokens of attempts that failed: %p', async (LLM) => {
+  const failing = [wasteful({ inputTokens: 30, outputTokens: 2 }), wasteful({ inputTokens: NaN })];
+  const good = named('c', [{ text: 'C.', usage: { inputTokens: 5, outputTokens: 1 } }]);
+  const usageOf = async (models) => (await chainOf(fallbackModel(models), LLM).run('Go')).usage;
+  expect(await usageOf([...failing, good])).toEqual({ inputTokens: 35, outputTokens: 3 });
+  expect(await usageOf(failing)).toEqual({ inputTokens: 30, outputTokens: 2 });
+});
+
+it('spends the budget on attempts that failed', async () => {
+  const good = named('b', [{ toolCalls: [{ name: 'x' }], usage: { inputTokens: 1 } }, 'Done.']);
+  const llm = new ChatLLM({ model: fallbackModel([wasteful({ inputTokens: 99 }), good]) });
+  const tools = new ToolRegistry({ logger });
+  const chain = new Chain({ name: 'help', llm, tools, budget: { tokens: 100 } });
+  expect((await chain.run('Go')).error.code).toBe('budget_exceeded');
+});
+
+it('counts the tokens of a summary that failed', async () => {
+  const summarize = wasteful({ inputTokens: 30, outputTokens: 2 });
+  const llm = new ChatLLM({ model: named('a', ['Done.']), maxContextChars: 4000, summarize });
+  const conversation = Array.from({ length: 20 }, () => userMessage('word '.repeat(100)));
+  const chain = new Chain({ name: 'help', llm, tools: new ToolRegistry({ logger }) });
+  expect((await chain.run('Go', { conversation })).usage.inputTokens).toBe(30);
 });
 
 it('lays requests out for the model that cares', () => {

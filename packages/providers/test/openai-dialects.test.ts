@@ -1,6 +1,7 @@
 import { Type } from '@sinclair/typebox';
 import { defineTool, ToolRegistry } from 'toolwright';
 import { Chain, ChatLLM } from 'toolwright/agent';
+import { openaiCompletions } from 'toolwright/openai';
 import { OpaqueData } from '../src/shared/opaque';
 import { chat, connect, deepseek, local, responses } from './support/adapters';
 import { deepseekResponses, groq, mistral } from './support/compatibles';
@@ -166,6 +167,18 @@ describe('openaiChat', () => {
     expect(requests[0]).not.toHaveProperty('stop');
   });
 
+  it.each([
+    ['https://api.x.ai/v1', 'stop'],
+    ['https://api.mistral.ai/v1', 'stream_options'],
+  ])('follows the rules of %s for a text prompt too, and sends no %s', async (baseURL, field) => {
+    const create = jest.fn(() => [{ choices: [{ text: 'One.END Two.', finish_reason: 'stop' }] }]);
+    const model = openaiCompletions({ client: { baseURL, completions: { create } }, model: 'm' });
+    const { signal } = new AbortController();
+    const request = { messages: HELLO, tools: [], signal, stop: ['END'], ...watch };
+    expect((await model.generate(request)).text).toBe('One.');
+    expect(create.mock.calls[0][0][field]).toBeUndefined();
+  });
+
   it('lets the model correct a call that Groq refused, but never runs a broken one', async () => {
     const refusal = (failed_generation) => ({
       raw: [{ error: { code: 'tool_use_failed', message: 'Bad call.', failed_generation } }],
@@ -177,12 +190,12 @@ describe('openaiChat', () => {
     ]);
     const run = jest.fn(() => 'Found.');
     const params = Type.Object({ query: Type.String() });
-    const tools = new ToolRegistry().register(
+    const tools = new ToolRegistry({ logger: { ...console, warn() {} } }).register(
       defineTool({ name: 'search', description: 'Search.', params, run }),
     );
     const stream = new Chain({ name: 'help', llm: new ChatLLM({ model }), tools }).stream('Go');
     for await (const event of stream) void event;
-    expect((await stream.result).error.message).toBe('Bad call.');
+    expect((await stream.result).output).toBe('Done.');
     expect(requests[1].messages.at(-1).content).toContain('query');
     expect(run.mock.calls.map(([args]) => args)).toEqual([{ query: 'leave' }]);
   });

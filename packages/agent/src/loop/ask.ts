@@ -9,7 +9,7 @@ import {
   unlessAborted,
   type WebSource,
 } from '../../../core/src';
-import { checkReply } from '../request/check-reply';
+import { checkReply, soundUsage } from '../request/check-reply';
 import type { LLM } from '../request/llm';
 import { orAbort } from '../run/abort';
 import { errorType } from '../run/error-type';
@@ -54,12 +54,26 @@ export async function askModel(chain: RunningChain, step: Step): Promise<ModelRe
       void emit({ type: 'web_search', query, chainName: span.name, spanId: span.id });
     });
 
-  const request = { messages, tools, toolChoice, signal, onText, onTextReset, onSearch, logger };
+  const onFailedUsage = failedUsageOf(chain);
+  const request = {
+    messages,
+    tools,
+    toolChoice,
+    signal,
+    onText,
+    onTextReset,
+    onSearch,
+    onFailedUsage,
+    logger,
+  };
   const onReply = scope.watcher?.asking(span, step, !intermediate.hasLentContext);
   const asking = askInSpan(step.model, () => step.llm.ask(request, step.model), signal, span.link);
   let reply: ModelReply | undefined;
   try {
     reply = checkReply(await orAbort(asking, signal));
+  } catch (error) {
+    if (isUnreadableCall(error) && !signal.aborted) onTextReset?.();
+    throw error;
   } finally {
     onReply?.(reply);
   }
@@ -67,6 +81,18 @@ export async function askModel(chain: RunningChain, step: Step): Promise<ModelRe
   if (!hasStreamed) onText?.(reply.text ?? '');
   if (reply.sources) addSources(chain, reply.sources);
   return reply;
+}
+
+/** An adapter's mark on a failure that is the model's own mistake, which it can correct. */
+export function isUnreadableCall(error: unknown): boolean {
+  return (error as { isUnreadableCall?: unknown } | null | undefined)?.isUnreadableCall === true;
+}
+
+/** An aborted run has given its result already, and that must not change. */
+export function failedUsageOf(chain: RunningChain): ModelRequest['onFailedUsage'] {
+  return (usage) => {
+    if (!chain.scope.cancellation.signal.aborted) chain.spend(soundUsage(usage));
+  };
 }
 
 function addSources({ scope, span }: RunningChain, found: readonly WebSource[]): void {

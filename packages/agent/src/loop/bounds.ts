@@ -8,7 +8,7 @@ import { ReadResultTool } from '../toolset/read-result';
 import { SearchHistoryTool } from '../toolset/search-history';
 import type { Toolset } from '../toolset/toolset';
 import type { Past } from '../trace/texts';
-import { askInSpan } from './ask';
+import { askInSpan, failedUsageOf } from './ask';
 import type { RunningChain } from './running-chain';
 
 /** A page takes this part of a request's room, so that it is not shortened in its turn. */
@@ -74,7 +74,9 @@ export class Bounds implements BoundedRun {
     const logger = this.tools?.logger;
     if (span.account?.admitThink()) return undefined;
     try {
-      const ask = () => model.generate({ messages, tools: NO_TOOLS, signal, logger });
+      const onFailedUsage = failedUsageOf(this.chain);
+      const ask = () =>
+        model.generate({ messages, tools: NO_TOOLS, signal, onFailedUsage, logger });
       const reply = checkReply(await orAbort(askInSpan(model, ask, signal, span.link), signal));
       this.chain.spend(reply.usage);
       span.account?.warnIfUncounted(reply.usage, logger);

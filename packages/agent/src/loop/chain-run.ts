@@ -4,6 +4,8 @@ import {
   isThenable,
   type MaybePromise,
   type Message,
+  messageOf,
+  type ModelReply,
   type Usage,
 } from '../../../core/src';
 import { RequestBuilder } from '../request/request-builder';
@@ -14,7 +16,7 @@ import { recorder, type RunSpan } from '../run/span';
 import { FINAL_ANSWER } from '../toolset/final-answer';
 import { Toolset } from '../toolset/toolset';
 import { takeSpan, traceOf } from '../trace/record';
-import { askModel, type Step } from './ask';
+import { askModel, isUnreadableCall, type Step } from './ask';
 import { Batch } from './batch';
 import { Bounds } from './bounds';
 import { type ChainSetup, requireTools, type SavedChain } from './chain-setup';
@@ -29,6 +31,9 @@ import { type ChainStep, checkPlan, type StepPlan } from './step-hooks';
 import { restoreSuspension, saveSuspension, type Suspension } from './suspension';
 
 const CUT_OFF = 'The reply was cut off, so this call was not run. Make it again, with less text.';
+const UNREADABLE =
+  'Your last reply had a tool call that could not be read, so nothing ran. ' +
+  'Reply again. Call only a tool that is offered, with valid JSON for its arguments.';
 const REFUSED = 'The reply was refused.';
 
 /** One run of one chain: plan a step, ask, act and decide, until there is an ending. */
@@ -93,7 +98,8 @@ export class ChainRun implements RunningChain {
       if (limit) return limit;
       if (tools.needsAccessCheck) await this.#orAbort(tools.checkAccess(deps));
       const step = this.#plan(tools, setup.prepareStep && (await this.#prepare()));
-      const decided = this.#act(tools, await this.#ask(isThenable(step) ? await step : step));
+      const reply = await this.#ask(isThenable(step) ? await step : step);
+      const decided = reply && this.#act(tools, reply);
       ending = isThenable(decided) ? await decided : decided;
     }
     return ending;
@@ -147,13 +153,23 @@ export class ChainRun implements RunningChain {
     }));
   }
 
-  async #ask(step: Step): Promise<Reply> {
+  /** Gives nothing if the model has been told to reply again. */
+  async #ask(step: Step): Promise<Reply | undefined> {
     // A parallel chain may have spent the budget while this step was prepared.
     const refusal = this.span.account?.admitThink();
     if (refusal) throw refusal;
     this.intermediate.thinkTimes++;
     this.#wasCorrected = false;
-    const reply = await askModel(this, step);
+    let reply: ModelReply;
+    try {
+      reply = await askModel(this, step);
+    } catch (error) {
+      const isLast = this.intermediate.thinkTimes >= this.setup.maxThinkTimes;
+      if (isLast || this.#isAborted || !isUnreadableCall(error)) throw error;
+      step.logger?.warn(`${this.span.name} asks its model again: ${messageOf(error)}`);
+      this.journal.open(correction(UNREADABLE));
+      return undefined;
+    }
     this.spend(reply.usage);
     this.span.account?.warnIfUncounted(reply.usage, step.logger);
     return readReply(reply, this.scope.callIds);

@@ -1,4 +1,4 @@
-import { type ModelReply, preview } from '../../../core/src';
+import { type ModelReply, preview, type Usage } from '../../../core/src';
 
 const FINISHES: unknown[] = ['stop', 'length', 'refused'];
 
@@ -22,11 +22,14 @@ export function checkReply(reply: ModelReply): ModelReply {
 
 const isCount = (count: unknown) => Number.isFinite(count) && (count as number) >= 0;
 
-/** One `NaN` in a sum would switch a budget off for the rest of the run, so it is left out. */
 function withSoundUsage(reply: ModelReply): ModelReply {
-  if (!reply.usage) return reply;
-  const { inputTokens, outputTokens, cachedInputTokens = 0 } = reply.usage;
-  if (isCount(inputTokens) && isCount(outputTokens) && isCount(cachedInputTokens)) return reply;
-  const counts = Object.entries(reply.usage).filter(([, count]) => isCount(count));
-  return { ...reply, usage: Object.fromEntries(counts) };
+  const usage = reply.usage && soundUsage(reply.usage);
+  return usage === reply.usage ? reply : { ...reply, usage };
+}
+
+/** One `NaN` in a sum would switch a budget off for the rest of the run, so it is left out. */
+export function soundUsage(usage: Partial<Usage> = {}): Partial<Usage> {
+  const { inputTokens, outputTokens, cachedInputTokens = 0 } = usage;
+  if (isCount(inputTokens) && isCount(outputTokens) && isCount(cachedInputTokens)) return usage;
+  return Object.fromEntries(Object.entries(usage).filter(([, count]) => isCount(count)));
 }

@@ -89,13 +89,14 @@ export class DeskLLM<Deps = unknown> extends LLM<Deps> {
 
   /** @internal No text is streamed, as it may turn out to be a call. */
   override async ask(request: ModelRequest, model = this.model): Promise<ModelReply> {
-    const { messages: all, toolChoice, signal, onSearch, logger } = request;
+    const { messages: all, toolChoice, signal, onSearch, onFailedUsage, logger } = request;
     const { id = 'desk', createdAt = 0 } = all.at(-1) ?? {};
     const content = writeDesk(withChoice(all, toolChoice));
     const messages: Message[] = [
       { id, role: 'user', content, createdAt, intermediateTrace: emptyTrace() },
     ];
-    const asText = { messages, tools: NO_TOOLS, signal, stop: DESK_STOPS, onSearch, logger };
+    const passed = { signal, onSearch, onFailedUsage, logger };
+    const asText = { ...passed, messages, tools: NO_TOOLS, stop: DESK_STOPS };
     return readDeskReply(checkReply(await super.ask(asText, model)));
   }
 }

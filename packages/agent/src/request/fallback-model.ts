@@ -23,7 +23,8 @@ export interface FallbackOptions {
  *
  * Each client's own retries come first. An abort is never a reason to move on, nor is a reply whose
  * `finish` is `length` or `refused`. Each move is logged as a warning, and gives a `text_reset`
- * event if text had been streamed. If all fail, the run's `error` is the last one's.
+ * event if text had been streamed. If all fail, the run's `error` is the last one's. The tokens of a
+ * failed attempt go to the request's `onFailedUsage`, and so count in a run's usage and budget.
  */
 export function fallbackModel(models: readonly Model[], options: FallbackOptions = {}): Model {
   const [first, ...others] = checkModels(models);

@@ -29,6 +29,8 @@ export interface ModelRequest {
   readonly onTextReset?: (() => void) | undefined;
   /** Given when someone is watching the run. Call it as the provider searches the web itself. */
   readonly onSearch?: ((query: string) => void) | undefined;
+  /** Call it before you throw, with the tokens that the failed request used, so that they count. */
+  readonly onFailedUsage?: ((usage: Partial<Usage>) => void) | undefined;
   /** The chain's logger, for a warning such as that a file was left out. */
   readonly logger?: Logger | undefined;
 }

@@ -1,7 +1,7 @@
 import type { MessageCreateParamsNonStreaming as Params } from '@anthropic-ai/sdk/resources/messages';
-import { type Model, type ModelReply, type ModelRequest, preview } from '../../../core/src';
+import { type Model, type ModelReply, preview } from '../../../core/src';
 import { isPdf } from '../../../kit/src';
-import { createModel } from '../shared/adapter';
+import { type Attempt, createModel } from '../shared/adapter';
 import { isForced } from '../shared/choice';
 import { type Endpoint, send } from '../shared/client';
 import { requireFinish } from '../shared/finish';
@@ -18,7 +18,7 @@ import { generationOf } from './generations';
 import { writeHistory } from './history';
 import { keepBlocks, type KeptReply } from './kept';
 import { sourcesOf } from './search';
-import { announce, collectMessage, type Reply } from './stream';
+import { announce, collectMessage, type OnCounts, type Reply } from './stream';
 import { type Begun, untilDone } from './turn';
 
 /** What `anthropicMessages` takes. The vendor's own request fields go in `settings`. */
@@ -69,7 +69,7 @@ export function anthropicMessages(options: AnthropicMessagesOptions): Model {
   const bindsThinking = !(budget > 0 && generation === 'earlier');
   let canForce = budget === 0 && generation !== 'later';
 
-  async function generate(request: ModelRequest, hasLostContainer = false): Promise<ModelReply> {
+  async function generate(request: Attempt, hasLostContainer = false): Promise<ModelReply> {
     const { onText, onSearch, signal, toolChoice } = request;
     const toolbox = toolboxOf(request.tools);
     const forces = canForce && isForced(toolChoice);
@@ -97,7 +97,7 @@ export function anthropicMessages(options: AnthropicMessagesOptions): Model {
     const stream = onText !== undefined || max_tokens > DEFAULT_MAX_TOKENS;
 
     let hasBegun = false;
-    const ask = async ({ content, container }: Begun): Promise<Reply> => {
+    const ask = async ({ content, container }: Begun, onCounts: OnCounts): Promise<Reply> => {
       const body = {
         ...withTools({ ...passed, tool_choice: choice }, prompt.tools),
         model,
@@ -113,14 +113,14 @@ export function anthropicMessages(options: AnthropicMessagesOptions): Model {
       };
       const answer = await send<never>(client.messages, body, signal);
       hasBegun = true;
-      if (stream) return collectMessage(answer, request);
+      if (stream) return collectMessage(answer, request, onCounts);
       for (const block of (answer as Reply).content) announce(block, { onSearch });
       return answer;
     };
 
     let reply;
     try {
-      reply = await untilDone(ask);
+      reply = await untilDone(ask, request.noteUsage);
     } catch (error) {
       // Neither can be known beforehand, and each would fail every later request too.
       if (!hasBegun && forces && isRefusal(error, /tool_choice/)) {

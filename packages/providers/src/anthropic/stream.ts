@@ -15,6 +15,9 @@ export type Reply = Pick<Message, 'content' | 'stop_reason'> & {
   usage: Counts & { iterations?: (Counts & { type: string })[] | null };
 };
 
+/** Hears the counts of a reply that is still arriving. */
+export type OnCounts = (counts: Counts) => void;
+
 type Watchers = Pick<ModelRequest, 'onText' | 'onSearch'>;
 
 /** Tells the watchers of a block that has arrived whole. */
@@ -28,6 +31,7 @@ export function announce(block: ContentBlock, { onText, onSearch }: Watchers): v
 export async function collectMessage(
   events: AsyncIterable<RawMessageStreamEvent>,
   { onText, onSearch }: Watchers,
+  onCounts: OnCounts,
 ): Promise<Reply> {
   const reply: Reply = { content: [], stop_reason: null, usage: {} };
   const inputs = new Map<ContentBlock, string>();
@@ -43,12 +47,14 @@ export async function collectMessage(
       // A call made by the server's code comes as a whole reply in this one event.
       const { content = [], stop_reason = null, container, usage } = event.message;
       Object.assign(reply, { content: [...content], stop_reason, container, usage });
+      onCounts(usage ?? {});
       for (const block of content) announce(block, { onText, onSearch });
     } else if (event.type === 'message_delta') {
       reply.stop_reason = event.delta.stop_reason ?? reply.stop_reason;
       reply.container = event.delta.container ?? reply.container;
       const counted = Object.entries(event.usage ?? {}).filter(([, count]) => count !== null);
       reply.usage = { ...reply.usage, ...Object.fromEntries(counted) };
+      onCounts(reply.usage);
     } else if (event.type === 'content_block_start') {
       const block = { ...event.content_block };
       blocks.set(event.index, block);

@@ -2,7 +2,7 @@ import type { GenerateContentConfig, GenerateContentParameters, Part } from '@go
   'resolution-mode': 'import',
 };
 import type { Model, ModelReply, ModelRequest } from '../../../core/src';
-import { createModel } from '../shared/adapter';
+import { type Attempt, createModel } from '../shared/adapter';
 import { isForced } from '../shared/choice';
 import type { ClientMethod } from '../shared/client';
 import { IncompleteReplyError, requireFinish } from '../shared/finish';
@@ -15,7 +15,7 @@ import { toolboxes } from '../shared/toolbox';
 import { toTurns } from '../shared/turns';
 import { keepParts, readsFile, toContents } from './contents';
 import { joinCalls } from './partial-args';
-import { type Chunk, collect, spokenText } from './stream';
+import { type Chunk, collect, spokenText, usageOf } from './stream';
 import { type WireTools, writeTools } from './tools';
 import { refuseOldClient } from './version';
 
@@ -90,13 +90,13 @@ export function geminiModel(options: GeminiModelOptions): Model {
     }
   }
 
-  async function generate(request: ModelRequest): Promise<ModelReply> {
+  async function generate(request: Attempt): Promise<ModelReply> {
     const toolbox = toolboxOf(request.tools);
     const answer = await send(request, toolbox.wire);
     const chunks = request.onText ? (answer as AsyncIterable<Chunk>) : [answer as Chunk];
     const reply = await collect(chunks, request);
 
-    const { candidate, promptFeedback, sources, usageMetadata: counts } = reply;
+    const { candidate, promptFeedback, sources } = reply;
     const joined = joinCalls(reply.parts);
     const parts = joined ?? reply.parts.filter(({ functionCall }) => !functionCall);
     const read = GEMINI.readReply({
@@ -114,11 +114,7 @@ export function geminiModel(options: GeminiModelOptions): Model {
       text,
       toolCalls: read.calls.map(toolbox.restore),
       finish,
-      usage: counts && {
-        inputTokens: (counts.promptTokenCount ?? 0) + (counts.toolUsePromptTokenCount ?? 0),
-        outputTokens: (counts.candidatesTokenCount ?? 0) + (counts.thoughtsTokenCount ?? 0),
-        cachedInputTokens: counts.cachedContentTokenCount ?? 0,
-      },
+      usage: usageOf(reply),
       sources,
       providerData: kept && opaque.seal(kept, text, read.calls.length),
     };

@@ -1,7 +1,8 @@
 import type { Candidate, GenerateContentResponse, Part } from '@google/genai' with {
   'resolution-mode': 'import',
 };
-import type { ModelRequest } from '../../../core/src';
+import type { Usage } from '../../../core/src';
+import type { Attempt } from '../shared/adapter';
 import { webSources } from '../shared/sources';
 
 export type Chunk = Pick<
@@ -14,7 +15,7 @@ export const spokenText = ({ text = '', thought }: Part) => (thought ? '' : text
 /** Joins a reply's chunks, and passes on its text and its searches as they come. */
 export async function collect(
   chunks: AsyncIterable<Chunk> | Chunk[],
-  { onText, onSearch }: ModelRequest,
+  { onText, onSearch, noteUsage }: Attempt,
 ) {
   const reply: Omit<Chunk, 'candidates'> & { parts: Part[]; candidate: Candidate } = {
     parts: [],
@@ -27,6 +28,7 @@ export async function collect(
     if (candidate.finishReason) reply.candidate = candidate;
     reply.promptFeedback = promptFeedback ?? reply.promptFeedback;
     reply.usageMetadata = usageMetadata ?? reply.usageMetadata;
+    noteUsage(usageOf(reply));
     pages.push(...pagesOf(candidate));
     for (const query of queriesOf(candidate)) {
       if (!queries.has(query)) onSearch?.(query);
@@ -38,6 +40,16 @@ export async function collect(
     }
   }
   return { ...reply, sources: webSources(pages) };
+}
+
+export function usageOf({ usageMetadata: counts }: Chunk): Usage | undefined {
+  return (
+    counts && {
+      inputTokens: (counts.promptTokenCount ?? 0) + (counts.toolUsePromptTokenCount ?? 0),
+      outputTokens: (counts.candidatesTokenCount ?? 0) + (counts.thoughtsTokenCount ?? 0),
+      cachedInputTokens: counts.cachedContentTokenCount ?? 0,
+    }
+  );
 }
 
 function queriesOf({ content, groundingMetadata }: Candidate): string[] {

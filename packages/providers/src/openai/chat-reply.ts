@@ -1,5 +1,6 @@
 import type { CompletionUsage } from 'openai/resources/completions';
 import { isRecord, type ModelToolCall, type WebSource } from '../../../core/src';
+import { markUnreadableCall } from '../shared/finish';
 import { webSources } from '../shared/sources';
 
 /** A reply as OpenAI and the servers that imitate it send it. */
@@ -13,6 +14,8 @@ export interface ChatReply {
 
 export interface ChatChoice {
   finish_reason?: string | null;
+  /** OpenRouter's field for the word of the provider behind it. */
+  native_finish_reason?: string | null | undefined;
   message: ChatReplyMessage;
   error?: ServerError | null | undefined;
 }
@@ -59,13 +62,17 @@ export function sourcesOf({ choices, citations }: ChatReply): WebSource[] | unde
 
 /**
  * Groq checks a call itself, and fails the request if it is wrong. With the call in hand, the loop
- * checks it like any other, and the model can correct it.
+ * checks it like any other, and the model can correct it. An error that holds no whole call is
+ * marked, to the same end.
  */
 export function refusedCall(thrown: unknown): ModelToolCall | undefined {
   const { code, failed_generation } = Object(Object(thrown).error) as Record<string, unknown>;
   if (code !== 'tool_use_failed') return undefined;
   const call = parseObject(String(failed_generation));
-  if (typeof call?.name !== 'string' || call.arguments === undefined) return undefined;
+  if (typeof call?.name !== 'string' || call.arguments === undefined) {
+    markUnreadableCall(thrown as object);
+    return undefined;
+  }
   const args = call.arguments;
   return { name: call.name, arguments: typeof args === 'string' ? args : JSON.stringify(args) };
 }

@@ -1,3 +1,4 @@
+import type { Attempt } from '../shared/adapter';
 import { CallJoiner, type Fragment } from './call-joiner';
 import {
   type ChatChoice,
@@ -7,6 +8,7 @@ import {
   contentOf,
 } from './chat-reply';
 import { joinFields } from './join-pieces';
+import { completionUsage } from './usage';
 
 export interface ChatChunk extends Pick<ChatReply, 'usage' | 'citations'> {
   choices?: (Omit<ChatChoice, 'message'> & {
@@ -21,17 +23,20 @@ export interface ChatChunk extends Pick<ChatReply, 'usage' | 'citations'> {
 export async function collectChat(
   chunks: AsyncIterable<ChatChunk>,
   offered: readonly string[],
-  onText: (delta: string) => void,
+  { onText, noteUsage }: Attempt,
 ): Promise<ChatReply> {
   const joiner = new CallJoiner(offered);
   const deltas: Record<string, unknown>[] = [];
   const choice: ChatChoice = { finish_reason: null, message: {} };
   const reply: ChatReply = { choices: [choice] };
   for await (const chunk of chunks) {
-    const { delta, finish_reason, usage, error } = chunk.choices?.find(({ index }) => !index) ?? {};
+    const { delta, finish_reason, native_finish_reason, usage, error } =
+      chunk.choices?.find(({ index }) => !index) ?? {};
     reply.usage = chunk.usage ?? usage ?? chunk.x_groq?.usage ?? reply.usage;
+    noteUsage(completionUsage(reply.usage));
     reply.citations = chunk.citations ?? reply.citations;
     choice.error ??= error;
+    choice.native_finish_reason ??= native_finish_reason;
     // Some servers close every stream as a success, even one that they have said was cut off.
     const isClosing = choice.finish_reason && /^(stop|tool_calls)$/.test(finish_reason ?? '');
     if (finish_reason && !isClosing) choice.finish_reason = finish_reason;
@@ -39,7 +44,7 @@ export async function collectChat(
     const { tool_calls, ...fields } = delta ?? {};
     deltas.push(fields);
     const said = contentOf(fields) || fields.refusal;
-    if (said) onText(said);
+    if (said) onText?.(said);
     for (const fragment of tool_calls ?? []) joiner.add(fragment);
   }
   choice.message = { ...joinFields(deltas), tool_calls: joiner.calls() };

@@ -1,9 +1,9 @@
 import type { ChatCompletionCreateParamsNonStreaming as Params } from 'openai/resources/chat/completions';
 import type { Model, ModelReply, ModelRequest, ToolSchema } from '../../../core/src';
 import { isPdf } from '../../../kit/src';
-import { createModel } from '../shared/adapter';
+import { type Attempt, createModel } from '../shared/adapter';
 import { type Endpoint, send } from '../shared/client';
-import { IncompleteReplyError, requireFinish } from '../shared/finish';
+import { blamesCall, IncompleteReplyError, requireFinish } from '../shared/finish';
 import { CHAT } from '../shared/formats';
 import { OpaqueData } from '../shared/opaque';
 import { checkOptions, stopStrings, withTools } from '../shared/options';
@@ -71,21 +71,29 @@ export function openaiChat(options: OpenAIChatOptions): Model {
     };
   }
 
-  async function ask(request: ModelRequest, toolbox: ChatToolbox): Promise<ChatReply> {
+  async function ask(request: Attempt, toolbox: ChatToolbox): Promise<ChatReply> {
     const { onText, signal } = request;
     const sent = await send(client.chat.completions, write(request, toolbox), signal);
-    if (!onText) return asEnded(sent as ChatReply);
+    if (!onText) {
+      request.noteUsage(completionUsage((sent as ChatReply | undefined)?.usage));
+      return asEnded(sent as ChatReply);
+    }
     const offered = toolbox.wire.map((tool) => tool.function.name);
-    return collectChat(sent as AsyncIterable<ChatChunk>, offered, onText);
+    return collectChat(sent as AsyncIterable<ChatChunk>, offered, request);
   }
 
   function read(reply: ChatReply, toolbox: ChatToolbox): ModelReply {
     // A gateway that has already answered 200 can report a failure only in the body.
-    const failure = reply?.error ?? reply?.choices?.[0]?.error;
+    const [choice] = reply?.choices ?? [];
+    const failure = reply?.error ?? choice?.error;
+    const reason = choice?.native_finish_reason ?? choice?.finish_reason;
+    if (choice?.finish_reason !== 'tool_calls' && blamesCall(reason)) {
+      throw new IncompleteReplyError(server, reason, failure);
+    }
     if (failure) throw new IncompleteReplyError(server, 'error', failure);
     const { calls, ...ending } = CHAT.readReply(reply);
     const finish = requireFinish(server, ending);
-    const message = reply.choices[0]?.message ?? {};
+    const message = choice?.message ?? {};
     const [text, extras] = [contentOf(message) || message.refusal || '', extrasOf(message)];
     return {
       text,
@@ -97,7 +105,7 @@ export function openaiChat(options: OpenAIChatOptions): Model {
     };
   }
 
-  async function generate(request: ModelRequest): Promise<ModelReply> {
+  async function generate(request: Attempt): Promise<ModelReply> {
     const toolbox = toolboxOf(request.tools);
     try {
       return read(await ask(request, toolbox), toolbox);

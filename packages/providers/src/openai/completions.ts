@@ -32,18 +32,19 @@ export function openaiCompletions(options: OpenAICompletionsOptions): Model {
   checkOptions('openaiCompletions', options, 'completions.create', []);
   const { client, model, settings = {} } = options;
   const server = chooseServer(undefined, client.baseURL);
-  const provider = QUIRKS[server].provider ?? server;
+  const { provider = server, refuses = [] } = QUIRKS[server];
 
   return createModel({ provider, modelId: model }, async (request) => {
     const { onText, signal } = request;
+    const asksUsage = onText && !refuses.includes('stream_options');
     const body = {
       max_tokens: DEFAULT_MAX_TOKENS,
       ...settings,
       model,
       prompt: promptOf(request),
-      stop: stopStrings(request, settings.stop, 4),
+      stop: refuses.includes('stop') ? settings.stop : stopStrings(request, settings.stop, 4),
       stream: onText && true,
-      stream_options: onText && { include_usage: true, ...settings.stream_options },
+      stream_options: asksUsage ? { include_usage: true, ...settings.stream_options } : undefined,
     };
     const pieces = onText
       ? await send<AsyncIterable<Completion>>(client.completions, body, signal)
@@ -58,6 +59,7 @@ export function openaiCompletions(options: OpenAICompletionsOptions): Model {
       if (choice?.text) onText?.(choice.text);
       finish_reason = choice?.finish_reason ?? finish_reason;
       usage = piece.usage ?? usage;
+      request.noteUsage(completionUsage(usage));
     }
     const read = CHAT.readReply({ choices: [{ finish_reason, message: {} }] });
     return { text, finish: requireFinish(provider, read), usage: completionUsage(usage) };

@@ -2,9 +2,9 @@ import type {
   ResponseCreateParamsNonStreaming as Params,
   Response,
 } from 'openai/resources/responses/responses';
-import type { Model, ModelReply, ModelRequest } from '../../../core/src';
+import type { Model, ModelReply } from '../../../core/src';
 import { isPdf } from '../../../kit/src';
-import { createModel } from '../shared/adapter';
+import { type Attempt, createModel } from '../shared/adapter';
 import { type Endpoint, send } from '../shared/client';
 import { requireFinish } from '../shared/finish';
 import { RESPONSES } from '../shared/formats';
@@ -54,7 +54,7 @@ export function openaiResponses(options: OpenAIResponsesOptions): Model {
   const readableMessages = imageFilter(model, quirks);
   const store = settings.store ?? false;
 
-  async function generate(request: ModelRequest): Promise<ModelReply> {
+  async function generate(request: Attempt): Promise<ModelReply> {
     const { onText, onSearch, signal, toolChoice } = request;
     if (settings.background && !onText) throw new TypeError(NO_BACKGROUND);
     const toolbox = toolboxOf(request.tools);
@@ -71,6 +71,8 @@ export function openaiResponses(options: OpenAIResponsesOptions): Model {
       ? await collectResponse(PROVIDER, await send(client.responses, body, signal), request)
       : await send<Response>(client.responses, body, signal);
 
+    const usage = responseUsage(response?.usage);
+    request.noteUsage(usage);
     const read = RESPONSES.readReply(response);
     const cause = response.status === 'queued' ? { message: NO_BACKGROUND } : response.error;
     const finish = requireFinish(PROVIDER, read, cause);
@@ -82,7 +84,7 @@ export function openaiResponses(options: OpenAIResponsesOptions): Model {
       text,
       toolCalls: read.calls.map(toolbox.restore),
       finish: isRefusal(output) ? 'refused' : finish,
-      usage: responseUsage(response.usage),
+      usage,
       sources: sourcesOf(output),
       providerData: kept && opaque.seal(kept, text, read.calls.length),
     };

@@ -9,7 +9,7 @@ import type { Choices } from './tool-choice';
  * | `openai` | anything else | Nothing. |
  * | `openrouter` | `openrouter.ai` | Nothing. |
  * | `groq` | `groq.com` | A call that Groq refuses is checked like any other, so the model can correct it. |
- * | `mistral` | `mistral.ai` | One system message, then alternating turns. Call ids have nine characters. |
+ * | `mistral` | `mistral.ai` | One system message, then alternating turns. Call ids have nine characters. `stream_options` is not sent. |
  * | `xai` | `x.ai` | Stop strings are not sent, and the text is cut afterwards. |
  * | `deepseek` | `deepseek.com` | Every past reply carries `reasoning_content`. Tools go strict only if all can, at the `/beta` address. A text-only model gets a note for an image. |
  * | `vllm`, `llama.cpp` | ports 8000, 8080 | One system message, then alternating turns, as many chat templates demand. |
@@ -68,9 +68,11 @@ export const QUIRKS: Record<ChatServer, Quirks> = {
     provider: 'mistral_ai',
     usesTemplate: true,
     needsShortIds: true,
+    // It answers 422 (openai/openai-agents-python#442), and reports usage unasked.
     refuses: ['stream_options'],
     pdf: 'document_url',
   },
+  // Its reasoning models answer 400 (BerriAI/litellm#12635), and a name does not tell them apart.
   xai: { provider: 'x_ai', refuses: ['stop'] },
   deepseek: {
     needsReasoning: true,

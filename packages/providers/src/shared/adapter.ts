@@ -1,11 +1,17 @@
-import type { Model, ModelReply, ModelRequest } from '../../../core/src';
+import type { Model, ModelReply, ModelRequest, Usage } from '../../../core/src';
 import { fileFilter, type ReadsFile } from './files';
 import { adviseIfTooLong } from './too-long';
 
-/** Gives every adapter the same handling of aborts, stop strings, files and refusals for length. */
+/** A request as an adapter gets it. */
+export interface Attempt extends ModelRequest {
+  /** Takes the tokens used so far, as soon as they are known, since the reply may yet fail. */
+  noteUsage(usage: Usage | undefined): void;
+}
+
+/** Gives every adapter the same handling of aborts, failures, stop strings and files. */
 export function createModel(
   identity: Omit<Model, 'generate'>,
-  generate: (request: ModelRequest) => Promise<ModelReply>,
+  generate: (request: Attempt) => Promise<ModelReply>,
   readsFile: ReadsFile = () => false,
 ): Model {
   const withReadableFiles = fileFilter(identity.modelId, readsFile);
@@ -18,13 +24,21 @@ export function createModel(
       const controller = new AbortController();
       const abort = () => controller.abort();
       signal.addEventListener('abort', abort);
+      let used: Usage | undefined;
+      const noteUsage: Attempt['noteUsage'] = (usage) => void (used = usage ?? used);
       try {
         const messages = withReadableFiles(request);
-        const reply = await generate({ ...request, messages, signal: controller.signal });
+        const reply = await generate({
+          ...request,
+          messages,
+          signal: controller.signal,
+          noteUsage,
+        });
         return endAtStop(reply, request.stop);
       } catch (error) {
         // A stream that is still open would go on being paid for.
         abort();
+        if (used) request.onFailedUsage?.(used);
         // One client ends an aborted stream quietly, and each has its own error for an abort.
         signal.throwIfAborted();
         adviseIfTooLong(error);
