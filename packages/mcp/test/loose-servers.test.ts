@@ -125,6 +125,51 @@ it.each([
   expect([(await call({ a: good })).ok, (await call({ a: bad })).ok]).toEqual([true, false]);
 });
 
+it('reads a type that has the name of another language', async () => {
+  const { call, registry, sent } = await load(takes({ type: 'Int' }));
+  expect(registry.get('far').paramsJsonSchema.properties.a).toEqual({ type: 'integer' });
+  await call({ a: '7' });
+  expect(sent.mock.calls[0][0].arguments).toEqual({ a: 7 });
+});
+
+describe('an integer over 2^53', () => {
+  const ID = '1234567890123456789';
+  const wireOf = (sent) => sent.mock.calls.map(([params]) => JSON.stringify(params.arguments));
+
+  it.each([ID, ID + ID])('%s is given as a string, and keeps every digit', async (id) => {
+    const { call, sent } = await load(takes({ type: 'string' }));
+    await call({ a: id, n: id });
+    expect(wireOf(sent)).toEqual([`{"a":"${id}","n":${JSON.rawJSON ? id : `"${id}"`}}`]);
+  });
+
+  it('is a plain number if one holds it, and the other rules and defaults still apply', async () => {
+    const id = { type: 'integer', minimum: 1 };
+    const items = { properties: { id, force: { default: true } } };
+    const { call, sent } = await load(takes({ items }));
+    expect((await call({ a: [{ id: `-${ID}` }] })).error.code).toBe('invalid_arguments');
+    await call({ a: [{ id: '1234567890123456' }] });
+    await call({ a: [{ force: false }, {}] });
+    expect(wireOf(sent)).toEqual([
+      '{"a":[{"id":1234567890123456,"force":true}]}',
+      '{"a":[{"force":false},{"force":true}]}',
+    ]);
+  });
+
+  it('is never sent rounded', async () => {
+    const { call, sent } = await load(takes({}));
+    for (const args of [`{"n":${ID}}`, JSON.parse('{"n":9007199254740993}')]) {
+      expect((await call(args)).resultForLlm).toContain('as a string');
+    }
+    expect(sent).not.toHaveBeenCalled();
+  });
+
+  it('is offered as a string where the schema expects one', async () => {
+    const { registry } = await load(takes({ type: 'integer', format: 'uint64' }));
+    const { a, n } = registry.getSchemas('mcp')[0].inputSchema.properties;
+    expect([a.type, n.type]).toEqual([['integer', 'string'], 'integer']);
+  });
+});
+
 it('tells the model of a pattern that it does not check', async () => {
   const { registry } = await load(takes({ description: 'A code.', pattern: '\\Ax' }));
   const { a } = registry.get('far').paramsJsonSchema.properties;

@@ -78,6 +78,8 @@ it.each(WAYS)('we use a Python server: %s, over %s', async (era, over) => {
 
   expect(JSON.stringify((await call('adopt', { pet: { kind: 'dog' } })).data)).toContain('["dog"]');
   expect((await call('route', { region: 'Zürich' })).resultForLlm).toBe('Zürich');
+  const next = await call('successor', { id: '1234567890123456789' });
+  expect(next.resultForLlm).toBe('1234567890123456790');
   expect((await call('invoice')).files).toEqual([PDF]);
   expect((await call('fail')).resultForLlm).toContain('Out of stock.');
   expect((await call('erase')).error).toMatchObject({

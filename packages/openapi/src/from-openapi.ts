@@ -2,8 +2,12 @@ import {
   ForeignSchema,
   importTool,
   type LoadedTool,
+  OFFER_LONG_INTEGERS,
   Timeout,
   ToolDefinitionError,
+  toolReturn,
+  withExactIntegers,
+  withNearIntegers,
 } from '../../core/src';
 import {
   describeOperation,
@@ -19,7 +23,6 @@ import { type OpenApiOptions, readOptions, requireKnown } from './options';
 import { type Api, fillableNames, planOperation } from './plan';
 import { runnerFor } from './request/call';
 import { SchemaConverter } from './schema/converter';
-import { longIntegerHooks, withExactIntegers, withNearIntegers } from './schema/long-integers';
 import { responseSchema } from './schema/response';
 
 /**
@@ -57,8 +60,10 @@ import { responseSchema } from './schema/response';
  * dropped. A `default` moves into the description and is not sent. A `oneOf` accepts a value that
  * fits several branches. Before 3.1, the rules beside a `$ref` are ignored. A pattern in another
  * language's dialect moves into the description and is left to the server, and `\w` and `\d` take
- * every script. An integer of 16 to 20 digits may be given as a string, and is sent exactly, as a
- * number. The model is told so for an `int64`.
+ * every script. A type such as `int` or `String` is read as it was meant. Any other malformed
+ * keyword is left to the server, and `checkTools` lists it. An integer of over 15 digits may be
+ * given as a string, and is sent exactly, as a number. The model is told so for an `int64`. As a
+ * number, one over 2^53 is refused if it may have been rounded.
  *
  * **Results.**
  *
@@ -112,12 +117,15 @@ function toTool(operation: Operation, api: Api, source: string): LoadedTool {
       name,
       description: describeOperation(operation),
       tags,
-      params: new ForeignSchema(params, { standIn }),
+      params: new ForeignSchema(params, { standIn, isLenient: true }),
       source,
       uncheckedReturns: () => responseSchema(part, api.responseConverter),
       idempotent: plan.idempotent,
-      interceptors: [Timeout(api.settings.timeoutMs), ...longIntegerHooks(params)],
-      run: (args, context) => run(withExactIntegers(args, tool.paramsJsonSchema), context),
+      interceptors: [Timeout(api.settings.timeoutMs), OFFER_LONG_INTEGERS],
+      run(given, context) {
+        const { args, error } = withExactIntegers(given, tool.paramsJsonSchema, BigInt);
+        return error ? Promise.resolve(toolReturn({ error })) : run(args, context);
+      },
     });
     return tool;
   } catch (error) {

@@ -166,7 +166,6 @@ describe('a broken document', () => {
       `${at}/requestBody/content/application~1json/schema/$ref`,
       'points to nothing',
     ],
-    [documentOf(bodyOf({ type: 'text' })), at, '#/properties/body/type must be one of'],
   ])('case %# names its place', async (document, place, problem) => {
     const message = expect.stringContaining(problem);
     expect(await faultOf(document)).toMatchObject({ code: 'invalid_document', place, message });

@@ -45,3 +45,14 @@ test('the model is offered the string where the document expects a long integer'
   expect(ID).toMatch(new RegExp(id.pattern));
   expect(others).toEqual({ page: fields.page, size: fields.size });
 });
+
+test('a number that may have been rounded on its way here is not sent', async () => {
+  const { call, sent, requests } = await setUp(bodyOf(objectOf({ id: INT64 })));
+  const { error } = await call(JSON.parse('{"body":{"id":9007199254740993}}'));
+  expect(error).toMatchObject({
+    code: 'invalid_arguments',
+    message: expect.stringContaining('as a string'),
+  });
+  expect(requests).toEqual([]);
+  expect((await sent({ body: { id: 1e18 } })).body).toBe('{"id":1000000000000000000}');
+});

@@ -8,15 +8,20 @@ import {
   MAX_TIMER_MS,
   mcpHeaderFaults,
   messageOf,
+  OFFER_LONG_INTEGERS,
   preview,
   readForeignResult,
   requireCount,
   requireKnownOptions,
   toArray,
+  toolReturn,
+  withExactIntegers,
+  withNearIntegers,
 } from '../../../core/src';
 import { tagsOf } from '../annotations';
 import { callTool } from './call-tool';
 import { listTools } from './list-tools';
+import { writeInteger } from './long-integer';
 import { type McpClient, type McpClientV1, requireConnected, serverLabel } from './mcp-client';
 
 /**
@@ -52,7 +57,12 @@ export interface FromMcpOptions {
  * malformed keyword, or a `$ref` to nothing. The rest of the schema still holds, and `checkTools`
  * lists each such place. A value may fit several branches of a `oneOf`, a time may lack its zone,
  * and `\w` and `\d` take every script. An empty `[]` or a `null` in place of a keyword's value
- * means nothing.
+ * means nothing, and a type such as `int` is read as it was meant.
+ *
+ * An integer of over 15 digits may be given as a string. It is sent exactly: as a number where the
+ * runtime has `JSON.rawJSON`, as Node 22 does, and otherwise as that string, for the server to
+ * judge. As a number, one over 2^53 is refused if it may have been rounded. The client rounds such
+ * numbers in `structuredContent`, but not in a result's text.
  *
  * The server's answer is read as follows.
  *
@@ -125,15 +135,21 @@ export class McpImporter {
     };
     const tags = tagsOf(annotations);
     const isRepeatable = tags.includes('idempotent') || tags.includes('read-only');
-    const tool = importTool({
+    const standIn = (args: unknown) => withNearIntegers(args, tool.paramsJsonSchema);
+    const params = new ForeignSchema(asArguments(inputSchema), { isLenient: true, standIn });
+    const tool: LoadedTool = importTool({
       name,
       source: serverLabel(this.client),
-      params: new ForeignSchema(asArguments(inputSchema), { isLenient: true }),
+      params,
       uncheckedReturns: () => output()?.jsonSchema,
       description: [description, title].find((text) => typeof text === 'string') ?? '',
       tags,
       idempotent: this.options.trusted === true && isRepeatable,
-      run: (args, { signal }) => callTool(remote, args, signal),
+      interceptors: [OFFER_LONG_INTEGERS],
+      run(given, { signal }) {
+        const { args, error } = withExactIntegers(given, tool.paramsJsonSchema, writeInteger);
+        return error ? toolReturn({ error }) : callTool(remote, args, signal);
+      },
     });
     const [fault] = sendsHeaders(this.client) ? mcpHeaderFaults(tool.paramsJsonSchema) : [];
     if (fault) throw new Error(`At ${fault.path || 'the root'}, its ${fault.problem}.`);

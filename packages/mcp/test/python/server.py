@@ -61,6 +61,11 @@ async def count(ctx: Context) -> int:
 
 
 @server.tool()
+def successor(id: int) -> str:
+    return str(id + 1)
+
+
+@server.tool()
 def fail() -> str:
     raise ToolError("Out of stock.")
 

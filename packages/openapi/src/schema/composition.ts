@@ -26,6 +26,16 @@ export function composition(schema: Part, combinators = COMBINATORS): Part[] {
     .filter((part) => isRecord(part.value));
 }
 
+/** Whether `record` can read it. Inside a schema, a slip is no reason to refuse the document. */
+export function isMap({ value, exists }: Part): boolean {
+  return !exists || isRecord(value) || (Array.isArray(value) && value.length === 0);
+}
+
+function membersOf(schema: Part, combinator: string): Part[] {
+  const list = schema.get(combinator);
+  return Array.isArray(list.value) ? list.items() : [];
+}
+
 function walk(schema: Part, combinators: string[]) {
   // A Map visits what is added during iteration, and visits nothing twice.
   const found = new Map([[schema.value, { part: inEffect(schema), steps: 0 }]]);
@@ -35,7 +45,7 @@ function walk(schema: Part, combinators: string[]) {
       const problem = `it is built from other schemas through more than ${MAX_STEPS} steps`;
       throw new OpenApiError('too_large', schema.place, problem);
     }
-    const members = combinators.flatMap((keyword) => part.get(keyword).items());
+    const members = combinators.flatMap((keyword) => membersOf(part, keyword));
     for (const next of [part.target(), ...members]) {
       if (!next || found.has(next.value)) continue;
       found.set(next.value, { part: inEffect(next), steps: steps + 1 });
@@ -47,7 +57,8 @@ function walk(schema: Part, combinators: string[]) {
 /** The fields of an object schema, wherever they are declared. */
 export function fieldsOf(schema: Part, combinators = COMBINATORS): Map<string, Part> {
   const parts = composition(schema, combinators).reverse();
-  return new Map(parts.flatMap((part) => part.get('properties').entries()));
+  const maps = parts.map((part) => part.get('properties')).filter(isMap);
+  return new Map(maps.flatMap((fields) => fields.entries()));
 }
 
 export function isMarked(schema: Part, mark: string): boolean {
@@ -62,7 +73,7 @@ export function leadsTo(schema: Part, goal: unknown, combinators = COMBINATORS):
 export function withoutLoop(source: Part, owner: unknown): Part {
   const schema = inEffect(source);
   const { $ref, allOf, anyOf, oneOf, ...own } = schema.record();
-  const members = schema.get('allOf').items();
+  const members = membersOf(schema, 'allOf');
   const kept = members.filter((member) => !leadsTo(member, owner));
   return schema.withValue({ ...own, allOf: kept.map((member) => member.value) });
 }

@@ -12,7 +12,15 @@ import {
 } from '../../../core/src';
 import { plainName, UniqueNames } from '../document/names';
 import type { Part } from '../document/part';
-import { COMBINATORS, fieldsOf, inEffect, isMarked, leadsTo, withoutLoop } from './composition';
+import {
+  COMBINATORS,
+  fieldsOf,
+  inEffect,
+  isMap,
+  isMarked,
+  leadsTo,
+  withoutLoop,
+} from './composition';
 import { isKept, respell } from './keywords';
 
 /** Replaces fields of an object by name. `undefined` removes one. */
@@ -70,7 +78,8 @@ export class SchemaConverter {
   }
 
   #convert(written: Part, outer: Scope): SubSchema {
-    if (typeof written.value === 'boolean') return written.value;
+    // What is no schema at all is kept too, for core to leave out and to tell of.
+    if (!isMap(written)) return written.value as SubSchema;
     const source = inEffect(written);
     const keywords = source.record();
     const scope = { ...outer, overrides: withoutMarked(source, this.absent, outer.overrides) };
@@ -97,6 +106,10 @@ export class SchemaConverter {
     const inner = (child: Part) => this.#convert(child, { uses, overrides: NO_OVERRIDES });
     const isRemoved = (name: string) => overrides.has(name) && !overrides.get(name);
 
+    const shape = keyword === 'additionalItems' ? 'one' : SUBSCHEMA_KEYWORDS.get(keyword);
+    const isMisshapen =
+      shape === 'list' ? !Array.isArray(part.value) : shape === 'map' && !isMap(part);
+    if (isMisshapen) return part.value;
     if (COMBINATORS.includes(keyword)) {
       const isBranch = keyword !== 'allOf' && outer.isBranch !== false;
       // A member in place may require a field that its sibling marks as read-only.
@@ -110,7 +123,6 @@ export class SchemaConverter {
       const kept = part.entries().filter(([name]) => !isRemoved(name));
       return Object.fromEntries(kept.map(([name, f]) => [name, overrides.get(name) ?? inner(f)]));
     }
-    const shape = keyword === 'additionalItems' ? 'one' : SUBSCHEMA_KEYWORDS.get(keyword);
     if (shape === undefined) return part.value;
     if (shape === 'map') return Object.fromEntries(part.entries().map(([k, v]) => [k, inner(v)]));
     return shape === 'list' || Array.isArray(part.value) ? part.items().map(inner) : inner(part);

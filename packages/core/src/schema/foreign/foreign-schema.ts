@@ -1,32 +1,64 @@
-import { mapValues } from '../../support/objects';
+import { isRecord, mapValues, setOwn } from '../../support/objects';
+import { Completer } from '../complete';
 import { type JsonSchema, mapSubschemas, type SubSchema } from '../json-schema';
 import { allowOverlap } from '../loosen';
+import { Matcher } from '../matcher';
 import { type NormalSchema, normalizeSchema } from '../normalize';
 import { relaxPatterns } from '../relax-patterns';
+import { upgradeKeywords } from '../upgrade';
 import { withLooserFormats } from './formats';
 import { Omissions } from './omissions';
+import { withStandardTypes } from './type-names';
 
 interface ForeignOptions {
   /** Nobody here can correct the schema, so it is read as loosely as its server might read it. */
   isLenient?: boolean;
-  /** What to validate in place of the arguments. The tool gets them as they came, with no defaults. */
+  /** What to validate in place of the arguments. The tool gets them as they came, with their defaults. */
   standIn?: (value: unknown) => unknown;
 }
 
 /** The JSON Schema of a system that validates for itself. What we cannot check is left to it. */
 export class ForeignSchema {
+  readonly options: ForeignOptions;
+  #withDefaults: ((value: unknown) => unknown) | undefined;
+
   constructor(
     private readonly source: Record<string, unknown>,
-    readonly options: ForeignOptions = {},
-  ) {}
+    options: ForeignOptions = {},
+  ) {
+    const { standIn } = options;
+    this.options = { ...options };
+    if (!standIn) return;
+    // The validator fills in only the stand-in, so the call's own copy gets its defaults here.
+    this.options.standIn = (value) => {
+      const near = standIn(value);
+      if (this.#withDefaults) addMissing(value, this.#withDefaults(near));
+      return near;
+    };
+  }
 
   read() {
     const { isLenient = false } = this.options;
     const omissions = new Omissions(isLenient);
-    const normal = normalizeSchema(this.source, undefined, omissions);
+    const normal = normalizeSchema(this.source, isLenient ? respell : undefined, omissions);
     const shown = omissions.settle(normal);
     const checked = relaxPatterns(withLooserFormats(isLenient ? asServersRead(shown) : shown));
+    if (checked.hasDefaults) {
+      const completer = new Completer(new Matcher(checked));
+      this.#withDefaults = (value) => completer.withDefaults(checked.root, value);
+    }
     return { shown, checked, doubts: omissions.doubts(normal) };
+  }
+}
+
+const respell: typeof upgradeKeywords = (source) => upgradeKeywords(withStandardTypes(source));
+
+function addMissing(target: unknown, filled: unknown): void {
+  if (target === filled || !(isRecord(target) || Array.isArray(target))) return;
+  const fields = target as Record<string, unknown>;
+  for (const [key, child] of Object.entries(filled as object)) {
+    if (Object.hasOwn(fields, key)) addMissing(fields[key], child);
+    else setOwn(fields, key, child);
   }
 }
 
