@@ -21,6 +21,8 @@ export interface ServedTool
   schema: ObjectSchema;
   /** What the worker holds each result to. */
   returns?: JsonSchema | undefined;
+  /** An imported tool's schema of its results, which is only shown. */
+  uncheckedReturns?: JsonSchema | undefined;
   mayLackData?: boolean | undefined;
   /** The root is not an object, and `schema` holds it as `input`. */
   isWrapped: boolean;
@@ -43,9 +45,19 @@ interface Catalog {
   restricted?: string[];
 }
 
+/** In a large API, each response schema may repeat most of the document, and is slow to convert. */
+const MAX_UNCHECKED_CHARS = 4_000_000;
+
 export function writeCatalog(tools: readonly BoundTool[]): string {
   const restricted = tools.flatMap(({ name, hooks }) => (hooks.allowsCaller.length ? [name] : []));
-  return JSON.stringify({ v: FORMAT_VERSION, tools: tools.map(describe), restricted });
+  let room = MAX_UNCHECKED_CHARS;
+  const served = tools.map((tool): ServedTool => {
+    const uncheckedReturns =
+      room > 0 && !tool.definition.returns ? tool.returnsJsonSchema : undefined;
+    if (uncheckedReturns) room -= JSON.stringify(uncheckedReturns).length;
+    return { ...describe(tool), uncheckedReturns };
+  });
+  return JSON.stringify({ v: FORMAT_VERSION, tools: served, restricted });
 }
 
 export function readCatalog(text: string, queue: string): ServedTool[] {

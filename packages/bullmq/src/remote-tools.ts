@@ -61,7 +61,8 @@ const POLL_MS = 50;
  * - A result's text, images and files cross unchanged. `origin` crosses as JSON that also keeps
  *   BigInt, Date, Map, Set and Buffer. A class instance arrives as plain data. If a worker's
  *   interceptor replaced the text and left `origin`, the new text crosses in its place.
- * - `returns` is checked by the worker. The caller gets the schema and each result's `data`.
+ * - `returns` is checked by the worker. The caller gets the schema and each result's `data`. It also
+ *   gets the schemas that imported tools only show, until those add up to 4 million characters.
  * - An error crosses as its code, message and issues. A message that the worker reworded crosses
  *   only in its new words. What was thrown stays in the worker's `result` event.
  * - A generator yields one value at a time and waits for the reader, at one round trip a value.

@@ -125,7 +125,10 @@ const BODIES = {
     local tickets = base .. 'tickets:' .. ARGV[3]
     if holderOf(call('HGET', tickets, ARGV[4])) == me then call('HDEL', tickets, ARGV[4]) end`,
 
-  /** leaseMs, startedAt, catalog (empty while draining), ...(caller, id). Gives the unwanted ids. */
+  /**
+   * leaseMs, startedAt, catalog (empty while draining, `=` if it is stored), ...(caller, id). Gives
+   * the unwanted ids, or nothing if the stored catalog is gone.
+   */
   beat: `
     local workers, unwanted = base .. 'workers', {}
     call('SET', base .. 'lease:' .. me, 1, 'PX', ARGV[3])
@@ -133,7 +136,11 @@ const BODIES = {
       call('DEL', base .. 'catalog:' .. me)
       call('ZREM', workers, me)
     else
-      call('SET', base .. 'catalog:' .. me, ARGV[5], 'PX', ARGV[3])
+      if ARGV[5] ~= '=' then
+        call('SET', base .. 'catalog:' .. me, ARGV[5], 'PX', ARGV[3])
+      elseif call('PEXPIRE', base .. 'catalog:' .. me, ARGV[3]) == 0 then
+        return false
+      end
       call('ZADD', workers, ARGV[4], me)
       if call('PTTL', workers) < tonumber(ARGV[3]) then call('PEXPIRE', workers, ARGV[3]) end
     end

@@ -92,11 +92,18 @@ export function serveTools<Deps = unknown, Sent = unknown>(
   const startedAt = Date.now();
   let markReady = () => {};
   const ready = new Promise<void>((resolve) => (markReady = resolve));
+  /** The catalog that Redis is known to hold. One may be megabytes, too much for every beat. */
+  let stored: string | undefined;
   /** Renews the lease, and stops the calls whose callers have died or given up. */
   const beat = () => {
     if (!link.isConnected) return;
     const held = runner.claimed.flatMap(({ caller, id }) => [caller, id]);
-    link.run<string[]>('beat', [leaseMs, startedAt, catalog, ...held]).then((unwanted) => {
+    const current = catalog;
+    const sent = current && current === stored ? '=' : current;
+    stored = undefined;
+    link.run<string[] | null>('beat', [leaseMs, startedAt, sent, ...held]).then((unwanted) => {
+      stored = unwanted ? current : undefined;
+      if (!unwanted) return beat();
       for (const id of unwanted) runner.cancel(id);
       markReady();
     }, link.report);
@@ -109,7 +116,10 @@ export function serveTools<Deps = unknown, Sent = unknown>(
     beat();
   };
   const heart = setInterval(beat, leaseMs / BEATS_PER_LEASE);
-  link.redis.on('ready', beat);
+  link.redis.on('ready', () => {
+    stored = undefined;
+    beat();
+  });
   registry.events.on('change', follow);
 
   async function drain(timeoutMs: number): Promise<void> {

@@ -1,8 +1,10 @@
 import { toolReturn } from 'toolwright';
 import { toAiSdk } from 'toolwright/ai-sdk';
+import { importTool } from 'toolwright/kit';
+import { fromOpenApi } from 'toolwright/openapi';
 import { z } from 'zod';
 import { readCatalog, standIn } from '../src/catalog';
-import { newQueue, tool } from './support/setup';
+import { newQueue, tool, until } from './support/setup';
 
 const returns = z.object({ name: z.string(), at: z.date() });
 const row = { name: 'Ada', at: new Date(0), password: 'hunter2' };
@@ -64,6 +66,44 @@ test('a caller promises data only of a tool that always gives it', async () => {
   const { find, maybe } = toAiSdk(registry);
   expect(['outputSchema' in find, 'outputSchema' in maybe]).toEqual([true, false]);
   expect((await call('maybe')).ok).toBe(true);
+});
+
+test("an OpenAPI operation's response schema is shown to the caller, and never enforced", async () => {
+  const { serve, connect } = newQueue();
+  const schema = { type: 'object', properties: { id: { type: 'string' } }, required: ['id'] };
+  const get = { operationId: 'pet', responses: { 200: { schema } } };
+  const document = { swagger: '2.0', info: { title: 'Pets' }, paths: { '/pet': { get } } };
+  const fetch = async () => Response.json({ id: 7, more: true });
+  await serve(await fromOpenApi(document, { baseUrl: 'http://127.0.0.1', fetch }));
+  const { registry, call } = await connect();
+  expect(registry.get('pet').returnsJsonSchema).toEqual(schema);
+  expect((await call('pet')).resultForLlm).toBe('{"id":7,"more":true}');
+});
+
+test('schemas that are only shown stop at a limit, and later ones are not even converted', async () => {
+  const { serve, connect } = newQueue();
+  const uncheckedReturns = jest.fn(() => ({ type: 'string', description: 'x'.repeat(3e6) }));
+  const shared = { description: '', source: 'a test', uncheckedReturns, run() {} };
+  await serve(['a', 'b', 'c'].map((name) => importTool({ name, ...shared })));
+  const { tools } = await connect();
+  expect(tools.map((one) => one.returnsJsonSchema?.type)).toEqual(['string', 'string', undefined]);
+  expect(uncheckedReturns).toHaveBeenCalledTimes(2);
+});
+
+test('a heartbeat sends the catalog again only if Redis has lost it', async () => {
+  const { serve, keys, redis, queue } = newQueue();
+  await serve([tool('find', () => row)], { leaseMs: 3000 });
+  const key = `bull:${queue}:${(await keys()).find((one) => one.includes('catalog:'))}`;
+  const catalog = await redis.get(key);
+  expect(catalog).toContain('find');
+  // A beat from the start may still be on its way, so this waits for one that only renews the key.
+  await until(async () => {
+    await redis.set(key, 'untouched', 'PX', 600_000);
+    await until(async () => (await redis.pttl(key)) <= 3000);
+    return (await redis.get(key)) === 'untouched';
+  });
+  await redis.del(key);
+  await until(async () => (await redis.get(key)) === catalog);
 });
 
 test('files reach the caller', async () => {
