@@ -18,7 +18,7 @@ import {
   type ToolOptions,
 } from './options';
 import { checkInterceptorSource } from './resolve';
-import type { OriginOf, RunResult } from './result-type';
+import type { Checked, OriginOf, RunResult } from './result-type';
 
 /** What `defineTool` takes: the options of `Tool`, and a field for each other decorator. */
 export interface DefineToolOptions<Params, Bind, Deps, Returns = Schema>
@@ -85,13 +85,26 @@ export function defineTool<Deps = unknown, const Returns extends Schema = Schema
     run?: undefined;
   },
 ): DefinedTool<OriginOf<Returns>>;
-// Of four overloads that fail, TypeScript explains only the last, so it takes any tool that runs.
 export function defineTool<
   const Params extends Schema = undefined,
   Deps = unknown,
   const Bind extends BindOf<Params> = undefined,
   const Returns extends Schema = Schema,
 >(options: Runnable<Params, Bind, Deps, Returns>): DefinedTool<OriginOf<Returns>>;
+// If all fail, TypeScript explains only the last. This one adds nothing but a short explanation.
+export function defineTool<
+  const Params extends Schema = undefined,
+  Deps = unknown,
+  const Bind extends BindOf<Params> = undefined,
+  const Returns extends Schema = Schema,
+  const Result = RunResult<Returns>,
+>(
+  options: DefineToolOptions<Params, Bind, Deps, Returns> & {
+    run: (
+      ...args: [...Given<Params, Bind>, context: ToolContext<Deps>]
+    ) => Checked<Result, NoInfer<Returns>>;
+  },
+): DefinedTool<OriginOf<Returns>>;
 export function defineTool(
   options: DefineToolOptions<unknown, readonly string[] | undefined, unknown, Schema> & {
     run?: unknown;

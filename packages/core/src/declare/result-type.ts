@@ -57,6 +57,16 @@ export type OriginOf<Returns> = [Returns] extends [undefined]
     ? unknown
     : Args<Returns>;
 
+/**
+ * `Result`, if it is right. The compiler names the wrong field of a plain value in one line, but
+ * goes through every layer of a promise or a generator, so those are held to a sentence instead.
+ */
+export type Checked<Result, Returns> = [Result] extends [RunResult<Returns>]
+  ? Result
+  : [Result] extends [PromiseLike<unknown> | Generator | AsyncIterable<unknown>]
+    ? CheckResult<() => unknown, Returns>
+    : RunResult<Returns>;
+
 /** `unknown` if `Run` gives what `returns` describes, else a type whose name explains the error. */
 export type CheckResult<Run, Returns> = Run extends (...args: never) => RunResult<Returns>
   ? unknown

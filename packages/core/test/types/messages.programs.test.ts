@@ -13,10 +13,10 @@ it('has the compiler say in a few lines what is wrong with a tool', async () => 
   const wrongArguments = "'run must take the arguments that params describes': [{ id: string; }]";
 
   expect(errors.map((error) => error.split('\n').at(-1))).toEqual(
-    [wrongType, wrongType, wrongResult, wrongArguments, wrongResult].map((words) =>
+    [wrongType, wrongResult, wrongResult, wrongResult, wrongArguments, wrongResult].map((words) =>
       expect.stringContaining(words),
     ),
   );
-  expect(errors.map((error) => error.split('\n').length)).toEqual([3, 8, 3, 3, 3]);
+  expect(errors.map((error) => error.split('\n').length)).toEqual([3, 3, 4, 3, 3, 3]);
   expect(output).not.toMatch(/Overload \d of/);
 }, 180_000);

@@ -1,4 +1,4 @@
-// Each tool here is wrong. `messages.test.ts` reads what the compiler says of them.
+// Each tool here is wrong. `messages.programs.test.ts` reads what the compiler says of them.
 import { defineTool, Tool } from 'toolwright';
 import { z } from 'zod';
 
@@ -12,6 +12,15 @@ defineTool({
   params: Order,
   returns: Order,
   run: async (_) => ({ id: 1 }),
+});
+
+defineTool({
+  name: 'find',
+  description,
+  returns: Order,
+  async *run() {
+    yield { id: 1 };
+  },
 });
 
 export class Orders {
