@@ -117,7 +117,7 @@ function toTool(operation: Operation, api: Api, source: string): LoadedTool {
       name,
       description: describeOperation(operation),
       tags,
-      params: new ForeignSchema(params, { standIn, isLenient: true }),
+      params: new ForeignSchema(params, { standIn }),
       source,
       uncheckedReturns: () => responseSchema(part, api.responseConverter),
       idempotent: plan.idempotent,

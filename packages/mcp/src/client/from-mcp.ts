@@ -136,7 +136,7 @@ export class McpImporter {
     const tags = tagsOf(annotations);
     const isRepeatable = tags.includes('idempotent') || tags.includes('read-only');
     const standIn = (args: unknown) => withNearIntegers(args, tool.paramsJsonSchema);
-    const params = new ForeignSchema(asArguments(inputSchema), { isLenient: true, standIn });
+    const params = new ForeignSchema(asArguments(inputSchema), { standIn });
     const tool: LoadedTool = importTool({
       name,
       source: serverLabel(this.client),

@@ -14,7 +14,7 @@ export interface ForeignResult {
 /** Gives nothing for a schema that cannot be used at all. */
 export function readForeignResult(source: Record<string, unknown>): ForeignResult | undefined {
   try {
-    const { shown, checked } = new ForeignSchema(source, { isLenient: true }).read();
+    const { shown, checked } = new ForeignSchema(source).read();
     // To JSON Schema a format is a remark, and no reason to throw away a tool's work.
     const hasFormat = (part: JsonSchema) => 'format' in part;
     const schema = loosen(checked, hasFormat, (copy) => drop(copy, 'format'));

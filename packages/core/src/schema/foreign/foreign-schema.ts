@@ -11,13 +11,14 @@ import { Omissions } from './omissions';
 import { withStandardTypes } from './type-names';
 
 interface ForeignOptions {
-  /** Nobody here can correct the schema, so it is read as loosely as its server might read it. */
-  isLenient?: boolean;
   /** What to validate in place of the arguments. The tool gets them as they came, with their defaults. */
   standIn?: (value: unknown) => unknown;
 }
 
-/** The JSON Schema of a system that validates for itself. What we cannot check is left to it. */
+/**
+ * The JSON Schema of a system that validates for itself. Nobody here can correct it, so it is read
+ * as loosely as that system might read it, and what we cannot check is left to it.
+ */
 export class ForeignSchema {
   readonly options: ForeignOptions;
   #withDefaults: ((value: unknown) => unknown) | undefined;
@@ -38,11 +39,10 @@ export class ForeignSchema {
   }
 
   read() {
-    const { isLenient = false } = this.options;
-    const omissions = new Omissions(isLenient);
-    const normal = normalizeSchema(this.source, isLenient ? respell : undefined, omissions);
+    const omissions = new Omissions();
+    const normal = normalizeSchema(this.source, respell, omissions);
     const shown = omissions.settle(normal);
-    const checked = relaxPatterns(withLooserFormats(isLenient ? asServersRead(shown) : shown));
+    const checked = relaxPatterns(withLooserFormats(asServersRead(shown)));
     if (checked.hasDefaults) {
       const completer = new Completer(new Matcher(checked));
       this.#withDefaults = (value) => completer.withDefaults(checked.root, value);

@@ -26,18 +26,15 @@ const HOLDS_DATA = new Set(['const', 'default']);
 export class Omissions implements Leniency {
   readonly #byPart = new Map<JsonSchema, Omission[]>();
 
-  constructor(private readonly forgivesFaults: boolean) {}
-
   skips(part: JsonSchema, keyword: string, value: unknown): boolean {
     const pattern = patternsIn(keyword, value)?.find((one) => !isPortable(one));
-    if (pattern === undefined) return this.forgivesFaults && saysNothing(keyword, value);
+    if (pattern === undefined) return saysNothing(keyword, value);
     const reason = `the pattern ${preview(pattern)} is not in JavaScript's dialect`;
     this.#note(part, { keyword, reason, pattern });
     return true;
   }
 
   forgive(part: JsonSchema, keyword: string, fault: SchemaFault): void {
-    if (!this.forgivesFaults) throw fault;
     this.#note(part, { keyword, reason: fault.message });
   }
 
