@@ -1,7 +1,9 @@
 import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { defineTool, ToolRegistry } from 'toolwright';
 import { Brain } from 'toolwright/agent';
 import { FileMemory } from 'toolwright/file';
+import { z } from 'zod';
 import {
   calls,
   chain,
@@ -14,7 +16,7 @@ import {
 } from './support/conversations';
 import { useProject } from './support/project';
 
-const { folder, write, run } = useProject();
+const { folder, bin, write, start, run } = useProject();
 
 beforeAll(() => writeConversations(new FileMemory({ directory: join(folder, 'store') })));
 
@@ -163,6 +165,27 @@ describe('replay', () => {
     expect(code).toBe(1);
     expect(stdout).toMatch(/^Could not be read\n {2}plan: .*\n\n4 conversations, 1 unreadable\n/);
   });
+
+  it('reads a store that is several times larger than its heap', async () => {
+    const memory = new FileMemory({ directory: join(folder, 'large'), fsync: false });
+    const params = z.object({ cents: z.string() });
+    const refund = defineTool({
+      name: 'refund',
+      description: 'Refunds.',
+      params,
+      run: () => 'Done.',
+    });
+    const tools = new ToolRegistry().register(refund);
+    const replies = [calls('refund', { cents: 'Ten euros. '.repeat(20_000) }), 'Done.'];
+    const brain = new Brain({ chain: chain('desk', replies, {}, { tools }) });
+    await brain.run('Go.', { conversationId: 'first' });
+    const [asked] = await brain.memory.recall('first');
+    for (let index = 0; index < 600; index++) await memory.commitMessage(`c${index}`, asked);
+
+    const command = [process.execPath, '--max-old-space-size=48', bin];
+    const { stdout } = await start(['replay', 'shop.ts', 'large', '--json'], { command }).ended;
+    expect(JSON.parse(stdout)).toMatchObject({ conversations: 600, calls: { broken: 600 } });
+  }, 120_000);
 
   it('shows its progress on a terminal, and wipes it before the report', async () => {
     write({
