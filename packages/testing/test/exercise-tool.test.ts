@@ -209,7 +209,7 @@ describe('exerciseTool', () => {
   it.each([
     [NaN, 'NaN'],
     [-Infinity, '-Infinity'],
-    [5n, 'the BigInt 5'],
+    [5n, 'a BigInt'],
     [new Date(0), 'a Date'],
     ['NaN', 'a string'],
   ])('says what a result held in place of a number: %p', async (value, got) => {

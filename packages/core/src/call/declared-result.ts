@@ -4,6 +4,7 @@ import { andThen, attempt, type MaybePromise } from '../support/maybe-async';
 import { messageOf } from '../support/text';
 import type { LoadedTool } from '../types/tool';
 import type { ToolIssue, ToolReturn, ToolSuccess } from '../types/tool-return';
+import { asReturned } from './as-returned';
 import { declaredPart } from './declared-part';
 import type { Invocation } from './invocation';
 import { isTextOf, NO_VALUE_TEXT, renderValue } from './render-value';
@@ -86,7 +87,8 @@ function textOf(json: unknown): string {
   return typeof json === 'string' ? json : (JSON.stringify(json) ?? NO_VALUE_TEXT);
 }
 
-function mismatch(invocation: Invocation, origin: unknown, issues: ToolIssue[]): ToolReturn {
+function mismatch(invocation: Invocation, origin: unknown, found: ToolIssue[]): ToolReturn {
+  const issues = found.map((issue) => asReturned(issue, origin));
   const message = [
     `${invocation.tool.name} ran, but its result is not what it declares, and cannot be shown.`,
     ...listIssues(issues, 'the result'),

@@ -1,5 +1,4 @@
 import { type BoundTool, type CallContext, cloneJson, type ToolError } from '../../../core/src';
-import { asReturned } from './as-returned';
 
 export interface Outcome {
   /** The call threw, timed out or broke `returns`. */
@@ -22,11 +21,7 @@ export class Caller {
     const timer = setTimeout(() => controller.abort(), timeoutMs);
     let hasRun = false;
     const onStep = (_: unknown, isToolsOwn: boolean) => void (hasRun ||= isToolsOwn);
-    const { error, origin } = await this.tool.answer(cloneJson(args), {
-      ...this.context,
-      signal,
-      onStep,
-    });
+    const { error } = await this.tool.answer(cloneJson(args), { ...this.context, signal, onStep });
     clearTimeout(timer);
 
     if (error === undefined) return {};
@@ -34,8 +29,7 @@ export class Caller {
       const message = `It gave no result within timeoutMs, which is ${timeoutMs}.`;
       return { fault: { code: 'timeout', message } };
     }
-    if (error.code === 'timeout') return { fault: error };
-    if (error.code === 'invalid_return') return { fault: asReturned(error, origin) };
+    if (error.code === 'timeout' || error.code === 'invalid_return') return { fault: error };
     if (error.code === 'execution_failed' && 'cause' in error) {
       return this.mayThrow?.(error.cause) ? {} : { fault: error };
     }
