@@ -1,12 +1,13 @@
 import {
   defineTool,
   Neural,
+  RequireApproval,
   toolReturn,
   type ToolInterceptor,
   ToolRegistry,
   UserInterruptError,
 } from 'toolwright';
-import { Brain, InMemoryMemory, ParallelChains } from 'toolwright/agent';
+import { Brain, InMemoryMemory, ParallelChains, SeqChains } from 'toolwright/agent';
 import { Container } from 'toolwright/kit';
 import { calls, chain, planner } from './support/conversations';
 import { turnsIn } from './support/turns';
@@ -148,7 +149,51 @@ describe('what was hidden is not stored', () => {
     expect(json.toLowerCase()).not.toContain(SECRET);
   });
 
-  it('of such a call whose result could not be shown', async () => {
+  describe('in the pause of a parallel whose other chain has failed', () => {
+    async function pauseBeside(failed, wrap = (both) => both) {
+      const interceptors = [RequireApproval()];
+      const pay = defineTool({
+        name: 'pay',
+        description: 'Pays.',
+        interceptors,
+        run: () => 'paid',
+      });
+      const tools = new ToolRegistry().register(pay);
+      const chains = [failed, chain('payer', [calls('pay'), 'Paid.'], {}, { tools })];
+      const memory = new InMemoryMemory();
+      const brain = new Brain({
+        chain: wrap(new ParallelChains({ name: 'pair', chains })),
+        memory,
+      });
+      const { pending } = await brain.run('Go.', { conversationId: 'c' });
+      const pause = JSON.stringify(await memory.loadPause('c'));
+      const decisions = { [pending[0].callId]: { approved: true } };
+      const result = await brain.resume({ conversationId: 'c', decisions });
+      return { pause, result, json: JSON.stringify(await memory.recall('c')) };
+    }
+
+    it("beneath a planner's formatError, which is given the error itself", async () => {
+      const error = errorWith(`The key ${SECRET} has expired.`, { code: SECRET });
+      const redact = jest.fn(({ message }) => message.replace(SECRET, '***'));
+      const tools = new ToolRegistry({ formatError: redact });
+      const { pause, json } = await pauseBeside(failing('a', error), (both) =>
+        planner(delegating('pair'), [new SeqChains({ name: 'pair', chains: [both] })], { tools }),
+      );
+      expect(pause + json).not.toContain(SECRET);
+      expect(json).toContain('The key *** has expired.');
+      expect(redact.mock.calls[0]).toEqual([error, expect.objectContaining({ toolName: 'pair' })]);
+    });
+
+    it("of a call in the application's own hook", async () => {
+      const tools = registryOf({ formatError }, throwing(new Error(SECRET)));
+      const prepareStep = async () => void (await tools.neural.call('load', {}));
+      const { pause, result } = await pauseBeside(chain('a', [], {}, { prepareStep }));
+      expect(pause).not.toContain(SECRET);
+      expect(result.error.message).toBe('The tool load failed: Something went wrong.');
+    });
+  });
+
+  it("of a hook's call whose result could not be shown", async () => {
     const tools = registryOf({ formatError }, () => ({ toJSON: throwing(new Error(SECRET)) }));
     const prepareStep = async () => void (await tools.neural.call('load', {}));
     const { turn, json } = await stored(chain('desk', [], {}, { prepareStep }));

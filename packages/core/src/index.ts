@@ -12,6 +12,7 @@ export { snapshot } from './arguments/snapshot';
 export { toPredicate, wordsIn } from './registry/filter';
 export { renderValue } from './call/render-value';
 export { Rewordings, withShownError } from './call/shown';
+export { formatted } from './call/thrown';
 export { CANCELLED_BEFORE_RUN, failure, noSuchTool, OUTCOME_UNKNOWN } from './call/tool-return';
 export { guardKindOf } from './guards/guard';
 export { resultLimitOf } from './guards/max-result-chars';

@@ -1,11 +1,11 @@
 import { type Message, remember } from '../../../core/src';
 import { addUsage, codeOf, noUsage, type Outcome } from '../run/result';
 import type { RunSpan } from '../run/span';
+import { storedCause } from '../run/stored-cause';
 import type { Asking, RunWatcher } from '../run/watcher';
 import { metaOf } from '../trace/record';
 import { type ChainFailure, type Think, type TurnOutcome, withThinks } from '../trace/turn-outcome';
 import { RequestOutline } from './request-outline';
-import { storedCause } from './stored-cause';
 
 /** How many of the earlier turns an outline lists message by message. */
 const LISTED_TURNS = 5;
@@ -23,8 +23,6 @@ export class TurnLog implements RunWatcher {
   readonly #firstListedId: string | undefined;
   /** The first chain to end with each error, or in each state, is where that began. */
   readonly #origins = new Map<unknown, string>();
-  /** The spans of chains whose sub-chains' errors are for `formatError` to word. */
-  readonly #wording = new Set<string | undefined>();
   #lastChain = '';
   #interruption: unknown;
   /** How many thinks have gone to the store with a step. */
@@ -40,10 +38,6 @@ export class TurnLog implements RunWatcher {
     let turns = 0;
     const isFirstListed = ({ role }: Message) => role === 'user' && ++turns === LISTED_TURNS;
     this.#firstListedId = conversation.findLast(isFirstListed)?.id;
-  }
-
-  began({ id, callerId }: RunSpan, hasFormatError: boolean): void {
-    if (hasFormatError || this.#wording.has(callerId)) this.#wording.add(id);
   }
 
   asking(
@@ -86,7 +80,7 @@ export class TurnLog implements RunWatcher {
     const last = this.#running.get(span.id)?.last;
     if (last) last.ended = state;
     if (error && span.hasRecords) {
-      const why = this.#wording.has(span.callerId) ? {} : failureOf(error);
+      const why = span.formatError ? {} : failureOf(error);
       this.#failures.push({ ...placeOf(span), end: Date.now(), ...why });
     }
     this.#running.delete(span.id);

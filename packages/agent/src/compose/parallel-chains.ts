@@ -18,6 +18,7 @@ import {
 import type { PausedChild } from '../run/runnable';
 import type { RunScope } from '../run/scope';
 import type { RunSpan } from '../run/span';
+import { storedMessage } from '../run/stored-cause';
 import { toExchanges, traceOf } from '../trace/record';
 import { forkRecords } from '../trace/trace-index';
 import { ChainGroup, CONTAINER_OPTIONS, type ContainerOptions } from './chain-group';
@@ -27,7 +28,7 @@ interface SavedBranch {
   recordIds: string[];
   paused?: SavedRun | undefined;
   ended?: Pick<Outcome, 'state' | 'output' | 'value' | 'stoppedBy'> & {
-    error: string | undefined;
+    error?: string | undefined;
     errorCode?: string | undefined;
   };
 }
@@ -124,7 +125,8 @@ export class ParallelChains<Deps = unknown> extends ChainGroup<Deps> {
     }
     if (state === 'paused') {
       const { kind, name } = this;
-      const saved: SavedParallel = { kind, name, spanId: span.id, branches: branches.map(save) };
+      const kept = branches.map((branch) => save(branch, span));
+      const saved: SavedParallel = { kind, name, spanId: span.id, branches: kept };
       whole.pending = outcomes.flatMap(({ pending = [] }) => pending);
       whole.saved = saved;
     }
@@ -145,12 +147,18 @@ function abandoned({ pending, ...outcome }: Outcome): Outcome {
   return pending ? { ...outcome, state: 'aborted' } : outcome;
 }
 
-function save({ outcome, records }: Branch): SavedBranch {
+function save({ outcome, records }: Branch, span: RunSpan): SavedBranch {
   const recordIds = records.map(({ id }) => id);
   const { saved, state, output, storedValue: value, stoppedBy, error } = outcome;
   if (saved) return { recordIds, paused: saved };
-  const cause = { error: error?.message, errorCode: codeOf(error) };
+  const cause = error && savedCause(error, span);
   return { recordIds, ended: { state, output, value, stoppedBy, ...cause } };
+}
+
+/** The planner hears of the failure only after the pause, which must not hold what it would hide. */
+function savedCause(error: Error, { formatError }: RunSpan) {
+  if (formatError) return { error: formatError(error) };
+  return { error: storedMessage(error), errorCode: codeOf(error) };
 }
 
 function restore(

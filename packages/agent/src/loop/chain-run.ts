@@ -91,7 +91,6 @@ export class ChainRun implements RunningChain {
     const given = setup.toolsFor(deps);
     const tools = this.#toolsetOf(isThenable(given) ? await this.#orAbort(given) : given);
     if (this.#bounds) this.#bounds.tools = tools;
-    this.scope.watcher?.began(this.span, tools.hasFormatError);
     let ending = saved && (await this.#resume(tools, saved));
     while (!ending) {
       const limit = this.#limit();

@@ -44,7 +44,9 @@ export class SubChainQueue {
     let suspension: Suspension | undefined;
     delegates.set(intermediate, async (chain, task, link) => {
       const given = childInput(input, task, `${span.id}_${shortHash(callId)}`);
-      const outcome = await chain.execute(given, scope, { ...span, link, callId }, saved);
+      const formatError = this.tools.errorFormatOf(call.name, callId);
+      const parent = { ...span, link, callId, formatError };
+      const outcome = await chain.execute(given, scope, parent, saved);
       addUsage(usage, outcome.usage);
       const { saved: paused, pending = [] } = outcome;
       if (paused) suspension = { kind: 'sub_chain', callId, pending, saved: paused };

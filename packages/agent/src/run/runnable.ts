@@ -171,6 +171,7 @@ export abstract class Runnable<Deps = unknown, Value = unknown> {
       parentId: parent?.id ?? null,
       callerId: parent?.hasRecords ? parent.id : parent?.callerId,
       callId: parent?.callId,
+      formatError: parent?.formatError,
       hasRecords: this.kind === 'chain',
       link: traced?.link,
       account: own ?? parent?.account,

@@ -11,6 +11,8 @@ export interface RunSpan {
   readonly callerId: string | undefined;
   /** That chain's call, which this span answers. */
   readonly callId: string | undefined;
+  /** How that chain words a failure of the call, if its registry has `formatError`. */
+  readonly formatError: ((error: Error) => string | undefined) | undefined;
   readonly hasRecords: boolean;
   readonly link: SpanLink | undefined;
   /** Its own budget, or else the nearest above. */

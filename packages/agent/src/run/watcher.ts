@@ -14,8 +14,6 @@ export interface Asking extends Pick<ModelRequest, 'messages' | 'tools'> {
 
 /** Hears of every think of a run, and of the end of each of its chains. */
 export interface RunWatcher {
-  /** A chain has its tools, and is about to start or to go on. */
-  began(span: RunSpan, hasFormatError: boolean): void;
   /**
    * Gives the function to call with the reply, or with nothing if there is none. `isUntouched` says
    * that no tool can have edited a message in place.

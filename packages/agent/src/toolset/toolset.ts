@@ -3,6 +3,7 @@ import {
   type CallContext,
   clip,
   failure,
+  formatted,
   type IntermediateResult,
   type LoadedTool,
   type Logger,
@@ -12,6 +13,7 @@ import {
   promptWriters,
   remember,
   type Retention,
+  ToolExecutionError,
   ToolRegistry,
   type ToolReturn,
   type ToolView,
@@ -89,8 +91,12 @@ export class Toolset implements ToolFinder {
     return this.sources.own.registrySettings.logger;
   }
 
-  get hasFormatError(): boolean {
-    return this.sources.own.registrySettings.formatError !== undefined;
+  /** The registry's `formatError`, if it has one, as this call would use it. */
+  errorFormatOf(toolName: string, callId: string) {
+    const settings = this.sources.own.registrySettings;
+    if (settings.formatError === undefined) return undefined;
+    return (error: Error) =>
+      formatted(ToolExecutionError.asWorded(error), { toolName, callId }, settings);
   }
 
   get maxConcurrency(): number {

@@ -47,7 +47,7 @@ export type SentEntry =
   /** Old history, which would make each turn's outline longer than the last. */
   | { unlisted: number; chars: number; firstId?: string | undefined };
 
-/** A chain that failed. Beneath a chain that has `formatError`, it has no cause or code. */
+/** A chain that failed. If its planner has `formatError`, it has no cause or code. */
 export interface ChainFailure extends Pick<
   Think,
   'spanId' | 'chain' | 'callerId' | 'callId' | 'end'

@@ -19,7 +19,7 @@ export function failureOf(
   if (code !== 'execution_failed') return failure(error, meta);
   // What was hidden of a failed inner call stays hidden when it fails this one.
   const shown = ToolExecutionError.asWorded(cause);
-  return failure(error, meta, format(shown, meta, settings) ?? `Error: ${describe(shown)}`);
+  return failure(error, meta, formatted(shown, meta, settings) ?? `Error: ${describe(shown)}`);
 }
 
 /** The result for a value that has no text. What the value's own code threw may need hiding. */
@@ -30,7 +30,7 @@ export function unshowable(
 ): ToolFailure {
   const explain = (why: string) => `${meta.toolName} ran, but its result cannot be shown: ${why}`;
   const error = { code: 'invalid_return', message: explain(`${describe(cause)}.`), cause };
-  const hidden = codeOf(cause) === 'invalid_return' ? undefined : format(cause, meta, settings);
+  const hidden = codeOf(cause) === 'invalid_return' ? undefined : formatted(cause, meta, settings);
   return failure(error, meta, hidden === undefined ? undefined : `Error: ${explain(hidden)}`);
 }
 
@@ -72,9 +72,10 @@ function responseOf(thrown: unknown): string | undefined {
   return parts.map(word).join('; ') || undefined;
 }
 
-function format(
+/** The words of `formatError`, if there is one. */
+export function formatted(
   cause: unknown,
-  { toolName, callId }: ToolReturnMeta,
+  { toolName, callId }: Pick<ToolReturnMeta, 'toolName' | 'callId'>,
   { formatError, logger }: CallSettings,
 ): string | undefined {
   if (formatError === undefined) return undefined;

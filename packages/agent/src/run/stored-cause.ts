@@ -14,17 +14,17 @@ type Fields = Record<string, unknown>;
 
 /** Why a turn or a chain failed, with nothing that `formatError` or an interceptor hid. */
 export function storedCause(error: unknown): string {
-  const message = clip(wordsOfCall(error) ?? messageOf(error), MAX_CAUSE_CHARS);
+  const message = clip(storedMessage(error), MAX_CAUSE_CHARS);
   const kinds = kindsIn(error).filter((kind) => !message.includes(kind.replace('status ', '')));
   return kinds.length === 0 ? message : `${message} (${kinds.join(', ')})`;
 }
 
-/** The error of a tool call still has the words that were kept from the model. */
-function wordsOfCall(error: unknown): string | undefined {
+/** The error of a tool call still has the words that were kept from the model, so it is reworded. */
+export function storedMessage(error: unknown): string {
   const { name, protocol } = Object(error) as Fields;
   if (name === 'UserInterruptError') return INTERRUPTED;
   if (protocol === 'tool_return_schema') return BAD_RESULT;
-  if (!(error instanceof ToolExecutionError)) return undefined;
+  if (!(error instanceof ToolExecutionError)) return messageOf(error);
   return `The tool ${error.toolName} failed: ${messageOf(ToolExecutionError.asWorded(error))}`;
 }
 
