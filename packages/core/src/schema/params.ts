@@ -5,6 +5,7 @@ import { dtoToJsonSchema } from './dto/to-json-schema';
 import type { DtoClass } from './dto/transformer';
 import { dtoValidator } from './dto/validator';
 import { ForeignSchema } from './foreign/foreign-schema';
+import { standInValidator } from './foreign/stand-in';
 import { type ObjectSchema, SchemaFault, SUBSCHEMA_KEYWORDS, type SubSchema } from './json-schema';
 import { jsonValidator } from './json-validator';
 import { Matcher } from './matcher';
@@ -92,12 +93,7 @@ function fromForeign(foreign: ForeignSchema): Params {
   const params = { ...assemble(shown, shapeOf(shown, true), undefined, checked), doubts };
   const { standIn } = foreign.options;
   if (standIn === undefined) return params;
-  const check = jsonValidator(checked, params.matcher);
-  const validate: Validator = (value) => {
-    const verdict = check(standIn(value));
-    return verdict.ok ? { ok: true, value } : verdict;
-  };
-  return { ...params, validate };
+  return { ...params, validate: standInValidator(checked, params.matcher, standIn) };
 }
 
 function assemble(

@@ -1,8 +1,6 @@
-import { isRecord, mapValues, setOwn } from '../../support/objects';
-import { Completer } from '../complete';
+import { mapValues } from '../../support/objects';
 import { type JsonSchema, mapSubschemas, type SubSchema } from '../json-schema';
 import { allowOverlap } from '../loosen';
-import { Matcher } from '../matcher';
 import { type NormalSchema, normalizeSchema } from '../normalize';
 import { relaxPatterns } from '../relax-patterns';
 import { upgradeKeywords } from '../upgrade';
@@ -20,47 +18,21 @@ interface ForeignOptions {
  * as loosely as that system might read it, and what we cannot check is left to it.
  */
 export class ForeignSchema {
-  readonly options: ForeignOptions;
-  #withDefaults: ((value: unknown) => unknown) | undefined;
-
   constructor(
     private readonly source: Record<string, unknown>,
-    options: ForeignOptions = {},
-  ) {
-    const { standIn } = options;
-    this.options = { ...options };
-    if (!standIn) return;
-    // The validator fills in only the stand-in, so the call's own copy gets its defaults here.
-    this.options.standIn = (value) => {
-      const near = standIn(value);
-      if (this.#withDefaults) addMissing(value, this.#withDefaults(near));
-      return near;
-    };
-  }
+    readonly options: ForeignOptions = {},
+  ) {}
 
   read() {
     const omissions = new Omissions();
     const normal = normalizeSchema(this.source, respell, omissions);
     const shown = omissions.settle(normal);
     const checked = relaxPatterns(withLooserFormats(asServersRead(shown)));
-    if (checked.hasDefaults) {
-      const completer = new Completer(new Matcher(checked));
-      this.#withDefaults = (value) => completer.withDefaults(checked.root, value);
-    }
     return { shown, checked, doubts: omissions.doubts(normal) };
   }
 }
 
 const respell: typeof upgradeKeywords = (source) => upgradeKeywords(withStandardTypes(source));
-
-function addMissing(target: unknown, filled: unknown): void {
-  if (target === filled || !(isRecord(target) || Array.isArray(target))) return;
-  const fields = target as Record<string, unknown>;
-  for (const [key, child] of Object.entries(filled as object)) {
-    if (Object.hasOwn(fields, key)) addMissing(fields[key], child);
-    else setOwn(fields, key, child);
-  }
-}
 
 /** A server that parses into its own types takes the first branch that fits. */
 function asServersRead(schema: NormalSchema): NormalSchema {
