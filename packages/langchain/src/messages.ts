@@ -5,6 +5,7 @@ import {
   renderValue,
   type ToolReturn,
   toolReturn,
+  withoutErrorLabel,
 } from '../../core/src';
 import { langChain } from './library';
 
@@ -49,7 +50,7 @@ export function fromOutput(output: unknown): unknown {
   if (status !== 'error') {
     return toolReturn({ origin: artifact ?? content, resultForLlm: text, images });
   }
-  const message = text.replace(/^Error: /, '');
+  const message = withoutErrorLabel(text);
   return toolReturn({ origin: artifact, images, error: { code: 'execution_failed', message } });
 }
 

@@ -1,4 +1,5 @@
 // For doors that pass a result out of the program, where only what a model may read can go.
+import { withoutErrorLabel } from '../support/text';
 import type { ToolFailure, ToolReturn } from '../types/tool-return';
 import { renderValue } from './render-value';
 
@@ -9,7 +10,7 @@ export function withShownError(result: ToolFailure): ToolFailure {
   const { code, message } = result.error;
   const text = wholeText(result);
   if (text === `Error: ${message}` || text === message) return result;
-  return { ...result, error: { code, message: text.replace(/^Error: /, '') } };
+  return { ...result, error: { code, message: withoutErrorLabel(text) } };
 }
 
 /** Follows one call, to tell the words that a tool chose for its value from a hook's rewording. */

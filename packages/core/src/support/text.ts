@@ -81,3 +81,6 @@ export function isShortened(short: string, text: string): boolean {
 export function wellFormed(words: string): string {
   return words.replace(/\p{Surrogate}/gu, '\ufffd');
 }
+
+/** The message in a failure's text, which a model reads with a label before it. */
+export const withoutErrorLabel = (text: string) => text.replace(/^Error: /, '');

@@ -1,3 +1,4 @@
+import { withoutErrorLabel } from '../support/text';
 import type { ToolErrorCode, ToolFailure, ToolIssue } from './tool-return';
 
 /** The kinds of mistake that a `ToolDefinitionError` reports. */
@@ -52,7 +53,8 @@ export class ToolExecutionError extends Error {
   static asWorded(thrown: unknown): unknown {
     if (typeof thrown !== 'object' || thrown === null || !(#failure in thrown)) return thrown;
     const failure = thrown.#failure;
-    const message = (failure.fullText ?? failure.resultForLlm)?.replace(/^Error: /, '');
+    const text = failure.fullText ?? failure.resultForLlm;
+    const message = text && withoutErrorLabel(text);
     if (message === undefined || message === failure.error.message) return thrown;
     return new ToolExecutionError({ ...failure, error: { ...failure.error, message } });
   }

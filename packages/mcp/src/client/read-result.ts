@@ -6,6 +6,7 @@ import {
   type ToolIssue,
   type ToolReturn,
   toolReturn,
+  withoutErrorLabel,
 } from '../../../core/src';
 import { ERROR_CODE_KEY, mcpContent, readContent, UNSTRUCTURED_KEY } from '../content';
 import { invalidReturn } from './explain';
@@ -54,7 +55,7 @@ export function fromResult(result: CallToolResult, output: ForeignResult | undef
   if (isError) {
     const given = _meta?.[ERROR_CODE_KEY];
     const code = PASSED_ON.includes(given) ? String(given) : 'execution_failed';
-    const message = worded.replace(/^Error: /, '') || 'The tool failed, and gave no reason.';
+    const message = withoutErrorLabel(worded) || 'The tool failed, and gave no reason.';
     return toolReturn({ origin: data, ...attached, error: { code, message } });
   }
   if (data !== undefined) {
