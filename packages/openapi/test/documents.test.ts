@@ -97,6 +97,20 @@ describe('names and filters', () => {
     expect(await namesOf(document, options)).toEqual(names);
   });
 
+  test.each([
+    ['null', ({ path }) => path.match(/^\/a/), ['save_3', 'save_2'], 0],
+    ['undefined', ({ operationId }) => operationId?.startsWith('repos'), ['repos_list_all'], 1],
+    ['a promise', async () => false, [], 1],
+  ])('a filter that gives %s does not keep the operation', async (_, filter, names, warnings) => {
+    const warn = jest.spyOn(console, 'warn').mockImplementation(() => {});
+    try {
+      expect(await namesOf(document, { filter })).toEqual(names);
+      expect(warn).toHaveBeenCalledTimes(warnings);
+    } finally {
+      warn.mockRestore();
+    }
+  });
+
   test('tags carry over, and a tool with no text is described by its route', async () => {
     const [tool] = await fromOpenApi(document);
     expect(tool).toMatchObject({ tags: ['pets'], description: 'GET /pets/{petId}' });

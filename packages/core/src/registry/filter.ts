@@ -1,5 +1,6 @@
 import { kindOf } from '../support/kinds';
 import type { Logger } from '../support/logger';
+import { isThenable } from '../support/maybe-async';
 import { isRecord, toArray } from '../support/objects';
 import { preview } from '../support/text';
 import type { LoadedTool } from '../types/tool';
@@ -59,6 +60,15 @@ export function tolerated(
   logger: Logger,
 ): ToolFilter {
   const given: unknown = filter;
+  if (typeof filter === 'function') return withoutPromises(filter, ifUnread, logger);
+  // Such a field matches nothing, so `disable({ name: /^admin/ })` would leave every tool on.
+  const odd = isRecord(given) && Object.keys(FIELDS).find((field) => isRecord(given[field]));
+  if (odd && isPlain(given)) {
+    logger.warn(
+      `A tool filter's ${odd} is a word or a list of words. It picks ${ifUnread} of the tools.`,
+    );
+    return ifUnread === 'all' ? {} : [];
+  }
   // These two have always thrown.
   if (given === undefined || given === null || isFilter(given)) return filter;
   const words = kindOf(given) === 'Set' && [...(given as Set<unknown>)];
@@ -68,6 +78,23 @@ export function tolerated(
   }
   logger.warn(`${notAFilter(given)} It picks ${ifUnread} of the tools.`);
   return ifUnread === 'all' ? {} : [];
+}
+
+/** A promise is truthy, so an async function would pick every tool, whatever it answered. */
+function withoutPromises(
+  picks: ToolPredicate,
+  ifUnread: 'all' | 'none',
+  logger: Logger,
+): ToolPredicate {
+  let hasWarned = false;
+  return (tool) => {
+    const answer = picks(tool);
+    if (!isThenable(answer)) return answer;
+    if (!hasWarned)
+      logger.warn(`A tool filter cannot be async. It picks ${ifUnread} of the tools.`);
+    hasWarned = true;
+    return ifUnread === 'all';
+  };
 }
 
 /** A `Set`, a promise, a view or `false` has no fields, and so would pass for `{}`, which picks all. */

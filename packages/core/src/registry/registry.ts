@@ -113,7 +113,7 @@ export class ToolRegistry<Deps = unknown> extends ToolView<Deps> {
     const unknown = words.find((word) => !this.#catalog.hasLabel(word));
     if (unknown !== undefined) {
       const names = Array.from(this.#catalog.tools.keys(), ({ name }) => name);
-      const near = suggestNames(unknown, names);
+      const near = suggestNames(String(unknown), names);
       throw new RangeError(`No tool has the name, namespace or tag ${preview(unknown)}.${near}`);
     }
     for (const tool of tools) tool.enabled = enabled;

@@ -46,3 +46,22 @@ it('picks every tool with a plain object that has no fields', () => {
   }
   expect(logger.warnings).toEqual([]);
 });
+
+it.each([
+  ['an async function', async () => false, 'cannot be async'],
+  ['a RegExp as a name', { name: /^pay/ }, 'name is a word or a list of words'],
+  ['a Set as a tag', { tag: new Set(['write']) }, 'tag is a word or a list of words'],
+])('warns once of %s, and turns no tool on', (_, filter, problem) => {
+  expect(names(registry.select(filter))).toEqual([]);
+  expect(names(registry.disable(filter))).toEqual([]);
+  expect(names(registry.enable(filter))).toEqual([]);
+  expect(logger.warnings).toEqual(
+    ['none', 'all', 'none'].map((picked) =>
+      expect.stringContaining(`${problem}. It picks ${picked}`),
+    ),
+  );
+});
+
+it('names an item of a list that is no word', () => {
+  expect(() => registry.disable([{ tag: 'write' }])).toThrow('or tag {"tag":"write"}.');
+});

@@ -1,4 +1,4 @@
-import { snakeCase } from '../../../core/src';
+import { isThenable, snakeCase } from '../../../core/src';
 import { type OpenApiOperation, requireKnown, type Settings } from '../options';
 import { plainName, UniqueNames } from './names';
 import type { Part } from './part';
@@ -77,12 +77,23 @@ export function selectOperations(all: Operation[], settings: Settings): Operatio
     all.flatMap((operation) => operation.tags),
   );
   requireKnown('operation', operations ?? [], all.flatMap(namesOf));
-  return all.filter((operation) => {
+  let isUnanswered = false;
+  const selected = all.filter((operation) => {
     const { part, shared, ...summary } = operation;
     if (tags && !summary.tags.some((tag) => tags.includes(tag))) return false;
     if (operations && !namesOf(operation).some((name) => operations.includes(name))) return false;
-    return filter?.(summary) ?? true;
+    if (!filter) return true;
+    const answer: unknown = filter(summary);
+    if (answer !== undefined && !isThenable(answer)) return answer;
+    isUnanswered = true;
+    return false;
   });
+  if (isUnanswered) {
+    console.warn(
+      'fromOpenApi: filter gave undefined or a promise, so those operations are left out. Give true or false.',
+    );
+  }
+  return selected;
 }
 
 export function describeOperation({ part, method, path, deprecated }: Operation): string {
