@@ -130,13 +130,12 @@ export async function evaluateTools<Deps = unknown>(
     if (errorsInARow >= MAX_ERRORS_IN_A_ROW || signal?.aborted) return blank;
     let reply: ModelReply;
     try {
-      reply = await firstReply(options, one.input);
+      reply = await firstReply(options, one.input, usage);
     } catch (error) {
       errorsInARow++;
       return { ...blank, error: signal?.aborted ? (signal.reason as unknown) : error };
     }
     errorsInARow = 0;
-    addUsage(usage, reply.usage);
     const calls = await Promise.all((reply.toolCalls ?? []).map((call) => read(call, tools, deps)));
     return { ...blank, verdict: judge(wanted, calls, reply), calls, text: reply.text ?? '' };
   };
@@ -189,6 +188,7 @@ function warnOfUndeclared(where: string, tool: BoundTool, names: string[]): void
 async function firstReply<Deps>(
   { llm: given, tools, deps, signal }: EvaluateOptions<Deps>,
   input: RunInput,
+  spent: Usage,
 ): Promise<ModelReply> {
   let reply: ModelReply | undefined;
   const ask: LLM['ask'] = async (request, model) => {
@@ -207,7 +207,9 @@ async function firstReply<Deps>(
     tools: tools as ToolView,
     maxThinkTimes: 1,
   });
-  const { error, state } = await chain.run(input, { deps, signal });
+  const { error, state, usage } = await chain.run(input, { deps, signal });
+  // The run's, and not the reply's, which leaves out the attempts that failed.
+  addUsage(spent, usage);
   if (state === 'succeeded' && reply) return reply;
   throw error ?? new Error(`The run was ${state}.`);
 }

@@ -1,5 +1,5 @@
 import { Allow, defineTool, ToolRegistry } from 'toolwright';
-import { ChatLLM, DeskLLM, type ModelReply } from 'toolwright/agent';
+import { ChatLLM, DeskLLM, fallbackModel, type Model, type ModelReply } from 'toolwright/agent';
 import { EvaluationError, evaluateTools, scriptedModel, type ToolCase } from 'toolwright/testing';
 import { z } from 'zod';
 
@@ -101,6 +101,25 @@ describe('evaluateTools', () => {
       expect(verdicts(error)).toEqual(['right', 'unanswered', 'unanswered']);
       expect(model.requests).toHaveLength(2);
     });
+  });
+
+  it('counts the tokens of failed attempts, as a chain does', async () => {
+    const busy: Model = {
+      generate({ onFailedUsage }) {
+        onFailedUsage?.({ inputTokens: 100 });
+        return Promise.reject(new Error('Busy.'));
+      },
+    };
+    const spare = scriptedModel([{ text: 'Hi.', usage: { inputTokens: 7 } }, new Error('Down.')]);
+    const evaluating = evaluateTools({
+      llm: new ChatLLM({ model: fallbackModel([busy, spare]) }),
+      tools: new ToolRegistry({ logger: { ...console, warn: jest.fn() } }).register(tool('find')),
+      cases: [
+        { input: 'Hi', expect: null },
+        { input: 'Hi', expect: null },
+      ],
+    });
+    await expect(evaluating).rejects.toMatchObject({ evaluation: { usage: { inputTokens: 207 } } });
   });
 
   it('warns of an expected argument that the tool does not declare', async () => {
