@@ -154,3 +154,9 @@ it('refuses a tool whose method has become something else', () => {
   const Pay = build(`class Pay { ${TOOL} ${RUN} } Pay.prototype.run = 1;`, true);
   expect(() => new ToolRegistry().register(Pay)).toThrow(/Pay.run: a tool must be a method/);
 });
+
+it('makes a tool of a copied method only under standard decorators', () => {
+  const source = `class Mixin { ${TOOL} ${RUN} } class Pay {} copyMethods(Pay, Mixin);`;
+  expect(new ToolRegistry().register(build(source, false)).has('pay')).toBe(true);
+  expect(() => new ToolRegistry().register(build(source, true))).toThrow('it has none');
+});
