@@ -99,9 +99,14 @@ describe('names and filters', () => {
 
   test.each([
     ['null', ({ path }) => path.match(/^\/a/), ['save_3', 'save_2'], 0],
-    ['undefined', ({ operationId }) => operationId?.startsWith('repos'), ['repos_list_all'], 1],
+    [
+      'undefined',
+      ({ path }) => (path.startsWith('/a') ? undefined : false),
+      ['save_3', 'save_2'],
+      1,
+    ],
     ['a promise', async () => false, [], 1],
-  ])('a filter that gives %s does not keep the operation', async (_, filter, names, warnings) => {
+  ])('a filter that may give %s', async (_, filter, names, warnings) => {
     const warn = jest.spyOn(console, 'warn').mockImplementation(() => {});
     try {
       expect(await namesOf(document, { filter })).toEqual(names);

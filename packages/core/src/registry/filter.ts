@@ -61,13 +61,9 @@ export function tolerated(
 ): ToolFilter {
   const given: unknown = filter;
   if (typeof filter === 'function') return withoutPromises(filter, ifUnread, logger);
-  // Such a field matches nothing, so `disable({ name: /^admin/ })` would leave every tool on.
   const odd = isRecord(given) && Object.keys(FIELDS).find((field) => isRecord(given[field]));
   if (odd && isPlain(given)) {
-    logger.warn(
-      `A tool filter's ${odd} is a word or a list of words. It picks ${ifUnread} of the tools.`,
-    );
-    return ifUnread === 'all' ? {} : [];
+    logger.warn(`A tool filter's ${odd} is a word or a list of words. This one matches no tool.`);
   }
   // These two have always thrown.
   if (given === undefined || given === null || isFilter(given)) return filter;

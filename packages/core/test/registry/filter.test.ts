@@ -47,20 +47,26 @@ it('picks every tool with a plain object that has no fields', () => {
   expect(logger.warnings).toEqual([]);
 });
 
-it.each([
-  ['an async function', async () => false, 'cannot be async'],
-  ['a RegExp as a name', { name: /^pay/ }, 'name is a word or a list of words'],
-  ['a Set as a tag', { tag: new Set(['write']) }, 'tag is a word or a list of words'],
-])('warns once of %s, and turns no tool on', (_, filter, problem) => {
+it('warns once of an async function, and turns no tool on', () => {
+  const filter = async () => false;
   expect(names(registry.select(filter))).toEqual([]);
   expect(names(registry.disable(filter))).toEqual([]);
   expect(names(registry.enable(filter))).toEqual([]);
   expect(logger.warnings).toEqual(
-    ['none', 'all', 'none'].map((picked) =>
-      expect.stringContaining(`${problem}. It picks ${picked}`),
-    ),
+    ['none', 'all', 'none'].map((picked) => expect.stringContaining(`async. It picks ${picked}`)),
   );
 });
+
+it.each([{ name: /^pay/ }, { tag: new Set(['write']) }])(
+  'warns that %p matches no tool',
+  (filter) => {
+    const before = names(registry);
+    expect(names(registry.select(filter))).toEqual([]);
+    expect(registry.unregister(filter)).toBe(false);
+    expect(names(registry.disable(filter))).toEqual(before);
+    expect(logger.warnings).toEqual(Array(3).fill(expect.stringContaining('matches no tool')));
+  },
+);
 
 it('names an item of a list that is no word', () => {
   expect(() => registry.disable([{ tag: 'write' }])).toThrow('or tag {"tag":"write"}.');

@@ -86,11 +86,12 @@ export function selectOperations(all: Operation[], settings: Settings): Operatio
     const answer: unknown = filter(summary);
     if (answer !== undefined && !isThenable(answer)) return answer;
     isUnanswered = true;
-    return false;
+    // Programs rely on a filter that only says what to leave out.
+    return answer === undefined;
   });
   if (isUnanswered) {
     console.warn(
-      'fromOpenApi: filter gave undefined or a promise, so those operations are left out. Give true or false.',
+      'fromOpenApi: filter must give true or false. undefined keeps an operation, and a promise leaves it out.',
     );
   }
   return selected;
