@@ -2,7 +2,10 @@ import { isRecord, type Logger, preview, requireCount, type Usage } from '../../
 
 /** The most that one run may spend, over its sub-chains and its resumes. */
 export interface Budget {
-  /** Input and output tokens, as the models report them. The think that passes it still ends. */
+  /**
+   * Input and output tokens, as the models report them. The think that passes it still ends, which
+   * may take every model of a `fallbackModel`.
+   */
   tokens?: number | undefined;
   /**
    * Calls that the models make, valid or not. A task for a sub-chain is one, and that chain's own
