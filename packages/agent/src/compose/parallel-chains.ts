@@ -18,7 +18,7 @@ import {
 import type { PausedChild } from '../run/runnable';
 import type { RunScope } from '../run/scope';
 import type { RunSpan } from '../run/span';
-import { storedMessage } from '../run/stored-cause';
+import { storedMessage, wordedFailures } from '../run/stored-cause';
 import { toExchanges, traceOf } from '../trace/record';
 import { forkRecords } from '../trace/trace-index';
 import { ChainGroup, CONTAINER_OPTIONS, type ContainerOptions } from './chain-group';
@@ -30,6 +30,7 @@ interface SavedBranch {
   ended?: Pick<Outcome, 'state' | 'output' | 'value' | 'stoppedBy'> & {
     error?: string | undefined;
     errorCode?: string | undefined;
+    isWorded?: boolean | undefined;
   };
 }
 
@@ -157,7 +158,8 @@ function save({ outcome, records }: Branch, span: RunSpan): SavedBranch {
 
 /** The planner hears of the failure only after the pause, which must not hold what it would hide. */
 function savedCause(error: Error, { formatError }: RunSpan) {
-  if (formatError) return { error: formatError(error) };
+  if (wordedFailures.has(error)) return { error: error.message, isWorded: true };
+  if (formatError) return { error: formatError(error), isWorded: true };
   return { error: storedMessage(error), errorCode: codeOf(error) };
 }
 
@@ -166,9 +168,10 @@ function restore(
   input: Message,
   own: Message[],
 ): Outcome {
-  const { error: message, errorCode: code, ...ending } = ended;
+  const { error: message, errorCode: code, isWorded, ...ending } = ended;
   const error =
     message === undefined ? undefined : Object.assign(new Error(message), code && { code });
+  if (error && isWorded) wordedFailures.add(error);
   return {
     ...ending,
     storedValue: ending.value,

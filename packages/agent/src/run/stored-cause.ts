@@ -12,6 +12,9 @@ const BAD_RESULT = 'A tool that the application called failed with invalid_retur
 
 type Fields = Record<string, unknown>;
 
+/** Failures from before a pause, whose message is what the planner's `formatError` made of them. */
+export const wordedFailures = new WeakSet<Error>();
+
 /** Why a turn or a chain failed, with nothing that `formatError` or an interceptor hid. */
 export function storedCause(error: unknown): string {
   const message = clip(storedMessage(error), MAX_CAUSE_CHARS);

@@ -13,6 +13,7 @@ import {
 } from '../../../core/src';
 import type { Outcome } from '../run/result';
 import type { Runnable } from '../run/runnable';
+import { wordedFailures } from '../run/stored-cause';
 import { HELD } from '../trace/pending';
 
 /** A planner's sub-chains, and the tools that stand for them. */
@@ -58,6 +59,10 @@ export function toSubChains(chains: readonly Runnable<never>[]): SubChains {
 function answerOf(name: string, { state, output, truncated, error }: Outcome) {
   if (state === 'succeeded') return truncated ? `${output}\n[This answer was cut off.]` : output;
   if (state === 'failed') {
+    if (error && wordedFailures.has(error)) {
+      const { message } = error;
+      return toolReturn({ error: { code: 'execution_failed', message }, resultForLlm: message });
+    }
     // Thrown, so that it passes through `formatError`. Only a tool can interrupt a run.
     throw error instanceof UserInterruptError ? new Error(error.message, { cause: error }) : error;
   }
