@@ -18,7 +18,7 @@ const saying = (words) => posting('user', { type: 'text', text: words });
 const servers = [];
 afterEach(() => servers.splice(0).forEach((server) => server.close().closeAllConnections()));
 
-async function onNest(handler, options = { rawBody: true }, limit?) {
+async function onNest(handler, options = { rawBody: true }, limit?, middleware?) {
   @Controller('chat')
   class ChatController {
     @Post()
@@ -30,6 +30,7 @@ async function onNest(handler, options = { rawBody: true }, limit?) {
   class App {}
   const app = await NestFactory.create(App, new ExpressAdapter(), { logger: false, ...options });
   if (limit) app.useBodyParser('json', { limit });
+  if (middleware) app.use(middleware);
   return (await app.init()).getHttpServer();
 }
 
@@ -196,4 +197,17 @@ it('blames the server, and says what to do, when a parser has kept no copy', asy
 
 it("names the library to one who passes Node's request to a reader", async () => {
   await expect(readUiMessageRequest({ headers })).rejects.toThrow('srvx');
+});
+
+it('names useBodyParser to one who has put express.json() before Nest', async () => {
+  const host = (handler) => onNest(handler, { rawBody: true }, undefined, express.json());
+  const { post, errors } = await serve(host, deskOf([]).brain);
+  expect((await post(saying('Hi.'))).status).toBe(500);
+  expect(errors).toMatchObject([{ message: expect.stringContaining('app.useBodyParser') }]);
+});
+
+it('names stream() to one who passes a run to a response', async () => {
+  const run = deskOf(['Hello.']).brain.run('Hi.', { conversationId: 'chat' });
+  await expect(toUiMessageResponse(run)).rejects.toThrow('Pass what stream()');
+  await run;
 });

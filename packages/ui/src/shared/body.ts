@@ -42,6 +42,7 @@ export async function readBody(request: Request, maxBytes: number) {
 
 const alreadyRead = () =>
   new TypeError(
-    'The body was read already. In Nest, create the app with { rawBody: true }. In Express, put ' +
-      'this route before express.json(). If your own code read it, read request.clone() instead.',
+    'The body was read already. In Nest, create the app with { rawBody: true }, and call ' +
+      'app.useBodyParser in place of express.json(). In Express, put this route before ' +
+      'express.json(). If your own code read it, read request.clone() instead.',
   );

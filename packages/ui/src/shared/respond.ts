@@ -32,6 +32,9 @@ const frame = (data: object) => `data: ${JSON.stringify(data)}\n\n`;
 
 /** Waits for the run's first event, so that a run that is refused gets a status to match. */
 export async function respond(stream: RunStream, protocol: Protocol, options: UiResponseOptions) {
+  if (typeof stream?.next !== 'function') {
+    throw new TypeError('Pass what stream() or resumeStream() gives, and not run() or resume().');
+  }
   const reader = new RunReader(stream);
   let first: Read | undefined;
   try {
