@@ -68,12 +68,13 @@ function standardValidator({ '~standard': standard }: StandardSchema): Validator
 /** Asks the library about a result. What it would make of the value is not used. */
 export function standardJudge({ '~standard': standard }: StandardSchema, excused: string[] = []) {
   return (result: unknown): MaybePromise<ToolIssue[]> =>
-    andThen(standard.validate(result), ({ issues = [] }) =>
-      Array.from(issues)
+    andThen(standard.validate(result), ({ issues }) => {
+      if (!issues) return [];
+      return Array.from(issues)
         .filter(({ code = '' }) => !excused.includes(code))
         .slice(0, MAX_ISSUES)
-        .map((issue) => toIssue(issue, result, issueWithoutValue)),
-    );
+        .map((issue) => toIssue(issue, result, issueWithoutValue));
+    });
 }
 
 function toIssue({ message, path = [] }: StandardIssue, input: unknown, word = issueAt) {
