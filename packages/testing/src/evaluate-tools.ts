@@ -160,6 +160,7 @@ function checkCases(cases: readonly ToolCase[], tools: ToolView<never>): void {
     if (typeof one?.expect?.name !== 'string' || !isRecord(one.expect.arguments ?? {})) {
       throw new TypeError(`${where} needs expect: { name, arguments? }, or null for no call.`);
     }
+    requireKnownOptions(`${where}.expect`, one.expect, ['name', 'arguments']);
     const tool = tools.get(one.expect.name);
     if (!tool?.enabled) {
       throw new Error(`${where} expects ${preview(one.expect.name)}, which is not offered.`);

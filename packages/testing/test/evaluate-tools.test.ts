@@ -145,6 +145,9 @@ describe('evaluateTools', () => {
     await expect(evaluate([])).rejects.toThrow('one or more cases');
     await expect(evaluate([{ input: 'Hi' }])).rejects.toThrow('cases[0] needs expect');
     await expect(evaluate([{ input: 'Hi', expect: { name: 'fnd' } }])).rejects.toThrow('"fnd"');
+    await expect(evaluate([{ input: 'Hi', expect: { ...find, args: {} } }])).rejects.toThrow(
+      'cases[0].expect has no option "args"',
+    );
     await expect(evaluate([{ input: 'Hi', expect: find }], closed)).rejects.toThrow('not offered');
   });
 });

@@ -4,7 +4,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { defineTool, ToolRegistry, userMessage } from 'toolwright';
-import { Chain, ChatLLM, DCBrain, DeskLLM, type Model, ParallelChains } from 'toolwright/agent';
+import {
+  Brain,
+  Chain,
+  ChatLLM,
+  DCBrain,
+  DeskLLM,
+  type Model,
+  ParallelChains,
+} from 'toolwright/agent';
 import { recordedModel, scriptedModel } from 'toolwright/testing';
 
 const folder = mkdtempSync(join(tmpdir(), 'recorded-'));
@@ -41,6 +49,21 @@ async function recordShop(changes = {}, options = {}) {
 }
 
 describe('recordedModel', () => {
+  it('replays a bounded conversation, however many messages other tests have made', async () => {
+    const file = newFile();
+    const read = defineTool({ name: 'read', description: 'Reads.', run: () => 'ab '.repeat(4000) });
+    const talk = async (model: Model) => {
+      const llm = new ChatLLM({ model, maxContextChars: 6000 });
+      const tools = new ToolRegistry().register(read);
+      const brain = new Brain({ chain: new Chain({ name: 'reader', llm, tools }) });
+      await brain.run('One.', { conversationId: 'c' });
+      return brain.run('Two.', { conversationId: 'c' });
+    };
+    await talk(recordedModel(file, { model: scriptedModel([calls('read', {}), 'a', 'b']) }));
+    for (let count = 0; count < 10_000; count++) userMessage('');
+    expect(await talk(recordedModel(file))).toMatchObject({ state: 'succeeded', output: 'b' });
+  });
+
   it('replays without the model, and stores each thing once and no secret', async () => {
     const file = await recordShop();
     const unasked = scriptedModel([]);

@@ -42,6 +42,7 @@ export interface ResultReading {
 export const UNJUDGED: SchemaDoubt = {
   code: 'result_unchecked',
   path: '',
-  message: 'returns changes what it reads, so its own refinements cannot be run on a result.',
+  message:
+    'returns has a transform, which hides nothing: neither it nor a refinement runs on a result.',
   fix: 'Give returns a schema of the result itself, without transforms.',
 };

@@ -102,7 +102,8 @@ export function randomHex(bytes: number): string {
 }
 
 let idPrefix: string | undefined;
-let idCount = 0;
+// Ids stand in prompts. If they grew longer, a bounded request would be cut in another place.
+let idCount = 1_000_000;
 
 /** Unique across processes, at the cost of one random draw per process. */
 export function newMessageId(): string {

@@ -19,7 +19,8 @@ export function fileFilter(modelId: string | undefined, reads: ReadsFile) {
         warned.add(part.mediaType);
         logger.warn(
           `${modelId} cannot read a file of type ${JSON.stringify(part.mediaType)}, so it got a ` +
-            'note in its place. Send its content as UTF-8 text, or use a model that reads it.',
+            'note in its place. Send its content as UTF-8 text with a type such as text/plain, ' +
+            'or use a model that reads it.',
         );
       }
       return fileNote(part);
