@@ -46,6 +46,17 @@ describe('prepareStep', () => {
     expect(audited).toEqual(['sell unknown_tool', 'team unknown_tool', 'sell ok']);
   });
 
+  it('warns once of a word that picks no tool, but not of a hidden tool or a sub-chain', async () => {
+    const logger = { warn: jest.fn() };
+    const vault = tool('vault', () => 1, { interceptors: [Allow(() => false)] });
+    const tools = new ToolRegistry({ logger }).register([vault, ...shop().tools]);
+    tools.disable('sell');
+    const prepareStep = () => ({ tools: ['lok', 'read', 'vault', 'sell', 'team'] });
+    const options = { tools, prepareStep, Kind: DCChains, chains: [scripted('team', [])] };
+    await scripted('c', [calls(['look']), 'ok'], options).run('go');
+    expect(logger.warn.mock.calls).toEqual([[expect.stringContaining('of c gave "lok"')]]);
+  });
+
   it('cannot offer a forbidden tool, and does not tell it from an absent one', async () => {
     const tools = [tool('vault', () => 1, { interceptors: [Allow(() => false)] }), ...shop().tools];
     const prepareStep = () => ({ tools: ['vault', 'look'] });

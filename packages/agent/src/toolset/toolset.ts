@@ -17,7 +17,9 @@ import {
   ToolRegistry,
   type ToolReturn,
   type ToolView,
+  toPredicate,
   unknownTool,
+  wordsIn,
 } from '../../../core/src';
 import type { Offer } from '../request/request-builder';
 import { checkNoFinalAnswer, FINAL_ANSWER } from './final-answer';
@@ -59,6 +61,9 @@ export class Toolset implements ToolFinder {
   #narrowed: Offer | undefined;
   /** What may be called in this step, if that is not everything. */
   #callable: ReadonlySet<string> | undefined;
+
+  /** The words of steps' filters that have been looked up, so that each is warned of once. */
+  #checkedWords: Set<string> | undefined;
 
   /** Those of the chain's own that the caller may use, and the tools that this was asked of. */
   #allowed: ToolView<never>;
@@ -115,6 +120,7 @@ export class Toolset implements ToolFinder {
     if (choice === undefined) return this.#arrange().offer;
     this.#admit(namesIn(choice).filter((name) => this.#deferred()?.has(name)));
     const { offer } = this.#arrange();
+    this.#warnOfUnknown(choice, offer.tools);
     const { shown, callable } = narrow(offer.tools, choice, this.sources.answer !== undefined);
     if (callable.length < offer.tools.length) {
       this.#callable = new Set(callable.map(({ name }) => name));
@@ -172,6 +178,22 @@ export class Toolset implements ToolFinder {
     // By words alone there is no wait, so a later call of the same step may use what is found.
     if (!view?.registrySettings.meaning) return this.#keep(view?.search(query, { limit }) ?? []);
     return view.find(query, { limit, signal }).then((tools) => this.#keep(tools));
+  }
+
+  /** Only a warning, as a chain's `tools` function may give each caller other tools. */
+  #warnOfUnknown({ tools: filter = [] }: StepChoice, offered: Tools): void {
+    const { own, chainName } = this.sources;
+    const checked = (this.#checkedWords ??= new Set());
+    for (const word of wordsIn(filter) ?? []) {
+      if (checked.has(word)) continue;
+      checked.add(word);
+      const matches = toPredicate(word);
+      if (offered.some(matches) || own.offered.some(matches) || own.has(word)) continue;
+      this.logger.warn(
+        `The prepareStep of ${chainName} gave ${preview(word)}, which is not the name, ` +
+          'namespace or tag of any enabled tool.',
+      );
+    }
   }
 
   #keep(tools: LoadedTool[]): LoadedTool[] {
