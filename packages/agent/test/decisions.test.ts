@@ -93,6 +93,8 @@ describe('an edited approval', () => {
     ['null', edit(null), /\/euros/],
     ['broken JSON', edit('{"euros":'), /cut off/],
     ['circular', edit(circular), /cannot be used/],
+    ['named args', { r: { approved: true, args: { euros: 5 } } }, /Name that "arguments"/],
+    ['named editedArgs', { r: { approved: true, editedArgs: { euros: 5 } } }, /in "editedArgs"/],
     ['a result', { r: { approved: true, result: 'Paid.' } }, /waits for approval/],
   ])('changes nothing if it is %s', async (_, decisions, message) => {
     const { run, decide, ran, audits, stored, pending } = desk(refunding);
@@ -140,6 +142,18 @@ describe('an edited approval', () => {
     expect(ran).toEqual([{ euros: 5, shop: 'north', note: 'none' }]);
   });
 
+  it("keeps a field that a hook fixed from other deps than the reviewer's", async () => {
+    const prepare = (call) => ({
+      ...call,
+      arguments: { ...call.arguments, shop: call.context.deps ?? 'north' },
+    });
+    const { run, decide, ran } = desk(refunding, { interceptors: [{ prepare }] });
+    await run();
+    await expect(decide(edit({ euros: 5, shop: 'south' }), 'hq')).rejects.toThrow(/for \/shop/);
+    await decide(edit({ euros: 5 }), 'hq');
+    expect(ran).toEqual([{ euros: 5, shop: 'north', note: 'none' }]);
+  });
+
   it('is not converted a second time by a prepare hook', async () => {
     const { run, decide, ran } = desk(
       refunding,
@@ -176,7 +190,43 @@ describe('an edited approval', () => {
   });
 });
 
+describe('a resume that is left before any call starts', () => {
+  it.each([
+    ['a chain', (chain) => chain],
+    ['parallel chains', (chain) => new ParallelChains({ name: 'all', chains: [chain] })],
+  ])('audits no denial in %s, since the calls still wait', async (_, wrap) => {
+    const { tools, audits } = desk();
+    const both = calls(['refund', { euros: 5 }, 'r'], ['refund', { euros: 6 }, 's']);
+    const brain = new Brain({ chain: wrap(scripted('c', [both, 'ok'], { tools })) });
+    const turn = { conversationId: 'a' };
+    await brain.run('go', turn);
+    const decisions = { r: { approved: true, by: 'lead' } };
+    const stream = brain.resumeStream({ ...turn, decisions });
+    await stream.next();
+    await stream.return();
+    expect(await brain.pending('a')).toHaveLength(2);
+    await brain.resume({ ...turn, decisions });
+    expect(audits.map(({ callId, outcome }) => `${callId} ${outcome}`)).toEqual([
+      'r approval_required',
+      's approval_required',
+      'r ok',
+    ]);
+  });
+});
+
 describe('an external tool', () => {
+  it('takes no answer, and does not run, once a release has given it a run', async () => {
+    const { run, decide, tools, pending } = desk(asking);
+    await run();
+    const ask = jest.fn();
+    tools.unregister('ask');
+    tools.register(tool('ask', ask, { interceptors: [RequireApproval()] }));
+    await expect(decide({ q: { approved: true, result: { colour: 'red' } } })).rejects.toThrow(
+      /no longer an external tool/,
+    );
+    expect([ask.mock.calls, (await pending()).length]).toEqual([[], 1]);
+  });
+
   it('pauses, and its answer is checked, trimmed to its declared fields, stored and audited', async () => {
     const { run, decide, audits, recordOf, stored } = desk(asking);
     expect((await run()).pending).toEqual([

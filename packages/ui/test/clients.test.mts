@@ -340,6 +340,19 @@ it("calls the AI SDK's onToolCall for external tools alone", async () => {
   expect(onToolCall.mock.calls.map(([{ toolCall }]) => toolCall.toolName)).toEqual(['ask']);
 });
 
+it('lets an AI SDK page answer one parallel chain, and then approve the other', async () => {
+  const falter = ({ onText, onTextReset }) => (onText('Half a'), onTextReset(), 'Noted.');
+  const { chain: other } = deskOf([calling(['find'], ASK), falter], { chain: { name: 'other' } });
+  const wrap = (chain) => new ParallelChains({ name: 'all', chains: [chain, other] });
+  const { brain, paid } = deskOf([calling(REFUND), 'Paid.'], { wrap });
+  const page = await openPage(AI_SDK, brain);
+  await page.say('Go.');
+  await page.answer({ result: { choice: 'red' } });
+  expect(statesOn(page)).toEqual(['refund: asks approval', 'find: ok', 'ask: ok']);
+  await page.decide(YES);
+  expect([statesOn(page), paid]).toEqual([['refund: ok', 'find: ok', 'ask: ok'], [500]]);
+});
+
 describe('a reloaded AI SDK page', () => {
   const callOn = ({ client }) => client.messages.at(-1).parts.find((part) => part.toolCallId);
 

@@ -52,5 +52,5 @@ export function deskOf(
   const brain = new Brain({ chain: wrap(chain), ...more });
   /** What the model was last sent, as text. */
   const told = () => JSON.stringify(model.requests.at(-1).messages);
-  return { brain, model, paid, audits, told };
+  return { brain, chain, model, paid, audits, told };
 }

@@ -166,6 +166,7 @@ export class TurnRun {
       conversation,
       recallOlder,
       saveStep: steps?.save,
+      unlessReopened: turn.unlessReopened,
       ...given,
     });
     const outcome = await turn.end(await this.#performing);

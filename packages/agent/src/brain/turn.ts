@@ -30,6 +30,7 @@ export class Turn {
   readonly #stored = new Map<UserMessage, { records: Message[]; stamp: string }>();
   readonly #limit: ResultLimit;
   readonly #earlier: Message | undefined;
+  readonly #reports: (() => void)[] = [];
 
   constructor(
     private readonly store: Conversation,
@@ -76,6 +77,12 @@ export class Turn {
     if (!this.#isNewUserMessage) await store.commit(input);
   }
 
+  /** Until a resumed run has begun, its calls may yet wait again, so their reports wait for `end`. */
+  readonly unlessReopened = (report: () => void): void => {
+    if (this.steps?.hasBegun === false) this.#reports.push(report);
+    else report();
+  };
+
   /** Writes back on every way out. If that fails, the outcome keeps its work and names the cause. */
   async end(ended: Outcome): Promise<Outcome> {
     const { store, input, resumed, steps } = this;
@@ -86,6 +93,7 @@ export class Turn {
       return ended.state === 'paused' ? cutShort(ended, 'failed', steps.failure?.error) : ended;
     }
 
+    for (const report of this.#reports) report();
     const outcome = trace ? this.#withinLimit(ended, trace) : ended;
     const { answer, checkpoint } = outcome;
     this.#noteOutcome(outcome);

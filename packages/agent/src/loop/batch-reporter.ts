@@ -28,7 +28,7 @@ export class BatchReporter {
 
   called({ id: callId, name: toolName, arguments: args }: MessageToolCall, verdict?: Verdict) {
     const isSubChain = this.tools.isSubChain(toolName) || undefined;
-    const details = { arguments: args, isSubChain, waitedFor: verdict?.waitedFor };
+    const details = { arguments: args, isSubChain, ...(verdict && this.#waited(verdict)) };
     return this.#emit({ type: 'tool_call', callId, toolName, ...details });
   }
 
@@ -41,7 +41,7 @@ export class BatchReporter {
 
   /** Saves a call's result, and then tells of it, or of the decision that it waits for. */
   async settled(
-    { call, verdict }: { call: MessageToolCall; verdict?: Verdict },
+    { call, verdict }: { call: MessageToolCall; verdict?: Verdict | undefined },
     message: Message,
     { result, suspension }: CallOutcome,
   ) {
@@ -62,11 +62,15 @@ export class BatchReporter {
     const { ok, resultForLlm: text, data, meta, error } = result;
     const details = { ok, text, data, reason: meta.reason, errorCode: error?.code };
     const decided = verdict && {
-      waitedFor: verdict.waitedFor,
+      ...this.#waited(verdict),
       decidedBy: verdict.by,
       arguments: verdict.edited && (JSON.parse(verdict.edited) as unknown),
     };
     return this.#emit({ type: 'tool_result', callId, toolName, ...details, ...decided });
+  }
+
+  #waited({ waitedFor }: Verdict) {
+    return { waitedFor, othersWait: this.scope.othersWait || undefined };
   }
 
   /** To a reader, `final_answer` is the run's answer and not a call. */

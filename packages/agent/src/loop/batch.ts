@@ -25,7 +25,7 @@ interface Slot {
   message?: ToolMessage | undefined;
   result?: ToolReturn;
   suspension?: Suspension | undefined;
-  verdict?: Verdict;
+  verdict?: Verdict | undefined;
 }
 
 /**
@@ -163,7 +163,7 @@ export class Batch {
   #settle(slot: Slot, outcome: CallOutcome): ToolMessage {
     const { scope, showsTraces } = this.chain;
     const message = withVerdict(resultMessage(slot.call.id, outcome, showsTraces), slot.verdict);
-    if (!outcome.wasDispatched && !outcome.suspension) {
+    if (!outcome.isAudited && !outcome.suspension) {
       const { deps, conversationId } = scope;
       this.tools.auditOutcome(outcome.result, {
         deps,
@@ -179,6 +179,16 @@ export class Batch {
     return message;
   }
 
+  /** Denies a call that still waits when the run ends. No reviewer did that. */
+  #lapse(slot: Slot, suspension: Suspension): ToolMessage {
+    const { scope } = this.chain;
+    const result = denial(slot.call, suspension, UNDECIDED);
+    const { deps, conversationId } = scope;
+    scope.unlessReopened(() => this.tools.auditOutcome(result, { deps, conversationId }));
+    slot.verdict = undefined;
+    return this.#settle(slot, { result, isAudited: true });
+  }
+
   #close(): Suspension[] {
     const { journal, intermediate, scope } = this.chain;
     const failure = this.#reporter?.failure;
@@ -190,7 +200,7 @@ export class Batch {
         return this.#settle(slot, { result });
       }
       if (!suspension || !(failure || scope.cancellation.signal.aborted)) return message;
-      return this.#settle(slot, { result: denial(call, suspension, UNDECIDED) });
+      return this.#lapse(slot, suspension);
     });
     journal.close(this.asked, results);
     intermediate.currentToolOutput = slots.map((one) => one.result).filter((one) => !!one);

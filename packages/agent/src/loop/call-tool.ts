@@ -52,11 +52,11 @@ export async function callTool(
         `To pause for approval, use @RequireApproval(when) or an interceptor.`,
     );
   }
-  if (!isHeld) return { result, wasDispatched: true };
+  if (!isHeld) return { result, isAudited: true };
   const pending = toPending(call, result);
   return {
     result,
-    wasDispatched: true,
+    isAudited: true,
     suspension: { kind: 'decision', callId: call.id, pending },
   };
 }

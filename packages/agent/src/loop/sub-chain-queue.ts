@@ -57,6 +57,6 @@ export class SubChainQueue {
     const options = { intermediate, deps, conversationId, parentSpan: span.link };
     const result = await this.tools.dispatch(call, options);
     this.#isPaused = suspension !== undefined;
-    return { result, suspension, wasDispatched: true };
+    return { result, suspension, isAudited: true };
   }
 }

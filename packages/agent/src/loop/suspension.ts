@@ -16,8 +16,8 @@ export type Suspension = { callId: string } &
 export interface CallOutcome {
   result: ToolReturn;
   suspension?: Suspension | undefined;
-  /** It went through a registry, which has audited it. */
-  wasDispatched?: boolean;
+  /** Its audit is seen to elsewhere, as by the registry that ran it. */
+  isAudited?: boolean;
 }
 
 /** A suspension as a checkpoint holds it. */

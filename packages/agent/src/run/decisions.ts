@@ -65,6 +65,8 @@ export function readDecisions(given: Decisions, pending: PendingCall[], logger?:
     if (typeof decision?.approved !== 'boolean') {
       throw refuse(`${label} must be { approved: true } or { approved: false }.`);
     }
+    const stray = decision.approved && misnamedEdit(decision, call);
+    if (stray) throw refuse(`${label} has other arguments in "${stray}". Name that "arguments".`);
     warnOfUnknownOptions(label, decision, FIELDS, logger);
     const read = readDecision(decision, call);
     const problem = read.approved && misfit(read, call);
@@ -72,6 +74,16 @@ export function readDecisions(given: Decisions, pending: PendingCall[], logger?:
     return [callId, read];
   });
   return Object.fromEntries(entries) as Decisions;
+}
+
+/** Other unknown fields only warn. To ignore this one would run what the reviewer meant to change. */
+function misnamedEdit(decision: Decision, call: PendingCall): string | undefined {
+  if (decision.arguments !== undefined || call.kind === 'result') return undefined;
+  const isEdit = ([name, value]: [string, unknown]) =>
+    /^(edited|new|updated)?_?(args|arguments?|input|params)$/i.test(name) &&
+    isRecord(value) &&
+    !isSame(value, call.arguments);
+  return Object.entries(decision).find(isEdit)?.[0];
 }
 
 function readDecision(decision: Decision, call: PendingCall): Decision {
@@ -116,6 +128,7 @@ export async function checkWithTool(
       `The ${what} for ${call.toolName} cannot be used: ${problem}. Nothing has changed.`,
     );
   if (decision.result !== undefined) {
+    if (tool && !tool.external) throw refuse('result', 'it is no longer an external tool');
     // Without the tool, the call is refused as any other would be.
     const { problem } = tool ? await rehearseResult(tool, decision.result) : {};
     if (problem !== undefined) throw refuse('result', problem);

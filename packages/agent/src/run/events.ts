@@ -19,6 +19,8 @@ interface OfCall {
 interface OfDecidedCall extends OfCall {
   /** Present when the call had paused the run. */
   waitedFor?: 'approval' | 'result';
+  /** Present when other calls of that pause have no decision yet. */
+  othersWait?: true;
 }
 
 export type EventBody =
@@ -74,8 +76,9 @@ export type EventBody =
  * `approval_required` comes only once the run has paused, so you can resume from inside the loop.
  *
  * A decided call's `tool_call` and `tool_result` have `waitedFor`, which is `'approval'` or
- * `'result'`. An edited call's have the `arguments` that ran. If `pending` showed a call under a
- * new id, `ownCallId` is the id of its first event.
+ * `'result'`, and `othersWait` while the pause has undecided calls. An edited call's have the
+ * `arguments` that ran. If `pending` showed a call under a new id, `ownCallId` is the id of its
+ * first event.
  */
 export type RunEvent = EventBody & { chainName: string; spanId: string };
 

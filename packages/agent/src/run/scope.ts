@@ -26,6 +26,10 @@ export interface RunScope {
   /** Those of the whole conversation, so that an id names one call for `read_result` and a reviewer. */
   readonly callIds: CallIds;
   readonly decisions: Decisions;
+  /** The pause that is resumed has calls with no decision. */
+  readonly othersWait: boolean;
+  /** Reports the end of a call that waited, unless the pause turns out to be still open. */
+  readonly unlessReopened: (report: () => void) => void;
   /** Each chain that pauses leaves here what to do if the whole run then ends without a pause. */
   readonly onLapse: (() => void)[];
   /** What the providers' own searches have found, by address. */

@@ -36,6 +36,7 @@ export interface Start extends Partial<
     | 'watcher'
     | 'sharedTools'
     | 'recallOlder'
+    | 'unlessReopened'
   >
 > {
   input: Message;
@@ -99,6 +100,8 @@ export async function startRun(root: Root, start: Start): Promise<Outcome & { sp
     callIds: new CallIds([...conversation, input]),
     cancellation: abortScope(start.signal),
     decisions: resuming?.decisions ?? {},
+    othersWait: resuming !== undefined && leavesUndecided(resuming),
+    unlessReopened: start.unlessReopened ?? ((report) => report()),
     onLapse: [],
     sources: new Map(resuming?.checkpoint.sources?.map((source) => [source.url, source])),
     emit: start.emit,
@@ -119,12 +122,16 @@ export async function startRun(root: Root, start: Start): Promise<Outcome & { sp
       outcome.checkpoint = createCheckpoint(parts, scope.additionalInfo);
     } else if (outcome.state !== 'succeeded') {
       if (trace) denyPending(trace, UNDECIDED);
-      for (const lapse of scope.onLapse) lapse();
+      for (const lapse of scope.onLapse) scope.unlessReopened(lapse);
     }
     return outcome;
   } finally {
     scope.cancellation.release();
   }
+}
+
+function leavesUndecided({ checkpoint, decisions }: Resuming): boolean {
+  return checkpoint.pending.some(({ callId }) => !Object.hasOwn(decisions, callId));
 }
 
 /** After one failed save, every chain of the run fails at its next, so no planner talks it away. */

@@ -159,8 +159,11 @@ function underHooks(edit: unknown, versions: Versions, path: string): unknown {
     }
     return fields;
   }
-  if (!isSame(shown, preparedShown)) return edit;
-  if (edit === undefined) return preparedEdit;
+  const convertsShown = !isSame(shown, preparedShown);
+  // It gives one value whatever the field held, though not the one shown: these are other `deps`.
+  const isFixed = !isSame(preparedEdit ?? null, null) && isSame(preparedShown, preparedEdit);
+  if (convertsShown && !isFixed) return edit;
+  if (edit === undefined) return convertsShown ? shown : preparedEdit;
   const change = preparedEdit === undefined ? 'remove' : `put ${preview(preparedEdit)} for`;
   throw new Error(`a prepare hook would ${change} ${path || 'them'}`);
 }

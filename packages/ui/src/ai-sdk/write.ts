@@ -44,8 +44,10 @@ class UiMessageStream implements Protocol {
         this.#step = [];
         return [...endOfStep, { type: 'start-step' }];
       case 'text_void':
+        // The step began in an earlier stream, whose parts could not be sent again.
+        if (!this.#step) return [{ type: 'text-end', id: move.id }];
         // A client can forget only a whole step, so the rest of it is sent again.
-        this.#step = this.#step?.filter(({ id }) => id !== move.id) ?? [];
+        this.#step = this.#step.filter(({ id }) => id !== move.id);
         return [{ type: 'reset-step' }, ...this.#step];
       case 'end': {
         if (move.state === 'aborted') return [{ type: 'abort' }];

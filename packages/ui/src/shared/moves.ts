@@ -26,8 +26,11 @@ export class Moves {
   readonly #open = new Map<string, boolean>();
   #needsStep = true;
   #endsWithText = false;
+  /** A call that an earlier stream showed still waits. */
+  #othersWait = false;
 
   *of(event: Exclude<RunEvent, { type: 'done' }>): Generator<Move> {
+    if ('othersWait' in event && event.othersWait) this.#othersWait = true;
     switch (event.type) {
       case 'text_delta':
         return yield* this.#write(event, event.text);
@@ -90,7 +93,7 @@ export class Moves {
 
   /** A client looks for the calls that wait in the last step, so none begins while one may. */
   *#beginStep(): Generator<Move> {
-    if (!this.#needsStep || [...this.#open.values()].includes(false)) return;
+    if (!this.#needsStep || this.#othersWait || [...this.#open.values()].includes(false)) return;
     this.#needsStep = false;
     yield* this.#endTexts();
     yield { type: 'step' };
