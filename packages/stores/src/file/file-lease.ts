@@ -11,20 +11,25 @@ import { unlessMissing } from './disk';
  * its name, which cannot hit a newer holder's.
  */
 export class FileLease implements Lease {
-  readonly holder = newHolder();
-  /** It tells the lease's length, since each process may have its own. */
-  readonly #name: string;
-  readonly #file: string;
+  holder = '';
 
   constructor(
     private readonly folder: string,
-    leaseMs: number,
-  ) {
-    this.#name = `${this.holder}.${leaseMs}`;
-    this.#file = join(folder, this.#name);
+    private readonly leaseMs: number,
+  ) {}
+
+  /** It tells the lease's length, since each process may have its own. */
+  get #name(): string {
+    return `${this.holder}.${this.leaseMs}`;
+  }
+
+  get #file(): string {
+    return join(this.folder, this.#name);
   }
 
   async tryTake(): Promise<boolean> {
+    // A new name for each attempt, as a rival may be about to remove the last one's file.
+    this.holder = newHolder();
     if (!(await this.#makeFolder()) && (await this.#hasRival())) return false;
     // The last holder may be removing the folder just now.
     if (!(await unlessMissing(writeFile(this.#file, '').then(() => true)))) return false;
