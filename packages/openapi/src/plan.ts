@@ -40,6 +40,8 @@ export interface PlannedBody extends Omit<Body, 'schema'> {
   offered: Set<string>;
   /** Fields that are not the model's to give. */
   withheld: string[];
+  /** The names that the application fills in anywhere, which an open body must not carry either. */
+  fixed: string[];
   files: string[];
 }
 
@@ -98,7 +100,15 @@ export function planOperation(operation: Operation, api: Api): { plan: Plan; par
 }
 
 function planBody({ schema: source, ...body }: Body, argument: string, api: Api, uses: Uses) {
-  const planned: PlannedBody = { ...body, argument, offered: new Set(), withheld: [], files: [] };
+  const fixed = Object.keys(api.settings.parameters ?? {});
+  const planned: PlannedBody = {
+    ...body,
+    argument,
+    offered: new Set(),
+    withheld: [],
+    fixed,
+    files: [],
+  };
   if (body.kind === 'binary') return { planned, schema: FILE_SCHEMA };
   if (body.kind === 'text') {
     return { planned, schema: { type: 'string', description: `As ${body.mediaType}.` } };

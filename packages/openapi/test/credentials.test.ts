@@ -96,6 +96,17 @@ test('a fixed body field is hidden behind references, at the top only, and canno
   expect((await call({ body: { parent: {} } })).error.code).toBe('invalid_arguments');
 });
 
+test('a fixed name cannot be set through an open body that does not declare it', async () => {
+  const open = { type: 'object', properties: { note: STRING } };
+  const { sent } = await setUp(
+    { parameters: [parameter('query', 'tenant')], ...bodyOf(open) },
+    { parameters: { tenant: 'ours' } },
+  );
+  expect((await sent({ body: { note: 'a', tenant: 'x', more: 1 } })).body).toBe(
+    '{"note":"a","more":1}',
+  );
+});
+
 test('a fixed parameter that deps lacks stops the call, and null leaves it out', async () => {
   const { call, sent, requests } = await setUp(
     { parameters: [parameter('query', 'tenant')] },

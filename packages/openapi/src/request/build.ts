@@ -167,7 +167,7 @@ export class RequestBuilder {
     const value = given === undefined ? {} : given;
     if (!isRecord(value)) return encodeBody(body, value);
     // An open object lets a model send a withheld field, although it was never shown one.
-    const withheld = new Set([...body.withheld, REASON_FIELD].map(stemOf));
+    const withheld = new Set([...body.withheld, ...body.fixed, REASON_FIELD].map(stemOf));
     const own = Object.entries(value).filter(
       ([name]) => body.offered.has(name) || !withheld.has(stemOf(name)),
     );
