@@ -14,6 +14,8 @@ import { DESCRIPTION } from '../schema/dto/metadata';
  *   Calls are held to it. If none gives one, `checkTools` warns.
  * - Inheritance, enums, recursion, discriminators, `@Expose({ name })`, `@Transform`, and custom
  *   and asynchronous validators work. A field that `@Exclude` drops is not shown.
+ * - A `@Type` that reads the object to choose a class works in `params`, but the model is shown no
+ *   fields for it, and unknown ones are kept. `returns` refuses it. A discriminator serves both.
  * - A `Map` with `@Type` is sent as an object. Like class-transformer, this needs
  *   `emitDecoratorMetadata`. A key that it would lose, such as `size` or `constructor`, is refused.
  * - `null` in an `@IsOptional` field is mended to absent. To receive it, add

@@ -137,6 +137,9 @@ export function importTool(tool: ImportedTool): LoadedTool {
   } = tool;
   const owner = `${preview(tool.name)} of ${source}`;
   const { endsRun, external, retain } = tool;
+  if (typeof run !== 'function' && !external) {
+    throw invalidOption(owner, 'importTool needs a run function');
+  }
   checkToolOptions({ endsRun, external, retain }, owner, RUN_OPTION_RULES);
   const declaration: Declaration = {
     owner,

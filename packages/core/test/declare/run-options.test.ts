@@ -124,3 +124,9 @@ it.each([
 ])('refuses mistake %#', (load, message) => {
   expect(definitionError(load).message).toMatch(message);
 });
+
+it('refuses to import a tool that has no run', () => {
+  expect(() => importTool({ name: 'a', description: 'A.', source: 'a test' })).toThrow(
+    '"a" of a test: importTool needs a run function',
+  );
+});

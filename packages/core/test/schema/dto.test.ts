@@ -1,7 +1,7 @@
-import { Describe } from 'toolwright';
+import { checkTools, Describe, loadTool } from 'toolwright';
 import { Expose, Transform, Type } from 'class-transformer';
 import * as is from 'class-validator';
-import { definitionError, echo } from '../support';
+import { definitionError, echo, tool } from '../support';
 import { dto } from './dto-support';
 
 enum Priority {
@@ -180,4 +180,34 @@ it.each([
 ])('refuses at load: %s', (message, params) => {
   const error = definitionError(() => echo(params));
   expect(error).toMatchObject({ code: 'invalid_schema', message: expect.stringMatching(message) });
+});
+
+describe('a @Type that chooses its class', () => {
+  const Card = dto({ last4: [is.IsString()] }, 'Card');
+  const Bank = dto({ iban: [is.IsString()] }, 'Bank');
+  const paying = (choose) =>
+    dto({ by: [is.IsString()], details: [is.ValidateNested(), Type(choose)] });
+  const Payment = paying(({ object }) => (object.by === 'card' ? Card : Bank));
+
+  it('builds and validates the class that it chooses', async () => {
+    const { call, registry } = echo(Payment);
+    const card = await call({ by: 'card', details: { last4: '4242' } });
+    expect(card.origin.details).toEqual(Object.assign(new Card(), { last4: '4242' }));
+    expect(card.origin.details).toBeInstanceOf(Card);
+    const bank = await call({ by: 'bank', details: { last4: '4242' } });
+    expect(bank.error.issues).toMatchObject([{ path: '/details/iban' }]);
+    expect(checkTools(registry).findings).toContainEqual(
+      expect.objectContaining({ code: 'field_untyped', path: '/properties/details' }),
+    );
+  });
+
+  it('is told from one that only names its parameter', () => {
+    const { schema } = echo(paying((_type) => Bank));
+    expect(schema.properties.details.required).toEqual(['iban']);
+  });
+
+  it('is refused as returns, which would drop the fields of the other classes', () => {
+    const load = () => loadTool(tool('find', () => {}, { returns: Payment }));
+    expect(definitionError(load).message).toMatch(/Dto.details chooses its class.*discriminator/);
+  });
 });

@@ -15,6 +15,7 @@ import { z as mini } from 'zod/mini';
 import { z as z3 } from 'zod/v3';
 import { z as z4 } from 'zod/v4';
 import { definitionError, object, tool } from '../support';
+import { dto, typed } from './dto-support';
 
 const give = (returns, value) => callTool(tool('find', () => value, { returns }));
 const schemaOf = (returns) => loadTool(tool('find', () => {}, { returns })).returnsJsonSchema;
@@ -243,4 +244,18 @@ it('has checkTools warn of what is not checked, and of what MCP cannot answer', 
   const unchecked = ['a result_unchecked', 'b result_unchecked/properties/extras'];
   expect(codes('anthropic')).toEqual(unchecked);
   expect(codes('mcp')).toEqual([...unchecked, 'c external_denied']);
+});
+
+it('warns that a nested class masks no plain object without @Type', () => {
+  const Card = dto(
+    { number: [IsString(), Transform(() => '****', { toPlainOnly: true })] },
+    'Card',
+  );
+  const warnings = (...more) => {
+    const returns = dto({ card: [typed(Card), Expose(), ...more] });
+    const registry = new ToolRegistry().register(tool('a', () => {}, { returns }));
+    const { findings } = checkTools(registry, { formats: ['mcp'] });
+    return findings.filter(({ message }) => message.includes('the @Transform of Card'));
+  };
+  expect([warnings().length, warnings(Of(() => Card)).length]).toEqual([1, 0]);
 });

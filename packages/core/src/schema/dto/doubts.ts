@@ -31,6 +31,14 @@ export function* doubtsAbout(
       fix: 'Add a rule such as @IsString(), or @ApiProperty({ type }).',
     };
   }
+  if (field.isTypeChosen && field.rules.some(isNested) && !field.type?.options?.discriminator) {
+    yield {
+      code: 'field_untyped',
+      path,
+      message: `The @Type of ${label} chooses its class at each call, so the model is not shown its fields.`,
+      fix: "Name the classes with @Type's discriminator, or list the fields with @Describe().",
+    };
+  }
   const isUndocumented = !field.api && siblings.some((other) => other.api);
   if (isUndocumented && !isRequired(field) && field.description === undefined) {
     yield {

@@ -33,6 +33,8 @@ export interface DtoField {
   type: TypeMetadata | undefined;
   /** The class that `@Type` gives. */
   declared: unknown;
+  /** Its `@Type` reads the object to choose a class, so `declared` is at most one of them. */
+  isTypeChosen: boolean;
   /** TypeScript's type, under `emitDecoratorMetadata`. */
   designType: unknown;
   api: ApiProperty | undefined;
@@ -90,7 +92,7 @@ export function fieldsOf(dto: DtoClass, direction = PLAIN_TO_CLASS): DtoField[] 
       label: `${dto.name}.${property}`,
       rules,
       type,
-      declared: type?.typeFunction ? type.typeFunction() : type?.reflectedType,
+      ...declaredBy(type),
       designType: noted('design:type'),
       api,
       description: (noted(DESCRIPTION) as string | undefined) ?? api?.description,
@@ -103,6 +105,21 @@ export function fieldsOf(dto: DtoClass, direction = PLAIN_TO_CLASS): DtoField[] 
   });
   // A field with no rule is taken only because the application's API offers it.
   return fields.filter((field) => field.rules.length > 0 || !(field.isHidden || field.isDropped));
+}
+
+function declaredBy(type: TypeMetadata | undefined): Pick<DtoField, 'declared' | 'isTypeChosen'> {
+  if (!type?.typeFunction) return { declared: type?.reflectedType, isTypeChosen: false };
+  // Its parameters do not tell, since `@Type((type) => Line)` is a common way to write a fixed one.
+  let isTypeChosen = false;
+  const read = () => ((isTypeChosen = true), {});
+  const options = Object.defineProperties({}, { object: { get: read }, newObject: { get: read } });
+  try {
+    const declared = type.typeFunction(options);
+    return { declared, isTypeChosen };
+  } catch (error) {
+    if (!isTypeChosen) throw error;
+    return { declared: undefined, isTypeChosen };
+  }
 }
 
 function initialValuesOf(dto: DtoClass): Record<string, unknown> {

@@ -1,5 +1,5 @@
 import { remember, setOwn } from '../../support/objects';
-import { DEFS, type JsonSchema, pointerTo } from '../json-schema';
+import { DEFS, type JsonSchema, pointerTo, SchemaFault } from '../json-schema';
 import type { SchemaDoubt } from '../validator';
 import { annotationsOf, CONVERSIONS, describedSchema, isTyped, refine } from './declared-type';
 import { dtoLibraries } from './libraries';
@@ -70,7 +70,7 @@ export class ResultConverter {
     const say = (each: boolean) => translate(rules.filter((rule) => Boolean(rule.each) === each));
     const declared = this.#declared(field, path);
     const described = describedSchema(field, (dto) =>
-      declared ? {} : this.classSchema(dto, path),
+      declared ? {} : this.#onlyNamed(dto, field, path),
     );
     const whole = say(false);
     const one = (ruled: JsonSchema) =>
@@ -86,8 +86,19 @@ export class ResultConverter {
     return refine(one(whole), described);
   }
 
+  /** A class that Swagger or TypeScript names, which class-transformer does not hear of. */
+  #onlyNamed(dto: DtoClass, { label }: DtoField, path: string): JsonSchema {
+    if (this.fieldsOf(dto).some(({ isTransformed }) => isTransformed)) {
+      const message = `${label} has no @Type, so the @Transform of ${dto.name} masks no plain object in it.`;
+      const fix = `Add @Type(() => ${dto.name}).`;
+      this.doubts.push({ code: 'result_unchecked', path, message, fix });
+    }
+    return this.classSchema(dto, path);
+  }
+
   /** What `@Type` says of the field, or of each of its items. */
-  #declared({ type, declared }: DtoField, path: string): JsonSchema | undefined {
+  #declared(field: DtoField, path: string): JsonSchema | undefined {
+    const { type, declared, label } = field;
     const { property = '', subTypes } = type?.options?.discriminator ?? {};
     if (subTypes) {
       const anyOf = subTypes.map(({ name, value }) => {
@@ -95,6 +106,12 @@ export class ResultConverter {
         return { ...tag, allOf: [this.classSchema(value, path)] };
       });
       return { type: 'object', anyOf };
+    }
+    if (field.isTypeChosen) {
+      throw new SchemaFault(
+        `the @Type of ${label} chooses its class at each call, so nothing says which fields to ` +
+          `leave out. Name the classes with @Type's discriminator`,
+      );
     }
     if (typeof declared !== 'function') return undefined;
     return CONVERSIONS.get(declared) ?? this.classSchema(declared as DtoClass, path);

@@ -181,6 +181,7 @@ class DtoConverter {
       );
       return { anyOf };
     }
+    if (field.isTypeChosen) return { type: 'object', additionalProperties: true };
     if (typeof declared !== 'function') {
       throw new SchemaFault(`${label} is nested, but its class is unknown. Add @Type(() => Class)`);
     }
