@@ -1,6 +1,7 @@
 import { Type } from '@sinclair/typebox';
 import { Allow, External, RequireApproval, Tool, ToolRegistry, toolReturn } from 'toolwright';
 import { Brain, DCChains, InMemoryMemory, ParallelChains, SeqChains } from 'toolwright/agent';
+import { z } from 'zod';
 import { allText, calls, collect, results, scripted, tool } from './helpers';
 
 const Refund = Type.Object({
@@ -154,6 +155,14 @@ describe('an edited approval', () => {
     expect(ran).toEqual([{ euros: 5, shop: 'north', note: 'none' }]);
   });
 
+  it('cannot pass a cap by a change to the field that the cap depends on', async () => {
+    const cap = preparing(({ euros, shop }) => ({ euros: Math.min(euros, shop ? 100 : 600) }));
+    const { run, decide, ran } = desk(refunding, cap);
+    await run();
+    await expect(decide(edit({ euros: 500, shop: 'kiosk' }))).rejects.toThrow(/100 for \/euros/);
+    expect(ran).toEqual([]);
+  });
+
   it('is not converted a second time by a prepare hook', async () => {
     const { run, decide, ran } = desk(
       refunding,
@@ -187,6 +196,38 @@ describe('an edited approval', () => {
       'done',
     ]);
     expect(ran).toMatchObject([{ euros: 7 }]);
+  });
+});
+
+describe('an error that is thrown while a decision is checked', () => {
+  const thrown = new Error('The key is SECRET.');
+  const fail = () => {
+    throw thrown;
+  };
+  const prepare = (call) => void (call.arguments.euros === 5 && fail());
+  const guarded = { params: Refund, interceptors: [{ prepare }, RequireApproval()] };
+  it.each([
+    ['a prepare hook', tool('refund', () => 1, guarded), { arguments: { euros: 5 } }],
+    [
+      'a refinement',
+      tool('refund', undefined, {
+        external: true,
+        mergeContext: false,
+        returns: z.string().refine(fail),
+      }),
+      { result: 'Paid.' },
+    ],
+  ])('by %s is logged, and is not in the refusal', async (_, refund, decision) => {
+    const logger = { warn: jest.fn(), error: jest.fn() };
+    const chain = scripted('c', [refunding], {
+      tools: new ToolRegistry({ logger }).register(refund),
+    });
+    const { checkpoint } = await chain.run('go');
+    const decisions = { r: { approved: true, ...decision } };
+    const error = await chain.resume(checkpoint, { decisions }).catch((refusal) => refusal);
+    expect(error.code).toBe('invalid_decision');
+    expect(error.message).not.toContain('SECRET');
+    expect(logger.error.mock.calls).toEqual([[expect.any(String), thrown]]);
   });
 });
 

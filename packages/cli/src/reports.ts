@@ -150,6 +150,8 @@ export interface CallNode extends BaseNode {
   arguments: string;
   /** The arguments that a reviewer put in their place. */
   editedArguments?: string | undefined;
+  /** Those that a person decided on, after defaults and `prepare` hooks, if they differ. */
+  shownArguments?: string | undefined;
   decidedBy?: string | undefined;
   /** It is answered from outside, and no tool runs. */
   isExternal?: true | undefined;

@@ -76,6 +76,15 @@ it('shows edited and external calls with who decided, a correction and a typed v
   expect(stdout).toContain('\n  value: {"done":true}\n');
 });
 
+it("shows the arguments that were approved, where they are not the model's", async () => {
+  const memory = new FileMemory({ directory: join(folder, 'mended') });
+  const toolCalls = [{ id: 'money', name: 'refund', arguments: { text: null } }];
+  const brain = new Brain({ chain: chain('desk', [{ toolCalls }, 'Done.']), memory });
+  await brain.run('Refund me.', { conversationId: 'c' });
+  await brain.resume({ conversationId: 'c', decisions: { money: { approved: true } } });
+  expect((await run('trace', 'mended', 'c')).stdout).toMatch(/"text":null.*\n +shown as: {}\n/);
+});
+
 it('says in which turns maxContextChars made room', async () => {
   await writeBounded(new FileMemory({ directory: join(folder, 'bounded'), fsync: false }));
   const turns = (await run('trace', 'bounded', 'bounded')).stdout.split('\n\n');

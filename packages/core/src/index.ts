@@ -5,6 +5,7 @@ export type { OptionsArgument, ServedCall } from './call/context';
 export { REGISTRY_OPTIONS } from './registry/settings';
 export type { BoundTool } from './registry/bound-tool';
 export { REASON_FIELD } from './call/reason';
+export { mendedArguments } from './arguments/read';
 export { type AnswerVerdict, checkAnswer } from './call/declared-result';
 export * from './call/rehearse';
 export { isWrapped } from './arguments/check';

@@ -65,6 +65,7 @@ describe.each([AI_SDK, AG_UI])('the client of $name', (protocol) => {
     const calls = [{ name: 'refund', input, state: 'ok', output: { paid: 500 } }];
     expect(page.view()).toEqual({ texts: ['Paid.'], calls });
     expect(paid).toEqual([500]);
+    await expectStored();
   });
 
   it('approves one call and denies another, on a page that was loaded again', async () => {

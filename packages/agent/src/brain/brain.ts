@@ -68,7 +68,7 @@ const TURN_OPTIONS = ['conversationId', 'deps', 'signal', 'locale'];
  * A pause changes by one write at a time. The trace of the paused run opens it. A claim alone does
  * not close it, so `pending` shows the calls again if the process dies then. The start of an
  * approved call, a denial or a new user message closes it. A resume that fails or is aborted before
- * any of those leaves it open.
+ * any of those leaves it open, unless the store goes down just as a call's start is saved.
  */
 export class Brain<Deps = unknown, Value = unknown> {
   readonly memory: Memory;

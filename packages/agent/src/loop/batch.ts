@@ -104,7 +104,7 @@ export class Batch {
     const { pending } = suspension;
     const decision = getOwn(this.chain.scope.decisions, call.id);
     if (decision === undefined) return this.#reporter?.held(pending);
-    slot.verdict = verdictOf(decision, pending, slot.message);
+    slot.verdict = verdictOf(decision, pending, call, slot.message);
     if (decision.approved) {
       return this.#start(slot, { ...decision, arguments: decision.arguments ?? pending.arguments });
     }

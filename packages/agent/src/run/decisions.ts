@@ -35,7 +35,8 @@ export interface Decision {
    * Replaces the arguments that `pending` showed, as a whole. An invalid edit changes nothing, and
    * the pause stays open. The `prepare` hooks do not change an edit again: if one would take it
    * back, as a cap or a fixed tenant would, the edit is refused. Defaults and a hook's fields are
-   * filled in if the edit leaves them out.
+   * filled in if the edit leaves them out. A hook that converts a field, as from euros to cents or
+   * by a prefix, sets no rule for an edit of it, so keep that field's limits in the schema.
    */
   arguments?: unknown;
   /** Answers an external tool. */

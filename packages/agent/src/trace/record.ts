@@ -25,6 +25,8 @@ export const KWARG = {
   decidedBy: '__decided_by',
   /** On a result: the JSON of the arguments that a reviewer put in place of the model's. */
   edited: '__edited_arguments',
+  /** On a result: the JSON of the arguments that a person decided on, if not those of the model. */
+  shown: '__shown_arguments',
   /** On a placeholder: the JSON of the edit that the latest resume brought. Only to show: no run reads it. */
   proposed: '__proposed_arguments',
   /** On a result: a person refused to approve its call. It is the reason that they gave, or empty. */

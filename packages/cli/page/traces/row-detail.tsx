@@ -129,7 +129,7 @@ function TurnParts({ turn }: { turn: Turn }) {
 }
 
 function CallParts({ call }: { call: CallNode }) {
-  const { state, editedArguments: edited } = call;
+  const { state, editedArguments: edited, shownArguments: shown } = call;
   const waiting = whyItWaits(call);
   return (
     <>
@@ -139,9 +139,16 @@ function CallParts({ call }: { call: CallNode }) {
           <blockquote>{safeText(call.reason)}</blockquote>
         </Part>
       )}
-      <Part title={edited === undefined ? 'Arguments' : 'Arguments, as the model wrote them'}>
+      <Part
+        title={(edited ?? shown) === undefined ? 'Arguments' : 'Arguments, as the model wrote them'}
+      >
         <Text text={call.arguments} />
       </Part>
+      {shown !== undefined && (
+        <Part title="Arguments, as the reviewer saw them">
+          <Text text={shown} />
+        </Part>
+      )}
       {edited !== undefined && (
         <Part title="Arguments, as the reviewer edited them">
           <Text text={edited} />

@@ -105,6 +105,7 @@ function nodeLines(node: TraceNode, turn: Turn, excerpt: Excerpt): string[] {
   const result = waiting === undefined ? (node.fullText ?? node.result) : undefined;
   const details = {
     reason: node.reason,
+    'shown as': node.shownArguments,
     'edited to': node.editedArguments,
     [node.isExternal ? 'answered by' : 'decided by']: node.decidedBy,
     [node.isExternal ? 'external result' : 'result']: result,

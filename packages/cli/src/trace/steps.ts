@@ -67,6 +67,7 @@ function callNode(
     reason: kwargOf(result, 'reason') ?? reasonIn(node.arguments),
     errorCode,
     editedArguments: kwargOf(result, 'edited'),
+    shownArguments: kwargOf(result, 'shown'),
     decidedBy: kwargOf(result, 'decidedBy'),
     isExternal: isExternal || undefined,
     result: textOf(result.content),

@@ -104,7 +104,11 @@ export type AnswerVerdict =
   { ok: true; resultForLlm: string; data: unknown } | { ok: false; issues: ToolIssue[] };
 
 /** Checks an answer from outside against a tool's `returns`, if it has one. Nothing of the tool runs. */
-export function checkAnswer(tool: LoadedTool, answer: unknown): MaybePromise<AnswerVerdict> {
+export function checkAnswer(
+  tool: LoadedTool,
+  answer: unknown,
+  wordThrown = messageOf,
+): MaybePromise<AnswerVerdict> {
   const { returns } = (tool as CallTarget).definition;
   return attempt<AnswerVerdict>(
     () => {
@@ -115,7 +119,11 @@ export function checkAnswer(tool: LoadedTool, answer: unknown): MaybePromise<Ans
       );
     },
     (cause) => {
-      const issue = { path: '', expected: 'a value that can be shown', received: messageOf(cause) };
+      const issue = {
+        path: '',
+        expected: 'a value that can be shown',
+        received: wordThrown(cause),
+      };
       return { ok: false, issues: [issue] };
     },
   );

@@ -2,11 +2,12 @@
 // runs a tool, or is heard of in an event.
 import { checkArguments, isWrapped } from '../arguments/check';
 import { finalForm } from '../arguments/final-form';
+import { ArgumentFault } from '../arguments/limits';
 import { readArguments } from '../arguments/read';
 import { pointerTo } from '../schema/json-schema';
 import { WRAPPER_FIELD } from '../schema/root';
 import { canonicalJson, cloneJson, getOwn, isRecord, setOwn } from '../support/objects';
-import { messageOf, preview } from '../support/text';
+import { preview } from '../support/text';
 import type { CallContext } from '../types/tool';
 import type { ToolIssue, ToolRepair } from '../types/tool-return';
 import { bindToApproval } from './approval';
@@ -29,7 +30,9 @@ interface Valid {
 
 /** Parses, mends and validates arguments. */
 export function rehearseArguments(tool: CallTarget, given: unknown): Promise<Rehearsed<Valid>> {
-  return orProblem(() => validate(tool, given));
+  const asInACall = (error: unknown) =>
+    new Invocation(tool, undefined, given, {}).threw(error).resultForLlm;
+  return orProblem(asInACall, () => validate(tool, given));
 }
 
 /**
@@ -65,7 +68,7 @@ export function rehearseEdit(
   { shown, edit }: { shown: unknown; edit: unknown },
   options: CallContext,
 ): Promise<Rehearsed<{ json: unknown }>> {
-  return orProblem(async () => {
+  return orProblem(keptFromReviewer(tool), async () => {
     const read = readArguments(edit, new Invocation(tool, undefined, edit, options));
     const versions = {
       shown,
@@ -76,26 +79,39 @@ export function rehearseEdit(
     const { params } = tool.definition;
     const root = isWrapped(params) ? Object(json)[WRAPPER_FIELD] : json;
     const final = await finalForm(params, root, value);
-    if (final.unshown !== undefined) throw new Error(`${final.unshown} needs a value`);
+    if (final.unshown !== undefined) throw new Problem(`${final.unshown} needs a value`);
     return { json: isWrapped(params) ? { [WRAPPER_FIELD]: final.json } : final.json };
   });
 }
 
 /** Says whether a value could be a tool's result. */
 export function rehearseResult(tool: CallTarget, value: unknown): Promise<Rehearsed<object>> {
-  return orProblem(async () => {
+  return orProblem(keptFromReviewer(tool), async () => {
     if (isFinished(value) && !value.ok) return {};
-    const verdict = await checkAnswer(tool, isFinished(value) ? value.origin : value);
+    const verdict = await checkAnswer(tool, isFinished(value) ? value.origin : value, rethrow);
     if (!verdict.ok) throw invalid(verdict.issues);
     return {};
   });
 }
 
-function orProblem<Found>(rehearse: () => Promise<Found>): Promise<Rehearsed<Found>> {
-  return (rehearse() as Promise<Rehearsed<Found>>).catch((error: unknown) => ({
-    problem: messageOf(error).replace(/\.$/, ''),
-  }));
+/** What is wrong with the value, in our own words. */
+class Problem extends Error {}
+
+function orProblem<Found>(
+  wordThrown: (error: unknown) => string,
+  rehearse: () => Promise<Found>,
+): Promise<Rehearsed<Found>> {
+  return (rehearse() as Promise<Rehearsed<Found>>).catch((error: unknown) => {
+    const isOurs = error instanceof Problem || error instanceof ArgumentFault;
+    return { problem: (isOurs ? error.message : wordThrown(error)).replace(/\.$/, '') };
+  });
 }
+
+/** The refusal of a decision goes to a browser, for which a thrown error is not written. */
+const keptFromReviewer = (tool: CallTarget) => (error: unknown) => {
+  tool.settings.logger.error(`A decision on ${tool.name} could not be checked.`, error);
+  return 'its check failed with an error, which was logged';
+};
 
 async function validate(tool: CallTarget, given: unknown): Promise<Valid> {
   const invocation = new Invocation(tool, undefined, given, {});
@@ -111,7 +127,7 @@ function invalid(issues: ToolIssue[]): Error {
     ({ path, expected, received }) =>
       `${path && `at ${path}, `}expected ${expected}, got ${received}`,
   );
-  return new Error(lines.join('; '));
+  return new Problem(lines.join('; '));
 }
 
 /** The arguments after the `prepare` hooks, a worker's included. */
@@ -122,6 +138,7 @@ async function prepare(tool: CallTarget, json: unknown, options: CallContext): P
   if (!holdFarSide) return call.arguments;
   const { value } = await validate(tool, call.arguments);
   const { error } = await holdFarSide(value, call.context);
+  if (error?.code === 'invalid_arguments') throw new Problem(error.message);
   if (error?.code !== 'approval_required') throw new Error(error?.message);
   return invocation.json;
 }
@@ -144,7 +161,10 @@ type Versions = Record<'shown' | 'preparedShown' | 'preparedEdit', unknown>;
  */
 function underHooks(edit: unknown, versions: Versions, path: string): unknown {
   const { shown, preparedShown, preparedEdit } = versions;
-  if (isSame(edit, shown) || isSame(edit, preparedEdit)) return edit;
+  if (isSame(edit, preparedEdit)) return edit;
+  // A field that was not edited may still fall under a rule that reads another.
+  const isUnedited = isSame(edit, shown);
+  if (isUnedited && isSame(preparedShown, preparedEdit)) return edit;
   if (isRecord(edit) && isRecord(preparedEdit)) {
     const fields: Record<string, unknown> = {};
     for (const key of Object.keys({ ...edit, ...preparedEdit })) {
@@ -165,7 +185,11 @@ function underHooks(edit: unknown, versions: Versions, path: string): unknown {
   if (convertsShown && !isFixed) return edit;
   if (edit === undefined) return convertsShown ? shown : preparedEdit;
   const change = preparedEdit === undefined ? 'remove' : `put ${preview(preparedEdit)} for`;
-  throw new Error(`a prepare hook would ${change} ${path || 'them'}`);
+  throw new Problem(`a prepare hook would ${change} ${path || 'them'}`);
+}
+
+function rethrow(error: unknown): never {
+  throw error;
 }
 
 const isSame = (a: unknown, b: unknown) => canonicalJson(a) === canonicalJson(b);

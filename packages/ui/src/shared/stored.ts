@@ -67,11 +67,8 @@ function stepsOf(records: readonly Message[], pending: PendingCall[] | undefined
   );
   const toCall = ({ id, name, arguments: written }: MessageToolCall): StoredCall => {
     const result = results.get(id);
-    const call = {
-      id,
-      name,
-      input: showArguments((result && kwargOf(result, 'edited')) ?? written),
-    };
+    const decidedOn = result && (kwargOf(result, 'edited') ?? kwargOf(result, 'shown'));
+    const call = { id, name, input: showArguments(decidedOn ?? written) };
     if (!result) return { ...call, shown: UNFINISHED };
     if (!isPlaceholder(result)) {
       return { ...call, shown: shownOf(result), denial: kwargOf(result, 'denial') };
