@@ -1,7 +1,6 @@
 // The results of a tool that has `returns`.
 import type { Returns } from '../schema/returns';
 import { andThen, attempt, type MaybePromise } from '../support/maybe-async';
-import { messageOf } from '../support/text';
 import type { LoadedTool } from '../types/tool';
 import type { ToolIssue, ToolReturn, ToolSuccess } from '../types/tool-return';
 import { asReturned } from './as-returned';
@@ -103,28 +102,15 @@ function mismatch(invocation: Invocation, origin: unknown, found: ToolIssue[]): 
 export type AnswerVerdict =
   { ok: true; resultForLlm: string; data: unknown } | { ok: false; issues: ToolIssue[] };
 
-/** Checks an answer from outside against a tool's `returns`, if it has one. Nothing of the tool runs. */
-export function checkAnswer(
-  tool: LoadedTool,
-  answer: unknown,
-  wordThrown = messageOf,
-): MaybePromise<AnswerVerdict> {
+/**
+ * Checks an answer from outside against a tool's `returns`, if it has one. Nothing of the tool runs.
+ * It throws what reading the answer, or a validator, throws.
+ */
+export function checkAnswer(tool: LoadedTool, answer: unknown): MaybePromise<AnswerVerdict> {
   const { returns } = (tool as CallTarget).definition;
-  return attempt<AnswerVerdict>(
-    () => {
-      if (!returns) return { ok: true, resultForLlm: renderValue(answer), data: undefined };
-      const data = declaredPart(returns, answer, true);
-      return andThen(returns.check(data, answer), (issues): AnswerVerdict =>
-        issues ? { ok: false, issues } : { ok: true, resultForLlm: textOf(data), data },
-      );
-    },
-    (cause) => {
-      const issue = {
-        path: '',
-        expected: 'a value that can be shown',
-        received: wordThrown(cause),
-      };
-      return { ok: false, issues: [issue] };
-    },
+  if (!returns) return { ok: true, resultForLlm: renderValue(answer), data: undefined };
+  const data = declaredPart(returns, answer, true);
+  return andThen(returns.check(data, answer), (issues): AnswerVerdict =>
+    issues ? { ok: false, issues } : { ok: true, resultForLlm: textOf(data), data },
   );
 }

@@ -88,7 +88,7 @@ export function rehearseEdit(
 export function rehearseResult(tool: CallTarget, value: unknown): Promise<Rehearsed<object>> {
   return orProblem(keptFromReviewer(tool), async () => {
     if (isFinished(value) && !value.ok) return {};
-    const verdict = await checkAnswer(tool, isFinished(value) ? value.origin : value, rethrow);
+    const verdict = await checkAnswer(tool, isFinished(value) ? value.origin : value);
     if (!verdict.ok) throw invalid(verdict.issues);
     return {};
   });
@@ -186,10 +186,6 @@ function underHooks(edit: unknown, versions: Versions, path: string): unknown {
   if (edit === undefined) return convertsShown ? shown : preparedEdit;
   const change = preparedEdit === undefined ? 'remove' : `put ${preview(preparedEdit)} for`;
   throw new Problem(`a prepare hook would ${change} ${path || 'them'}`);
-}
-
-function rethrow(error: unknown): never {
-  throw error;
 }
 
 const isSame = (a: unknown, b: unknown) => canonicalJson(a) === canonicalJson(b);
